@@ -1,0 +1,116 @@
+VERSION := 0.1.0
+PYTHON ?= /usr/bin/python3
+CFLAGS ?= -O2 -g
+WERROR ?= -Werror
+
+comma := ,
+BUILD := build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
+ifdef SANITIZE
+CFLAGS := -O1 -g -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
+endif
+
+# Expanded on first use, so that `make deps demo` asks pkg-config after `deps` has run.
+PACKAGES := gio-2.0 json-c libcurl libgit2 sqlite3 libzstd libhs libpcre2-8 expat zlib yaml-0.1 libmicrohttpd
+once = $(eval $1 := $2)$($1)
+INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))))
+LIBS = $(call once,LIBS,$(shell pkg-config --libs $(PACKAGES)) -lmbedcrypto -lm)
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+  -Wno-missing-field-initializers $(WERROR)
+LANGUAGE = -std=c17 -D_GNU_SOURCE -DPCRE2_CODE_UNIT_WIDTH=8 -DREGBOT_VERSION='"$(VERSION)"' -I. -Ibuild $(INCLUDES)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBS)
+
+find = $(sort $(shell find $1 -type f -name '$2' 2>/dev/null))
+MAIN := adapters/cli/main.c
+SOURCES := $(filter-out $(MAIN),$(call find,bot adapters db,*.c))
+RESOURCES := $(call find,templates db/migrations,*)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/resources.o
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call find,tests/unit,*$(T)*_test.c))
+BENCHES := $(patsubst %.c,$(BUILD)/%,$(call find,tests/bench,*$(T)*_bench.c))
+FILES ?= $(call find,bot adapters db tests,*.[ch])
+
+.PHONY: all help deps demo test unit e2e bench fuzz format lint tidy clean always
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/regbot ## Build build/regbot
+
+help: ## List the targets
+	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /\t/' | expand -t 12
+
+deps: ## Install the Debian packages that are missing
+	deploy/install-deps.sh build test
+
+# With -j, `make deps test` must still install first.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+
+$(BUILD)/regbot: $(MAIN:%.c=$(BUILD)/%.o) $(OBJECTS)
+	$(LINK)
+
+$(BUILD)/libregbot.a: $(OBJECTS)
+	@rm -f $@
+	$(AR) qcsT $@ $^
+
+$(BUILD)/tests/%: $(BUILD)/tests/%.o $(BUILD)/libregbot.a
+	$(LINK)
+
+$(BUILD)/%.o: %.c | build/command_list.h $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# Lists that follow the tree are rewritten only when they differ, so that nothing rebuilds needlessly.
+keep_if_same = cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+build/command_list.h: always
+	@mkdir -p $(@D)
+	@sed -n 's/^const Command \(command_[a-z_]*\).*/COMMAND (\1)/p' $(SOURCES) | sort > $@.new; $(keep_if_same)
+
+build/resources.xml: always
+	@mkdir -p $(@D)
+	@{ echo '<gresources><gresource prefix="/">'; for file in $(RESOURCES); do echo "<file>$$file</file>"; done; \
+	  echo '</gresource></gresources>'; } > $@.new; $(keep_if_same)
+
+$(BUILD)/resources.o: build/resources.xml $(RESOURCES) | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	glib-compile-resources --generate-source --manual-register --c-name builtin --target $(@:.o=.c) $<
+	$(CC) $(INCLUDES) -c -o $@ $(@:.o=.c)
+
+test: unit e2e ## Run the unit and end-to-end tests
+
+unit: $(UNIT_TESTS) ## Run the unit tests; T=NAME picks some
+	@tests/unit/run.sh $^
+
+e2e: $(BUILD)/regbot ## Run the end-to-end tests; T=FILE picks some
+	REGBOT=$(abspath $<) $(PYTHON) -m pytest -q $(or $(T),-n 2 tests/e2e)
+
+bench: $(BUILD)/regbot $(BENCHES) ## Measure speed and memory beside peers; T=NAME picks some
+	@set -e; for bench in $(BENCHES); do $$bench; done; \
+	for bench in $(call find,tests/bench,*$(T)*_bench.py); do REGBOT=$(abspath $<) $(PYTHON) $$bench; done
+
+FUZZ_SECONDS ?= 120
+FUZZ_BUILD := build/fuzzer-no-link-address-undefined
+fuzz: ## Run each libFuzzer target for FUZZ_SECONDS; T=NAME picks some
+	$(MAKE) CC=clang SANITIZE=fuzzer-no-link,address,undefined LDFLAGS=-fsanitize=fuzzer \
+	  $(patsubst %.c,$(FUZZ_BUILD)/%.run,$(call find,tests/fuzz,*$(T)*_fuzz.c))
+
+%_fuzz.run: %_fuzz always
+	@mkdir -p $<.corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$<. $<.corpus $(wildcard tests/fuzz/seeds/$(*F))
+
+format: ## Format the C files
+	@clang-format -i $(FILES)
+
+lint: tidy ## Run clang-format, clang-tidy, flake8 and shellcheck
+	clang-format --dry-run -Werror $(FILES)
+	$(PYTHON) -m flake8
+	shellcheck .ci/run $(call find,deploy tests,*.sh)
+
+tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(FILES)))
+
+$(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
+	clang-tidy --quiet $< -- $(LANGUAGE)
+	@touch $@
+
+clean: ## Remove build/
+	rm -rf build
+
+-include $(call find,$(addprefix $(BUILD)/,bot adapters db tests),*.d)
