@@ -1,0 +1,77 @@
+/* Why a run counts toward a bug or a cluster, and the unusual lines of its logs. */
+#pragma once
+
+#include "bot/model/run.h"
+#include "bot/model/subject.h"
+
+/* The hash of a masked line, or of a test's name and masked text. Never 0. */
+typedef gint64 SymptomId;
+
+typedef enum
+{
+  LINK_TEXT,   /* the run prints what the bug quotes; also every run of a cluster */
+  LINK_RULE,   /* a person's rule hit it */
+  LINK_PERSON, /* a person linked it, or a run with the same signature */
+} LinkOrigin;
+
+/* Owns its strings, any of which may be NULL. */
+typedef struct
+{
+  RunId run;
+  BugId bug;     /* 0 for a cluster */
+  char *cluster; /* NULL for a bug */
+  LinkOrigin origin;
+  double confidence;
+  SymptomId symptom; /* 0 if it rests on none */
+  gint64 rule;
+  char *actor;  /* who linked it */
+  int failures; /* for a cluster: how many of the run's tests it failed */
+
+  /* The evidence in the run. */
+  char *test; /* NULL when it is a log line */
+  char *file;
+  gint64 line; /* in @file, or in the test's failure text; from 1 */
+  gint64 time;
+  char *text; /* the line as printed */
+
+  /* The evidence in the bug. */
+  char *signature;  /* masked line, or pattern */
+  GStrv signatures; /* every signature of the bug that this run hit; never NULL when read from the store */
+  char *quote;
+  BugId quoted_in; /* @bug, or its duplicate or clone */
+  int comment;     /* 0 is the description, -1 the summary */
+  BugId runner_up; /* may be restricted */
+  double runner_up_confidence;
+} Link;
+
+void link_free (Link *link);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Link, link_free)
+
+/* "text", "rule" or "person". */
+const char *link_origin_name (LinkOrigin origin);
+
+/* The evidence as commands show it, without the run or the runner-up. The caller owns it. */
+json_object *link_to_json (const Link *link);
+
+/* A line that passing runs do not print, where it first appears in a run. Owns its strings. */
+typedef struct
+{
+  RunId run;
+  char *file;
+  gint64 line;
+  gint64 time; /* 0 when neither it nor a line before it has one */
+  char *text;  /* as printed */
+  char *masked;
+  gboolean console; /* from the log in which the job reports its own failures, so more effect than cause */
+  int repeats;      /* in this run */
+
+  /* Only for lines that a subject's runs share. */
+  int runs;      /* of those examined, how many print it */
+  int examined;  /* how many runs were examined */
+  gint64 offset; /* mean seconds after the run's start; -1 when unknown */
+} UnusualLine;
+
+void unusual_line_free (UnusualLine *line);
+
+/* The caller owns it. */
+json_object *unusual_line_to_json (const UnusualLine *line);

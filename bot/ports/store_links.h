@@ -1,0 +1,74 @@
+/* Which runs count toward which bugs and clusters. What is returned belongs to the caller, and arrays free
+ * their elements. Restricted bugs are included. */
+#pragma once
+
+#include "bot/model/cluster.h"
+#include "bot/model/link.h"
+#include "bot/ports/store.h"
+
+/* A member left at 0 or NULL selects everything. */
+typedef struct
+{
+  gint64 since; /* runs that finished after this */
+  gint64 until; /* and at or before this: pass Bot.now */
+  const char *release;
+  const char *job; /* a name or a glob */
+  int limit;
+} LinkFilter;
+
+/* An array of Link, one for each run of @subject, the latest finish first. */
+GPtrArray *store_subject_links (Store *store, Subject subject, const LinkFilter *filter, GError **error);
+
+/* An array of Link: the run's bugs by number, then its clusters. */
+GPtrArray *store_run_links (Store *store, RunId run, GError **error);
+
+typedef struct
+{
+  Subject subject; /* its cluster id belongs to this struct */
+  int runs;
+
+  /* Only from store_subjects_rank (). */
+  int jobs;
+  gint64 first_seen;
+  gint64 last_seen;
+} SubjectTally;
+
+/* Grows whenever a link or a cluster's run comes or goes, retention included. */
+gboolean store_links_revision (Store *store, gint64 *out_revision, GError **error);
+
+/* An array of SubjectTally for the bugs and clusters whose runs changed after @revision, with their runs of
+ * all time, which may now be none. Pass 0 for all. It reads no runs. */
+GPtrArray *store_subjects_changed (Store *store, gint64 revision, GError **error);
+
+/* An array of SubjectTally for the bugs, or else the clusters, with runs in @filter; most runs first. */
+GPtrArray *store_subjects_rank (Store *store, gboolean bugs, const LinkFilter *filter, GError **error);
+
+typedef struct
+{
+  BugId bug;
+  int runs; /* that both have */
+} BugOverlap;
+
+/* An array of BugOverlap for the bugs that share runs with @subject, most runs first. */
+GArray *store_subject_overlaps (Store *store, Subject subject, gint64 until, GError **error);
+
+/* An array of UnusualLine in time order across the run's logs. Lines with no time come last. */
+GPtrArray *store_run_unusual_lines (Store *store, RunId run, GError **error);
+
+/* An array of UnusualLine, earliest in the run first: what at least two thirds of @subject's latest runs with
+ * logs print, and mostly they. Each is shown as in the latest of them. */
+GPtrArray *store_shared_lines (Store *store, Subject subject, gint64 until, GError **error);
+
+/* An array of Cluster with runs in @filter, marked ones included; most runs first. */
+GPtrArray *store_clusters_list (Store *store, const LinkFilter *filter, GError **error);
+
+/* ERROR_NOT_FOUND when there is none. The id of a merged cluster gives the one that took it over. */
+Cluster *store_cluster_get (Store *store, const char *id, gint64 until, GError **error);
+
+/* An array of NearMiss, best first, without bugs that a person has unlinked from the cluster. */
+GArray *store_cluster_near_misses (Store *store, const char *id, GError **error);
+
+/* Record that a rule hit a run, from @hit's run, rule, bug, signature, file, line, time and text; or forget
+ * all of a rule's hits. The links follow at the next triage_settle (), which `match_runs` ends with. */
+gboolean store_rule_hit_add (Store *store, const Link *hit, GError **error);
+gboolean store_rule_hits_remove (Store *store, gint64 rule, GError **error);
