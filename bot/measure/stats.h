@@ -1,0 +1,62 @@
+/* Statistics of counts. Pure functions. */
+#pragma once
+
+#include "bot/util/json.h"
+
+typedef struct
+{
+  int runs;
+  int matched;
+} Count;
+
+typedef struct
+{
+  double low;
+  double high;
+} Interval;
+
+static inline Count
+count_plus (Count a, Count b)
+{
+  return (Count){ a.runs + b.runs, a.matched + b.matched };
+}
+
+static inline Count
+count_minus (Count a, Count b)
+{
+  return (Count){ a.runs - b.runs, a.matched - b.matched };
+}
+
+/* 0 when there are no runs. */
+static inline double
+count_rate (Count count)
+{
+  return count.runs > 0 ? (double)count.matched / count.runs : 0;
+}
+
+/* The 95% Wilson interval; 0 to 1 when there are no runs. */
+Interval wilson_interval (Count count);
+
+/* Puts runs, matched, rate (null with no runs), low and high into @object, and returns it. */
+json_object *count_put (json_object *object, Count count);
+
+/* Fisher's exact test, one-sided: the chance of @higher being at least this far above @lower if both had one
+ * rate. The logarithm stays exact where the chance is too small for a double. */
+double fisher_p (Count higher, Count lower);
+double fisher_log_p (Count higher, Count lower);
+
+/* The same over @strata pairs of counts, each with a rate of its own (the exact Mantel-Haenszel test). */
+double stratified_p (const Count *higher, const Count *lower, gsize strata);
+
+/* The logarithm of the number of ways to choose @k of @n. */
+double log_choose (int n, int k);
+
+/* The log-likelihood of @count's outcomes at its own rate. */
+double log_likelihood (Count count);
+
+/* The same averaged over all rates, weighted by Jeffreys' prior. */
+double log_evidence (Count count);
+
+/* The fewest runs that would all be clean with at most @chance, were a fault striking at @rate.
+ * G_MAXINT for a rate of 0. */
+int clean_runs_needed (double rate, double chance);

@@ -1,0 +1,132 @@
+/* One release's runs, counted by job and payload. Every measurement is a pure function of these. */
+#pragma once
+
+#include "bot/measure/stats.h"
+#include "bot/model/run.h"
+
+/* A job whose variants changed is two of these. */
+typedef struct
+{
+  char *name;
+  json_object *variants; /* with @name as the variant "job" */
+} TallyJob;
+
+#define VARIANT_JOB "job"
+
+/* A place in payload order. Runs with no payload are placed by their day. */
+typedef struct
+{
+  char *name;   /* a payload, or a date */
+  char *stream; /* NULL for a date */
+  gint64 time;
+} Step;
+
+typedef enum
+{
+  CODE_UNFIXED,
+  CODE_UNKNOWN, /* there is a fix, and it is not known whether the payload has it */
+  CODE_FIXED,
+  CODE_FIXED_FROM_UNFIXED, /* an upgrade to the fix, from a version of the same release without it */
+} CodeState;
+
+/* The runs of one job on one payload. */
+typedef struct
+{
+  gint64 id;
+  int job;          /* index in Tallies.jobs */
+  int step;         /* index in Tallies.steps */
+  const char *from; /* interned: what the upgrades started from, or NULL */
+  int runs;
+  int blind; /* failed with no complete report, so that a fault may have gone unseen */
+  int passed;
+  gint64 passed_seconds;
+
+  /* The rest is about one subject. */
+  int matched;
+  int masked; /* not matched, and blind or with the subject's test failing for another reason */
+  CodeState code;
+} Cell;
+
+typedef struct
+{
+  GPtrArray *jobs;  /* TallyJob */
+  GPtrArray *steps; /* Step, oldest first */
+  GArray *cells;    /* Cell, by id */
+} Tallies;
+
+/* A matched run. */
+typedef struct
+{
+  RunId run;
+  gint64 cell; /* Cell.id */
+  gint64 finished;
+  gint64 seconds; /* 0 when not known */
+  gboolean blind;
+} Sighting;
+
+/* The steps from @start up to, but without, @end. */
+typedef struct
+{
+  int start;
+  int end;
+} Span;
+
+Tallies *tallies_new (void);
+void tallies_free (Tallies *tallies);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Tallies, tallies_free)
+
+/* Has cells of its own and shares the rest. */
+Tallies *tallies_copy (const Tallies *tallies);
+
+/* These return the new index. The first takes over @variants. */
+int tallies_add_job (Tallies *tallies, const char *name, json_object *variants);
+int tallies_add_step (Tallies *tallies, const char *name, const char *stream, gint64 time);
+
+/* Puts the steps in order, once all cells are added. */
+void tallies_sort_steps (Tallies *tallies);
+
+/* NULL when there is no such cell. */
+Cell *tallies_find_cell (const Tallies *tallies, gint64 id);
+
+static inline const TallyJob *
+tallies_job (const Tallies *tallies, int index)
+{
+  return tallies->jobs->pdata[index];
+}
+
+static inline const Step *
+tallies_step (const Tallies *tallies, int index)
+{
+  return tallies->steps->pdata[index];
+}
+
+static inline Span
+tallies_span (const Tallies *tallies)
+{
+  return (Span){ 0, (int)tallies->steps->len };
+}
+
+#define FOREACH_CELL(cell, tallies)                                                                          \
+  for (guint cell##_index = 0, cell##_left = 1; cell##_left && cell##_index < (tallies)->cells->len;         \
+       cell##_index++)                                                                                       \
+    for (Cell *cell = (cell##_left = 0, &g_array_index ((tallies)->cells, Cell, cell##_index));              \
+         !cell##_left; cell##_left = 1)
+
+#define CODE_BIT(state) (1U << (state))
+
+/* Which runs to count. Members left at 0 select everything, except @span. */
+typedef struct
+{
+  Span span;
+  const gboolean *jobs; /* by index */
+  guint skipped_code;   /* CODE_BIT()s */
+  gboolean unmasked;    /* leave out the runs in which the fault could not have shown */
+} Selection;
+
+gboolean selection_has (const Selection *selection, const Cell *cell);
+
+Count tallies_count (const Tallies *tallies, const Selection *selection);
+
+/* One Count for each job, or each step, of @tallies. The caller frees them. */
+Count *tallies_count_by_job (const Tallies *tallies, const Selection *selection);
+Count *tallies_count_by_step (const Tallies *tallies, const Selection *selection);
