@@ -22,5 +22,6 @@ void mask_line (const char *line, gssize length, GString *out);
 /* The same as a new string, which the caller frees. */
 char *mask_line_dup (const char *line, gssize length);
 
-/* How many bytes at the start of @line are the work of grep, the journal, klog or a logger's time and level. */
+/* How many bytes at the start of @line are the work of grep, the journal, klog or a logger's time and level.
+ */
 gsize mask_prefix_length (const char *line, gsize length);
