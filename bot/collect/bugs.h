@@ -1,0 +1,16 @@
+/* Keeping the mirror of the tracker's bugs. The stage itself, collect_bugs, is in bot/stages.h. */
+#pragma once
+
+#include "bot/bot.h"
+#include "bot/ports/store_bugs.h"
+#include "bot/ports/tracker.h"
+
+/* Whether "no bug matches" can be believed: the last sync was complete and is younger than
+ * bugzilla.stale_after. With no server configured, an import stays fresh. */
+gboolean mirror_is_fresh (Bot *bot, gboolean *out_fresh, GError **error);
+
+/* Reads one whole bug from @tracker now and stores it. It may come back inaccessible. */
+Bug *mirror_refresh_bug (Bot *bot, Tracker *tracker, BugId id, GError **error);
+
+/* tracker_open (), unless the server has asked to be left alone. Proves the login. */
+Tracker *mirror_connect (Bot *bot, GError **error);

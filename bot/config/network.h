@@ -1,0 +1,14 @@
+/* The `network` section: how every outgoing HTTP request is made. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct
+{
+  char *proxy;     /* NULL leaves it to https_proxy and its kin in the environment */
+  char *no_proxy;  /* hosts, separated by commas */
+  char *ca_file;   /* NULL means the system's authorities */
+  gint64 timeout;  /* seconds for one attempt */
+  gint64 attempts; /* for a read */
+  gint64 parallel; /* requests at once, for each source */
+} NetworkConfig;
