@@ -2,6 +2,8 @@
 #include "adapters/http/transfer.h"
 #include "bot/util/error.h"
 
+#include <gio/gio.h>
+
 #define FIRST_PAUSE_MICROSECONDS 250000
 #define MAX_PAUSE_SECONDS 60
 #define POLL_MILLISECONDS 100 /* how soon a cancellation or the end of a pause is noticed */
@@ -15,12 +17,10 @@ struct HttpClient
   GQueue running;
 };
 
-static gint cancelled;
-
-void
-http_cancel_all (void)
+static gboolean
+is_cancelled (void)
 {
-  g_atomic_int_set (&cancelled, TRUE);
+  return g_cancellable_is_cancelled (g_cancellable_get_current ());
 }
 
 HttpClient *
@@ -61,7 +61,7 @@ may_try_again (const HttpClient *client, const HttpRequest *request)
 {
   gint64 attempts = request->attempts > 0 ? request->attempts : client->network->attempts;
   return error_is (request->error, ERROR_TEMPORARY) && request->transfer->attempts_made < attempts
-         && request->retry_after <= MAX_PAUSE_SECONDS && !g_atomic_int_get (&cancelled)
+         && request->retry_after <= MAX_PAUSE_SECONDS && !is_cancelled ()
          && (!request->transfer->sink_was_fed || request->rewind != NULL);
 }
 
@@ -107,7 +107,7 @@ start_due_requests (HttpClient *client)
   for (guint left = client->pausing.length; left > 0; left--)
     {
       HttpRequest *request = g_queue_pop_head (&client->pausing);
-      if (request->transfer->not_before <= g_get_monotonic_time () || g_atomic_int_get (&cancelled))
+      if (request->transfer->not_before <= g_get_monotonic_time () || is_cancelled ())
         start (client, request);
       else
         g_queue_push_tail (&client->pausing, request);
@@ -139,7 +139,7 @@ http_client_run (HttpClient *client)
   while (client->waiting.length + client->pausing.length + client->running.length > 0)
     {
       start_due_requests (client);
-      if (g_atomic_int_get (&cancelled))
+      if (is_cancelled ())
         while (client->running.length > 0)
           conclude_attempt (client, g_queue_peek_head (&client->running), CURLE_ABORTED_BY_CALLBACK);
       else if (!advance_transfers (client) && client->pausing.length + client->running.length > 0)

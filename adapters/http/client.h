@@ -2,7 +2,8 @@
  *
  * Only http and https are spoken and redirects are never followed, so credentials reach no other host.
  * Errors start with the request's label and never hold its URL, which may carry a key.
- * A client belongs to one thread and keeps its connections between requests. */
+ * A client belongs to one thread and keeps its connections between requests.
+ * Requests and pauses end as soon as the thread's g_cancellable_get_current () is cancelled. */
 #pragma once
 
 #include "bot/config/network.h"
@@ -71,9 +72,6 @@ void http_client_queue (HttpClient *client, HttpRequest *request, HttpDone done)
 
 /* Sends the queued requests, network.parallel at a time, until none is left. Callbacks run on this thread. */
 void http_client_run (HttpClient *client);
-
-/* For shutdown: every request of every client fails from now on. Safe in a signal handler. */
-void http_cancel_all (void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HttpRequest, http_request_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HttpClient, http_client_free)
