@@ -71,7 +71,7 @@ build/resources.xml: always
 
 $(BUILD)/resources.o: build/resources.xml $(RESOURCES) | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	glib-compile-resources --generate-source --manual-register --c-name builtin --target $(@:.o=.c) $<
+	glib-compile-resources --generate-source --c-name builtin --target $(@:.o=.c) $<
 	$(CC) $(INCLUDES) -c -o $@ $(@:.o=.c)
 
 test: unit e2e ## Run the unit and end-to-end tests

@@ -1,7 +1,7 @@
 /* The `network` section: how every outgoing HTTP request is made. */
 #pragma once
 
-#include <glib.h>
+#include "bot/config/setting.h"
 
 typedef struct
 {
@@ -12,3 +12,5 @@ typedef struct
   gint64 attempts; /* for a read */
   gint64 parallel; /* requests at once, for each source */
 } NetworkConfig;
+
+extern const Section network_section;

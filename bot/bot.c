@@ -1,0 +1,42 @@
+#include "bot/bot.h"
+
+#include "bot/util/clock.h"
+
+Bot *
+bot_open (const Config *config, GError **error)
+{
+  g_autoptr (Bot) bot = g_new0 (Bot, 1);
+  bot->now = clock_now ();
+  bot->actor = "regbot";
+  bot->templates = templates_new (config ? config->templates_dir : NULL);
+  if (config == NULL)
+    return g_steal_pointer (&bot);
+
+  bot->config = config_ref (config);
+  bot->config_path = config->path;
+  bot->store = store_open (config->state_dir, error);
+  return bot->store ? g_steal_pointer (&bot) : NULL;
+}
+
+void
+bot_close (Bot *bot)
+{
+  g_clear_pointer (&bot->store, store_close);
+  templates_free (bot->templates);
+  if (bot->config != NULL)
+    config_unref ((Config *)bot->config);
+  g_free (bot);
+}
+
+void
+bot_progress (Bot *bot, const char *what, guint done, guint total)
+{
+  if (bot->progress != NULL)
+    bot->progress (what, done, total);
+}
+
+gboolean
+bot_may_show_bug (Bot *bot, G_GNUC_UNUSED BugId bug)
+{
+  return bot->surface == SURFACE_TERMINAL;
+}

@@ -1,0 +1,42 @@
+/* Everything that a stage or a command works with. A Bot belongs to one thread. */
+#pragma once
+
+#include "bot/config/config.h"
+#include "bot/model/subject.h"
+#include "bot/ports/store.h"
+#include "bot/render/templates.h"
+
+#include <gio/gio.h>
+
+typedef enum
+{
+  SURFACE_TERMINAL,
+  SURFACE_CHAT,
+  SURFACE_HTTP,
+} Surface;
+
+typedef struct
+{
+  const char *config_path;
+  const Config *config; /* NULL, like the store, for a COMMAND_STANDALONE */
+  Store *store;
+  Templates *templates;
+
+  gint64 now;              /* a long-lived Bot sets it again before each piece of work */
+  gboolean clock_is_fixed; /* by --now */
+  Surface surface;
+  const char *actor;         /* borrowed: who is asking, for the audit log */
+  GCancellable *cancellable; /* borrowed, or NULL: long work stops between steps once it is cancelled */
+  void (*progress) (const char *what, guint done, guint total); /* or NULL */
+} Bot;
+
+/* Opens the store. It starts on the terminal's surface, at the real time. @config may be NULL. */
+Bot *bot_open (const Config *config, GError **error);
+void bot_close (Bot *bot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Bot, bot_close)
+
+/* Tells a waiting person how far the work on @what (a source's name, say) has come. */
+void bot_progress (Bot *bot, const char *what, guint done, guint total);
+
+/* Restricted bugs show on the terminal alone. When in doubt, it is FALSE. */
+gboolean bot_may_show_bug (Bot *bot, BugId bug);

@@ -1,0 +1,44 @@
+#include "bot/commands/command.h"
+#include "bot/stages.h"
+
+#pragma weak check_ci_sources
+#pragma weak check_payload_sources
+#pragma weak check_tracker
+
+json_object *
+check_report (json_object *checks, const char *kind, const char *name, const GError *problem)
+{
+  json_object *check = json_append_object (checks);
+  json_put_string (check, "kind", kind);
+  json_put_string (check, "name", name);
+  json_put_bool (check, "ok", problem == NULL);
+  json_put_string (check, "problem", problem ? problem->message : NULL);
+  return check;
+}
+
+static json_object *
+doctor_run (Bot *bot, G_GNUC_UNUSED json_object *args, G_GNUC_UNUSED GError **error)
+{
+  json_object *result = json_object_new_object ();
+  json_object *checks = json_put_array (result, "checks");
+  check_report (checks, "configuration", bot->config->path, NULL);
+
+  g_autoptr (GError) damage = NULL;
+  store_check (bot->store, &damage);
+  check_report (checks, "store", bot->config->state_dir, damage);
+  if (check_ci_sources)
+    check_ci_sources (bot, checks);
+  if (check_payload_sources)
+    check_payload_sources (bot, checks);
+  if (check_tracker)
+    check_tracker (bot, checks);
+
+  gboolean ok = TRUE;
+  JSON_FOREACH (check, checks)
+    ok &= json_get_bool (check, "ok");
+  json_put_bool (result, "ok", ok);
+  json_put_bool (result, "live", bot->config->mode == MODE_LIVE);
+  return result;
+}
+
+const Command command_doctor = { "doctor", doctor_run, NULL, COMMAND_LOCAL };

@@ -1,0 +1,7 @@
+#include "bot/config/actions.h"
+
+static const Setting settings[] = {
+  { 0 },
+};
+
+const Section actions_section = { settings, sizeof (ActionsConfig) };

@@ -1,0 +1,7 @@
+#include "bot/config/components.h"
+
+static const Setting settings[] = {
+  { 0 },
+};
+
+const Section component_section = { settings, sizeof (ComponentConfig) };

@@ -1,0 +1,22 @@
+/* What the connection, query and migration code share. */
+#pragma once
+
+#include "db/db.h"
+
+#include <sqlite3.h>
+
+struct Store
+{
+  sqlite3 *db;
+  char *path;
+  GHashTable *statements; /* SQL to its statement, while that is not in use */
+};
+
+/* Sets @error from the connection's last failure, with what to do about it, and gives FALSE. */
+gboolean db_fail (Store *store, GError **error);
+
+/* Refuses a database that is not regbot's or is newer than this program. Writes nothing. */
+gboolean migrations_check (Store *store, gint64 *out_version, GError **error);
+
+/* Applies the missing migrations, all or none. */
+gboolean migrations_apply (Store *store, gint64 from_version, GError **error);
