@@ -3,7 +3,7 @@
  *   Jan 07 04:34:59 node-3 kubelet[1988]: E0107 04:34:59.2845 1988 sync.go:190] pod "dns-x7k2p": took 3m2s
  *   pod "dns-<id>": took <duration>
  *
- * The placeholders are <time>, <duration>, <ip>, <host>, <node>, <version>, <id> and <n>. Words, such as an
+ * The placeholders are <time>, <duration>, <ip>, <node>, <version>, <path>, <id> and <n>. Words, such as an
  * operator, a namespace or an alert, and error codes stay. Safe from any thread, and linear in time. */
 #pragma once
 
@@ -12,7 +12,7 @@
 /* Raised whenever any line would mask differently. Whatever stores masked text stores this beside it. */
 #define MASK_VERSION 1
 
-/* Bytes of a line that are read after its prefixes. The rest is left out. */
+/* Bytes of a line that are read. The rest is left out. */
 #define MASK_MAX_LINE 2048
 
 /* Replaces the contents of @out with @line masked: no prefixes or colour codes, single spaces, valid UTF-8.
@@ -21,7 +21,3 @@ void mask_line (const char *line, gssize length, GString *out);
 
 /* The same as a new string, which the caller frees. */
 char *mask_line_dup (const char *line, gssize length);
-
-/* How many bytes at the start of @line are the work of grep, the journal, klog or a logger's time and level.
- */
-gsize mask_prefix_length (const char *line, gsize length);

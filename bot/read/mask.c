@@ -1,0 +1,302 @@
+#include "bot/read/mask.h"
+
+#include "bot/read/prefix.h"
+#include "bot/read/shape.h"
+
+#include <string.h>
+
+#define ESCAPE '\033'
+#define GENERATED_LENGTH 10 /* of the hash that Kubernetes gives a ReplicaSet */
+#define CODE_CUES " code status errno signal exit exitcode statuscode rc http returned "
+#define HTTP_ERRORS " 400 401 403 404 405 408 409 410 413 422 429 500 501 502 503 504 "
+
+/* Copies the line without colour codes, control characters and the escapes of a JSON string. */
+static void
+clean_line (const char *line, gsize length, char *clean)
+{
+  gsize kept = 0;
+  for (gsize i = 0; i < length && kept < MASK_MAX_LINE; i++)
+    {
+      char c = line[i];
+      gsize rest = length - i - 1;
+      if (c == ESCAPE && rest > 0 && line[i + 1] == '[')
+        for (i += 2; i < length && !g_ascii_isalpha (line[i]);)
+          i++;
+      else if (c == '\\' && rest > 0 && (line[i + 1] == '\\' || line[i + 1] == '"'))
+        continue;
+      else
+        clean[kept++] = (guchar)c < ' ' || c == '\177' ? ' ' : c;
+    }
+  clean[kept] = '\0';
+
+  const char *invalid = clean;
+  while (!g_utf8_validate_len (invalid, clean + kept - invalid, &invalid))
+    clean[invalid - clean] = '?';
+}
+
+static gboolean
+ends_with (const GString *out, const char *suffix)
+{
+  gsize length = strlen (suffix);
+  return out->len >= length && memcmp (out->str + out->len - length, suffix, length) == 0;
+}
+
+/* A run of ids, as in a pod's name, is one id: how many parts it has is a matter of chance. */
+static void
+append_id (GString *out)
+{
+  if (ends_with (out, "<id>-"))
+    g_string_truncate (out, out->len - 1);
+  else
+    g_string_append (out, "<id>");
+}
+
+typedef struct
+{
+  gsize length;
+  guint digits, hex, upper, vowels;
+  guint digit_turns; /* from a letter to a digit or back */
+  guint case_turns;
+} WordCounts;
+
+static gboolean
+is_vowel (char c)
+{
+  c |= ' ';
+  return c == 'a' || c == 'e' || c == 'i' || c == 'o' || c == 'u';
+}
+
+static WordCounts
+count_word (const char *word)
+{
+  WordCounts counts = { 0 };
+  for (const char *c = word; g_ascii_isalnum (*c); c++, counts.length++)
+    {
+      counts.digits += g_ascii_isdigit (*c);
+      counts.hex += g_ascii_isxdigit (*c);
+      counts.upper += g_ascii_isupper (*c);
+      counts.vowels += g_ascii_isalpha (*c) && is_vowel (*c);
+      counts.digit_turns += c > word && g_ascii_isdigit (*c) != g_ascii_isdigit (c[-1]);
+      counts.case_turns += c > word && g_ascii_isupper (*c) != g_ascii_isupper (c[-1]);
+    }
+  return counts;
+}
+
+/* The end of a generated name. Kubernetes leaves the vowels out of these, so that they spell nothing. */
+static gboolean
+is_name_suffix (const char *word, const WordCounts *counts)
+{
+  if (counts->length < 5 || counts->upper > 0)
+    return FALSE;
+  if (counts->digits > 0 && (counts->hex == counts->length || counts->digit_turns >= 2))
+    return !shape_is_one_of (word, counts->length, " k8sio ipv4v6 s390x ppc64le ");
+  return counts->vowels == 0
+         && !shape_is_one_of (word, counts->length, " https ldaps mysql rsync sysctl sysfs tmpfs crypt ");
+}
+
+static gboolean
+is_random (const char *word, const WordCounts *counts)
+{
+  gsize length = counts->length;
+  if (length > 2 && word[0] == '0' && word[1] == 'x')
+    return TRUE;
+  if (counts->hex == length && length >= (counts->digits > 0 ? 7 : 10))
+    return TRUE;
+  if (length >= 6 && counts->digit_turns >= 3 && counts->digits * 4 >= length)
+    return TRUE;
+  return length >= 16 && (counts->digits * 3 >= length || (counts->case_turns + counts->digit_turns) * 2 > length);
+}
+
+/* How much of a word such as "storage7fk2xw9bqd" is generated. */
+static gsize
+generated_tail_length (const char *word, gsize length)
+{
+  gsize tail = 0;
+  while (tail < length && !is_vowel (word[length - tail - 1]) && !g_ascii_isupper (word[length - tail - 1])
+         && word[length - tail - 1] != 'y')
+    tail++;
+  return tail >= GENERATED_LENGTH ? tail : 0;
+}
+
+/* Whether a number tells what went wrong, as in "exit status 137", and is no count. */
+static gboolean
+is_error_code (const GString *out, const char *number, gsize length)
+{
+  const char *after = number + length;
+  if (length > 3 || shape_length (after, ".9") > 0 || *after == '%')
+    return FALSE;
+
+  gsize end = out->len;
+  while (end > 0 && out->len - end < 3 && strchr (" :=/\"(", out->str[end - 1]) != NULL)
+    end--;
+  gsize start = end;
+  while (start > 0 && g_ascii_isalpha (out->str[start - 1]))
+    start--;
+  if (shape_is_one_of (out->str + start, end - start, CODE_CUES))
+    return TRUE;
+
+  gboolean counts_something = after[0] == ' ' && g_ascii_islower (after[1]);
+  if (counts_something || !ends_with (out, " "))
+    return FALSE;
+  return ends_with (out, "rror ")
+         || (shape_is_one_of (number, length, HTTP_ERRORS)
+             && (strcasestr (out->str, "respon") != NULL || strcasestr (out->str, "http") != NULL));
+}
+
+static gsize
+mask_number (const char *text, gsize digits, GString *out)
+{
+  if (is_error_code (out, text, digits))
+    {
+      g_string_append_len (out, text, digits);
+      return digits;
+    }
+  g_string_append (out, "<n>");
+  return digits + shape_length (text + digits, ".*");
+}
+
+static gsize
+mask_word (const char *word, GString *out)
+{
+  WordCounts counts = count_word (word);
+  if (is_random (word, &counts) || (ends_with (out, "-") && is_name_suffix (word, &counts)))
+    {
+      append_id (out);
+      return counts.length;
+    }
+  if (g_ascii_isdigit (*word))
+    return mask_number (word, shape_length (word, "*"), out);
+
+  gsize tail = counts.length >= GENERATED_LENGTH ? generated_tail_length (word, counts.length) : 0;
+  gsize kept = counts.length - tail;
+  /* "tmp48213" is numbered; "x509" and a code such as "E0277" are names. */
+  gboolean is_numbered = tail == 0 && counts.digits >= 4 && counts.digit_turns == 1
+                         && counts.upper + counts.digits < counts.length;
+  g_string_append_len (out, word, is_numbered ? kept - counts.digits : kept);
+  if (tail > 0 || is_numbered)
+    g_string_append (out, is_numbered ? "<n>" : "<id>");
+  return counts.length;
+}
+
+static gsize
+host_length (const char *text)
+{
+  gsize length = 0;
+  while (g_ascii_isalnum (text[length])
+         || ((text[length] == '-' || text[length] == '.') && g_ascii_isalnum (text[length + 1])))
+    length++;
+  return length;
+}
+
+/* A machine: named after its address, or after a short-lived cluster and its role in it, or labelled. */
+static gsize
+node_length (const char *text, const GString *out)
+{
+  static const char *const roles[] = { "-master-", "-worker-", "-m-", "-w-" };
+  if (shape_length (text, "ip-*-*-*-*") > 0 || ends_with (out, "node/"))
+    return host_length (text);
+  if (shape_length (text, "ci-") == 0)
+    return 0;
+  gsize length = host_length (text);
+  for (guint i = 0; i < G_N_ELEMENTS (roles); i++)
+    if (g_strstr_len (text, length, roles[i]) != NULL)
+      return length;
+  return 0;
+}
+
+static gsize
+uuid_length (const char *text)
+{
+  return shape_length (text, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx");
+}
+
+static gsize
+mask_value (const char *text, GString *out)
+{
+  static const struct
+  {
+    gsize (*length) (const char *text);
+    const char *placeholder;
+  } values[] = {
+    { uuid_length, "<id>" },        { shape_time, "<time>" },         { shape_address, "<ip>" },
+    { shape_version, "<version>" }, { shape_duration, "<duration>" },
+  };
+
+  gsize length = node_length (text, out);
+  if (length > 0)
+    {
+      g_string_append (out, "<node>");
+      return length;
+    }
+  /* Most words start with a letter that no value starts with. */
+  if (g_ascii_islower (*text) && *text > 'f' && *text != 'v')
+    return mask_word (text, out);
+
+  /* A name's suffix such as "-4h25s" only looks like a duration. */
+  guint kinds = G_N_ELEMENTS (values) - (ends_with (out, "-") && !ends_with (out, " -"));
+  for (guint i = 0; i < kinds; i++)
+    if ((length = values[i].length (text)) > 0)
+      {
+        g_string_append (out, values[i].placeholder);
+        return length;
+      }
+  return mask_word (text, out);
+}
+
+/* Where a source file was built differs between machines. Its own folder and name are enough. */
+static gsize
+build_folders_length (const char *text)
+{
+  gsize length = 0, folders = 0, last = 0, before_last = 0;
+  for (; g_ascii_isalnum (text[length]) || (text[length] != '\0' && strchr ("/\\._-@+~", text[length]));
+       length++)
+    if (text[length] == '/' || text[length] == '\\')
+      {
+        folders++;
+        before_last = last;
+        last = length;
+      }
+  if (folders < 3)
+    return 0;
+  gboolean is_private = g_str_has_prefix (text, "/home/") || g_str_has_prefix (text, "/Users/")
+                        || g_str_has_prefix (text, "/tmp/") || g_str_has_prefix (text, "/var/folders/");
+  return is_private || shape_is_source_file (text, length) ? before_last : 0;
+}
+
+static gboolean
+starts_token (const GString *out)
+{
+  return out->len == 0 || strchr (" \"'([=`", out->str[out->len - 1]) != NULL;
+}
+
+void
+mask_line (const char *line, gssize length, GString *out)
+{
+  char clean[MASK_MAX_LINE + 1];
+  clean_line (line, length < 0 ? strlen (line) : (gsize)length, clean);
+  g_string_truncate (out, 0);
+
+  for (const char *text = clean + prefix_read (clean).length; *text != '\0';)
+    {
+      gsize folders = starts_token (out) ? build_folders_length (text) : 0;
+      if (folders > 0)
+        {
+          g_string_append (out, "<path>");
+          text += folders;
+        }
+      else if (g_ascii_isalnum (*text))
+        text += mask_value (text, out);
+      else if (*text == ' ' && (text[1] == ' ' || text[1] == '\0'))
+        text++;
+      else
+        g_string_append_c (out, *text++);
+    }
+}
+
+char *
+mask_line_dup (const char *line, gssize length)
+{
+  GString *out = g_string_new (NULL);
+  mask_line (line, length, out);
+  return g_string_free (out, FALSE);
+}
