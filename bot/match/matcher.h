@@ -44,6 +44,7 @@ typedef struct
   /* Of MatchCandidate, best first, MATCH_MAX_CANDIDATES at most. The first is the link, if there is one, and
    * the second its runner-up. With MATCH_NONE these are only the nearest bugs, and there may be none. */
   GPtrArray *candidates;
+  gboolean depends_on_run; /* another job or release could give another answer */
 } Match;
 
 #define MATCH_MAX_CANDIDATES 5

@@ -10,7 +10,7 @@ typedef enum
   SIGNATURE_FRAME,   /* a frame of a stack trace */
   SIGNATURE_TEST,    /* a test's name */
   SIGNATURE_SEARCH,  /* the regex of a CI search link */
-  SIGNATURE_PROSE,   /* a person's words: they help to rank bugs, and are no evidence on their own */
+  SIGNATURE_PROSE,   /* a person's words: they help to rank bugs; also source code and commands */
 } SignatureKind;
 
 typedef struct
@@ -22,6 +22,11 @@ typedef struct
   int comment;
 } Signature;
 
+/* Bytes of one comment that are read. */
+#define SIGNATURE_MAX_COMMENT (256 * 1024)
+
+/* Copies @text, and the start of @quote. */
+Signature *signature_new (SignatureKind kind, const char *text, const char *quote, int comment);
 void signature_free (Signature *signature);
 
 /* "message", "output", "frame", "test", "search" or "prose". */

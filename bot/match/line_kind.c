@@ -1,0 +1,179 @@
+#include "bot/match/line_kind.h"
+
+#include "bot/match/words.h"
+#include "bot/read/prefix.h"
+#include "bot/read/shape.h"
+
+#include <string.h>
+
+#define MIN_TITLE_WORDS 2
+
+static gboolean
+ends_with_fault (const char *word, gsize length)
+{
+  static const char *const endings[] = { "Error", "Exception", "Failed", "Failure", "BackOff", "NotReady" };
+  for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
+    {
+      gsize ending = strlen (endings[i]);
+      if (length > ending && memcmp (word + length - ending, endings[i], ending) == 0)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+reports_fault (const char *masked)
+{
+  g_autoptr (GArray) words = words_split (masked);
+  for (guint i = 0; i < words->len; i++)
+    {
+      const Word *word = &g_array_index (words, Word, i);
+      if (word->usage & USAGE_FAULT || word->is_stock || ends_with_fault (masked + word->start, word->length))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Java and JavaScript, perhaps after a logger's tag; gdb, Rust and Apple; Python; Go; Ruby. */
+static gboolean
+is_frame (const char *masked)
+{
+  static const char *const starts[] = { "#<n> ",       "<n>: <id> ",  "<n> <id> ", "File \"",
+                                        "from <path>", "created by ", "<path>/",   NULL };
+  const char *at = g_str_has_prefix (masked, "at ") ? masked : strstr (masked, ": at ");
+  if (at != NULL && strpbrk (at + strlen ("at "), "(/") != NULL && strpbrk (at, ".<") != NULL
+      && (at == masked || memchr (masked, ' ', at - masked) == NULL))
+    return TRUE;
+  if (g_str_has_prefix (masked, "<n> ") && strstr (masked, " <id> ") != NULL && strstr (masked, " + <"))
+    return TRUE;
+  if (strchr (masked, ' ') == NULL || strstr (masked, "(<id>, ") != NULL || strstr (masked, "({<id>, "))
+    return strchr (masked, '.') != NULL
+           && (g_str_has_suffix (masked, ")") || g_str_has_suffix (masked, ":<n>"));
+  return shape_length_any (masked, starts) > 0
+         && (*masked != '<' || strstr (masked, ": ") == NULL || g_str_has_prefix (masked, "<n>: "));
+}
+
+/* "[sig-node] Pods should ...": tags, of which one is no plain word, and then a title. */
+static gboolean
+is_tagged_title (const char *text)
+{
+  guint tags = 0;
+  gboolean has_label = FALSE;
+  while (*text == '[')
+    {
+      gsize length = strcspn (text, "]");
+      if (text[length] != ']' || !g_ascii_isalpha (text[1]))
+        return FALSE;
+      has_label |= strcspn (text, "-:") < length;
+      tags++;
+      text += length + 1;
+      text += *text == ' ';
+    }
+  guint spaces = 0;
+  for (const char *c = text; *c != '\0'; c++)
+    spaces += *c == ' ';
+  return (has_label || tags > 1) && spaces + 1 >= MIN_TITLE_WORDS && strstr (text, ": ") == NULL;
+}
+
+static char *
+tagged_test_name (const char *line)
+{
+  if (is_tagged_title (line))
+    return g_strdup (line);
+  const char *quoted = strstr (line, "\"[");
+  const char *end = quoted != NULL ? strrchr (quoted, '"') : NULL;
+  if (end != quoted)
+    {
+      g_autofree char *name = g_strndup (quoted + 1, end - quoted - 1);
+      return is_tagged_title (name) ? g_steal_pointer (&name) : NULL;
+    }
+  const char *inside = strstr (line, " [sig-");
+  return inside != NULL && is_tagged_title (inside + 1) ? g_strdup (inside + 1) : NULL;
+}
+
+char *
+line_test_name (const char *line)
+{
+  /* Go's and pytest's reports of a failed test; the name is the next word. */
+  static const char *const reports[] = { "--- FAIL: ", "=== RUN ", "FAIL: ", "FAILED " };
+  line += prefix_read (line).length;
+  for (guint i = 0; i < G_N_ELEMENTS (reports); i++)
+    if (g_str_has_prefix (line, reports[i]))
+      {
+        const char *name = line + strlen (reports[i]) + strspn (line + strlen (reports[i]), " ");
+        g_autofree char *word = g_strndup (name, strcspn (name, " "));
+        if (strcasestr (word, "test") != NULL && strstr (name, " - ") == NULL)
+          return g_steal_pointer (&word);
+      }
+  return strchr (line, '[') != NULL ? tagged_test_name (line) : NULL;
+}
+
+SignatureKind
+line_kind (const char *line, const char *masked)
+{
+  g_autofree char *test = line_test_name (line);
+  if (test != NULL)
+    return SIGNATURE_TEST;
+  if (is_frame (masked))
+    return SIGNATURE_FRAME;
+  if (g_str_has_prefix (masked, "note: ") || g_str_has_prefix (masked, "help: ")
+      || g_str_has_prefix (masked, "warning: "))
+    return SIGNATURE_OUTPUT;
+  return prefix_read (line).is_error || reports_fault (masked) ? SIGNATURE_MESSAGE : SIGNATURE_OUTPUT;
+}
+
+double
+line_substance (const char *masked)
+{
+  g_autoptr (GArray) words = words_split (masked);
+  double substance = 0;
+  for (guint i = 0; i < words->len; i++)
+    substance += word_substance (&g_array_index (words, Word, i));
+  return substance;
+}
+
+static guint
+count_machine_marks (const char *masked)
+{
+  static const char *const marks[] = { ": ",     "=",          "::", "<id>", "<ip>", "<node>", "<path>",
+                                       "<time>", "<duration>", "{",  "(",    "\"",   "/" };
+  guint count = 0;
+  for (guint i = 0; i < G_N_ELEMENTS (marks); i++)
+    count += strstr (masked, marks[i]) != NULL;
+  return count;
+}
+
+gboolean
+line_is_prose (const char *line, const char *masked)
+{
+  gsize indent = strspn (line, " \t");
+  if ((prefix_read (line).length > indent && !g_str_has_prefix (line + indent, "- ")) || is_frame (masked))
+    return FALSE;
+  if (g_str_has_suffix (masked, "?") || g_str_has_suffix (masked, ":"))
+    return TRUE;
+
+  g_autoptr (GArray) words = words_split (masked);
+  int personal = 0;
+  for (guint i = 0; i < words->len; i++)
+    {
+      const Word *word = &g_array_index (words, Word, i);
+      personal += word->usage & USAGE_PERSONAL && masked[word->start + word->length] != '/';
+    }
+  gboolean is_sentence = g_ascii_isupper (*masked) && g_str_has_suffix (masked, ".");
+  gboolean is_labelled_fault = strstr (masked, ": ") != NULL && reports_fault (masked);
+  int machine = count_machine_marks (masked) + is_labelled_fault + (indent > 1) + g_ascii_islower (*masked);
+  return machine - 2 * personal - is_sentence < 2;
+}
+
+gboolean
+line_is_code (const char *masked)
+{
+  static const char *const starts[] = { "$ ", "# ", "#[", "#![", "#include", "// ", "/* ", "* ", "% ", NULL };
+  for (guint i = 0; starts[i] != NULL; i++)
+    if (g_str_has_prefix (masked, starts[i]))
+      return TRUE;
+  gsize length = strlen (masked);
+  gboolean is_labelled = strcasestr (masked, "error") != NULL && strstr (masked, ": ") != NULL;
+  return strstr (masked, "]# ") != NULL || strstr (masked, "$ ") != NULL
+         || (length > 0 && strchr ("{;", masked[length - 1]) != NULL && !is_labelled);
+}
