@@ -29,7 +29,6 @@ void pattern_free (Pattern *pattern);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Pattern, pattern_free)
 
 const char *pattern_source (const Pattern *pattern);
-gboolean pattern_ignores_case (const Pattern *pattern);
 
 /* @line has no line ending; @length may be -1. */
 PatternResult pattern_match (Pattern *pattern, const char *line, gssize length);
@@ -40,7 +39,12 @@ gsize pattern_match_start (const Pattern *pattern);
 /* Sets @error to ERROR_TOO_LARGE with the message for PATTERN_RUNAWAY, and returns FALSE. */
 gboolean pattern_fail_runaway (const Pattern *pattern, GError **error);
 
-/* What every matching line holds: GStrvs of lower-case literals, one of each. It may be empty. Borrowed. */
+/* The Kelvin sign and the long s, which match k and s when case is ignored. */
+#define PATTERN_KELVIN_SIGN "\xe2\x84\xaa"
+#define PATTERN_LONG_S "\xc5\xbf"
+
+/* GStrvs of lower-case literals, the longest first. A matching line holds one literal of each, in some ASCII
+ * letter case, unless it has one of the two characters above. The array may be empty. Borrowed. */
 GPtrArray *pattern_literals (const Pattern *pattern);
 
 /* A plain regular expression that matches within every ASCII line that @pattern matches, or NULL if there

@@ -12,7 +12,7 @@ CREATE INDEX text_files_by_run ON text_files (run);
 
 -- Whole lines, as one zstd frame.
 CREATE TABLE text_chunks (
-  id INTEGER PRIMARY KEY,
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
   first_line INTEGER NOT NULL,
   last_line INTEGER NOT NULL,
   frame BLOB NOT NULL

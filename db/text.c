@@ -1,0 +1,232 @@
+#include "bot/ports/store_text.h"
+
+#include "bot/util/error.h"
+#include "db/db.h"
+#include "db/text_pack.h"
+
+#include <string.h>
+#include <zstd.h>
+
+typedef struct
+{
+  Store *store;
+  gint64 first;
+  gint64 last;
+} AddedChunks;
+
+static gboolean
+add_chunk (const PackedChunk *chunk, const guint8 *bytes, gpointer data, GError **error)
+{
+  AddedChunks *added = data;
+  if (!db_run (added->store, error, "INSERT INTO text_chunks (first_line, last_line, frame) VALUES (?, ?, ?)",
+               DB_INT (chunk->first_line), DB_INT (chunk->last_line),
+               DB_BLOB (bytes + chunk->bitmap_size, chunk->frame_size)))
+    return FALSE;
+
+  added->last = db_last_id (added->store);
+  if (added->first == 0)
+    added->first = added->last;
+  return db_run (added->store, error, "INSERT INTO text_bitmaps VALUES (?, ?)", DB_INT (added->last),
+                 DB_BLOB (bytes, chunk->bitmap_size));
+}
+
+gboolean
+store_text_add (Store *store, RunId run, TextPack *pack, GError **error)
+{
+  AddedChunks added = { store };
+  if (!text_pack_read (pack, add_chunk, &added, error))
+    return FALSE;
+
+  const TextFile *file = text_pack_file (pack);
+  return added.first == 0
+         || db_run (store, error,
+                    "INSERT INTO text_files (run, kind, name, bytes, first_chunk, last_chunk)"
+                    " VALUES (?, ?, ?, ?, ?, ?)",
+                    DB_INT (run), DB_INT (file->kind), DB_TEXT (file->name), DB_INT (file->bytes),
+                    DB_INT (added.first), DB_INT (added.last));
+}
+
+static void
+text_file_free (TextFile *file)
+{
+  g_free (file->name);
+  g_free (file);
+}
+
+GPtrArray *
+store_text_files (Store *store, RunId run, GError **error)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func ((GDestroyNotify)text_file_free);
+  g_autoptr (Query) query = db_query (
+      store, "SELECT id, name, kind, bytes FROM text_files WHERE run = ? ORDER BY id", DB_INT (run));
+  while (db_next (query))
+    {
+      TextFile file = { db_int (query, 0), g_strdup (db_text (query, 1)), db_int (query, 2),
+                        db_int (query, 3) };
+      g_ptr_array_add (files, g_memdup2 (&file, sizeof file));
+    }
+  return db_finish (query, error) ? g_steal_pointer (&files) : NULL;
+}
+
+static void
+decompressor_free (gpointer decompressor)
+{
+  ZSTD_freeDCtx (decompressor);
+}
+
+static ZSTD_DCtx *
+thread_decompressor (void)
+{
+  static GPrivate key = G_PRIVATE_INIT (decompressor_free);
+  if (g_private_get (&key) == NULL)
+    g_private_set (&key, ZSTD_createDCtx ());
+  return g_private_get (&key);
+}
+
+static char *
+unpack (gconstpointer frame, gsize frame_size, gsize *out_length)
+{
+  unsigned long long length = ZSTD_getFrameContentSize (frame, frame_size);
+  if (length == 0 || length > CHUNK_MAX_SIZE)
+    return NULL;
+  g_autofree char *text = g_malloc (length);
+  *out_length = ZSTD_decompressDCtx (thread_decompressor (), text, length, frame, frame_size);
+  return *out_length == length && text[length - 1] == '\n' ? g_steal_pointer (&text) : NULL;
+}
+
+typedef struct
+{
+  Store *store;
+  TextChunkFunc func;
+  gpointer data;
+  gboolean stopped;
+} Walk;
+
+/* No query is open while the caller's function runs, so it is free to write. */
+static gboolean
+visit_chunk (Walk *walk, const TextFile *file, gint64 id, GError **error)
+{
+  g_autoptr (Query) query =
+      db_query (walk->store, "SELECT first_line, frame FROM text_chunks WHERE id = ?", DB_INT (id));
+  if (!db_next (query))
+    return db_finish (query, error); /* retention took the run meanwhile */
+
+  gsize frame_size = 0;
+  gconstpointer frame = db_blob (query, 1, &frame_size);
+  TextChunk chunk = { file, db_int (query, 0) };
+  g_autofree char *text = unpack (frame, frame_size, &chunk.length);
+  if (!db_finish (query, error))
+    return FALSE;
+  if (text == NULL)
+    return fail (error, "the stored text of %s is damaged from line %" G_GINT64_FORMAT, file->name,
+                 chunk.first_line);
+
+  chunk.text = text;
+  walk->stopped = !walk->func (&chunk, walk->data);
+  return TRUE;
+}
+
+typedef struct
+{
+  gint64 file;
+  gint64 chunk;
+} ChunkPlace;
+
+static GArray *
+find_chunks (Store *store, RunId run, TextKind kinds, const TextFilter *filter, GError **error)
+{
+  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (ChunkPlace));
+  g_autoptr (Query) query = db_query (store,
+                                      "SELECT file.id, chunk, bits FROM text_files AS file"
+                                      " CROSS JOIN text_bitmaps ON chunk BETWEEN first_chunk AND last_chunk"
+                                      " WHERE run = ? AND kind & ? ORDER BY file.id, chunk",
+                                      DB_INT (run), DB_INT (kinds));
+  while (db_next (query))
+    {
+      gsize size = 0;
+      const guint8 *bits = db_blob (query, 2, &size);
+      if (filter == NULL || text_filter_passes (filter, bits, size))
+        g_array_append_vals (places, &(ChunkPlace){ db_int (query, 0), db_int (query, 1) }, 1);
+    }
+  return db_finish (query, error) ? g_steal_pointer (&places) : NULL;
+}
+
+gboolean
+store_text_walk_chunks (Store *store, RunId run, TextKind kinds, const TextFilter *filter, TextChunkFunc func,
+                        gpointer data, GError **error)
+{
+  g_autoptr (GArray) places = find_chunks (store, run, kinds, filter, error);
+  if (places == NULL || places->len == 0)
+    return places != NULL;
+  g_autoptr (GPtrArray) files = store_text_files (store, run, error);
+  if (files == NULL)
+    return FALSE;
+
+  Walk walk = { store, func, data };
+  guint next = 0;
+  for (guint i = 0; i < files->len; i++)
+    {
+      const TextFile *file = files->pdata[i];
+      for (; next < places->len && !walk.stopped && g_array_index (places, ChunkPlace, next).file == file->id;
+           next++)
+        if (!visit_chunk (&walk, file, g_array_index (places, ChunkPlace, next).chunk, error))
+          return FALSE;
+    }
+  return TRUE;
+}
+
+typedef struct
+{
+  gint64 first;
+  gint64 last;
+  TextLineFunc func;
+  gpointer data;
+} LineWalk;
+
+static gboolean
+visit_lines (const TextChunk *chunk, gpointer data)
+{
+  const LineWalk *walk = data;
+  const char *end = chunk->text + chunk->length;
+  TextLine line = { chunk->file, chunk->first_line, chunk->text };
+  for (; line.text < end && line.number <= walk->last; line.number++)
+    {
+      /* The text is visit_chunk ()'s own copy, so its lines can be terminated in place. */
+      char *feed = memchr (line.text, '\n', end - line.text);
+      char *ending = feed - (feed > line.text && feed[-1] == '\r');
+      *ending = '\0';
+      line.length = ending - line.text;
+      if (line.number >= walk->first && !walk->func (&line, walk->data))
+        return FALSE;
+      line.text = feed + 1;
+    }
+  return TRUE;
+}
+
+gboolean
+store_text_walk (Store *store, RunId run, TextKind kinds, TextLineFunc func, gpointer data, GError **error)
+{
+  LineWalk lines = { 1, G_MAXINT64, func, data };
+  return store_text_walk_chunks (store, run, kinds, NULL, visit_lines, &lines, error);
+}
+
+gboolean
+store_text_walk_file (Store *store, const TextFile *file, gint64 first, gint64 last, TextLineFunc func,
+                      gpointer data, GError **error)
+{
+  g_autoptr (GArray) chunks =
+      db_get_ints (store, error,
+                   "SELECT chunk.id FROM text_files AS file"
+                   " CROSS JOIN text_chunks AS chunk ON chunk.id BETWEEN first_chunk AND last_chunk"
+                   " WHERE file.id = ? AND last_line >= ? AND first_line <= ? ORDER BY chunk.id",
+                   DB_INT (file->id), DB_INT (first), DB_INT (last));
+  if (chunks == NULL)
+    return FALSE;
+
+  LineWalk lines = { first, last, func, data };
+  Walk walk = { store, visit_lines, &lines };
+  for (guint i = 0; i < chunks->len && !walk.stopped; i++)
+    if (!visit_chunk (&walk, file, g_array_index (chunks, gint64, i), error))
+      return FALSE;
+  return TRUE;
+}

@@ -1,0 +1,152 @@
+#include "bot/ports/store_text.h"
+#include "db/db.h"
+
+#include <string.h>
+
+#define RUN 1
+
+static Store *
+open_store (void)
+{
+  g_autoptr (GError) error = NULL;
+  Store *store = store_open (g_get_user_state_dir (), &error);
+  g_assert_no_error (error);
+  db_script (
+      store,
+      "INSERT INTO runs (id, source, job, build, result, finished) VALUES (1, 's', 'j', '1', 'failure', 1)",
+      &error);
+  g_assert_no_error (error);
+  return store;
+}
+
+static void
+add (Store *store, TextPack *pack)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (Transaction) transaction = store_begin (store, &error);
+  store_text_add (store, RUN, pack, &error);
+  g_assert_no_error (error);
+  g_assert_true (store_commit (transaction, NULL));
+  text_pack_free (pack);
+}
+
+static gboolean
+note_line (const TextLine *line, gpointer notes)
+{
+  g_assert_cmpuint (strlen (line->text), ==, line->length);
+  g_string_append_printf (notes, "%s:%" G_GINT64_FORMAT ":%s|", line->file->name, line->number, line->text);
+  return TRUE;
+}
+
+static void
+assert_lines (Store *store, TextKind kinds, const char *expected)
+{
+  g_autoptr (GString) notes = g_string_new (NULL);
+  g_assert_true (store_text_walk (store, RUN, kinds, note_line, notes, NULL));
+  g_assert_cmpstr (notes->str, ==, expected);
+}
+
+static void
+test_lines_keep_their_numbers (void)
+{
+  g_autoptr (Store) store = open_store ();
+  TextPack *log = text_pack_new ("log", TEXT_LOG);
+  text_pack_write (log, "on", 2);
+  text_pack_write (log, "e\r\n\nn\0l\n", 8);
+  text_pack_skip_lines (log, 10);
+  text_pack_write (log, "last", 4);
+  add (store, log);
+  add (store, text_pack_new ("empty", TEXT_LOG));
+  TextPack *failure = text_pack_new ("junit", TEXT_FAILURE);
+  text_pack_write_line (failure, "a\nb", -1);
+  add (store, failure);
+
+  assert_lines (store, TEXT_ANY, "log:1:one|log:2:|log:3:n l|log:14:last|junit:1:a|junit:2:b|");
+  assert_lines (store, TEXT_FAILURE, "junit:1:a|junit:2:b|");
+}
+
+static gboolean
+count_chunk (G_GNUC_UNUSED const TextChunk *chunk, gpointer count)
+{
+  ++*(int *)count;
+  return TRUE;
+}
+
+static int
+chunks_with (Store *store, const char *literal)
+{
+  g_autoptr (GPtrArray) clauses = g_ptr_array_new ();
+  g_ptr_array_add (clauses, (gpointer)(const char *[]){ literal, NULL });
+  g_autoptr (TextFilter) filter = text_filter_new (clauses);
+  int count = 0;
+  g_assert_true (store_text_walk_chunks (store, RUN, TEXT_ANY, filter, count_chunk, &count, NULL));
+  return count;
+}
+
+/* Digests barely compress, so this much goes through the temporary file. */
+static void
+test_large_file (void)
+{
+  g_autoptr (Store) store = open_store ();
+  TextPack *log = text_pack_new ("log", TEXT_LOG);
+  for (int number = 1; number <= 50000; number++)
+    {
+      g_autofree char *digest =
+          g_compute_checksum_for_data (G_CHECKSUM_SHA512, (guchar *)&number, sizeof number);
+      text_pack_write_line (log, number == 49000 ? "Cannot evict pod" : digest, -1);
+    }
+  add (store, log);
+
+  g_autoptr (GPtrArray) files = store_text_files (store, RUN, NULL);
+  g_autoptr (GString) notes = g_string_new (NULL);
+  g_assert_true (store_text_walk_file (store, files->pdata[0], 49000, 49000, note_line, notes, NULL));
+  g_assert_cmpstr (notes->str, ==, "log:49000:Cannot evict pod|");
+  g_assert_cmpint (chunks_with (store, "cannot evict pod"), ==, 1);
+  g_assert_cmpint (chunks_with (store, "no"), >, 90);
+
+  gint64 left = -1;
+  g_assert_true (db_script (store, "DELETE FROM runs", NULL));
+  db_get_int (store, &left, NULL,
+              "SELECT (SELECT count(*) FROM text_chunks) + (SELECT count(*) FROM text_bitmaps)");
+  g_assert_cmpint (left, ==, 0);
+}
+
+static void
+test_endless_line_is_cut (void)
+{
+  g_autoptr (Store) store = open_store ();
+  g_autofree char *longest = g_strnfill (TEXT_MAX_LINE, 'x');
+  TextPack *log = text_pack_new ("log", TEXT_LOG);
+  text_pack_write (log, longest, TEXT_MAX_LINE);
+  text_pack_write (log, "more", 4);
+  text_pack_write (log, "more\nnext", 9);
+  add (store, log);
+
+  g_autofree char *expected = g_strconcat ("log:1:", longest, TEXT_CUT_MARK "|log:2:next|", NULL);
+  assert_lines (store, TEXT_LOG, expected);
+}
+
+static void
+test_damage_is_reported (void)
+{
+  g_autoptr (Store) store = open_store ();
+  TextPack *log = text_pack_new ("log", TEXT_LOG);
+  text_pack_write_line (log, "some text", -1);
+  add (store, log);
+  g_assert_true (db_script (store, "UPDATE text_chunks SET frame = substr(frame, 1, 12)", NULL));
+
+  g_autoptr (GError) error = NULL;
+  g_assert_false (store_text_walk (store, RUN, TEXT_ANY, note_line, NULL, &error));
+  g_assert_cmpstr (error->message, ==, "the stored text of log is damaged from line 1");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func ("/text-store/lines-keep-their-numbers", test_lines_keep_their_numbers);
+  g_test_add_func ("/text-store/large-file", test_large_file);
+  g_test_add_func ("/text-store/endless-line-is-cut", test_endless_line_is_cut);
+  g_test_add_func ("/text-store/damage-is-reported", test_damage_is_reported);
+  return g_test_run ();
+}
