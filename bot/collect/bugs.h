@@ -14,3 +14,10 @@ Bug *mirror_refresh_bug (Bot *bot, Tracker *tracker, BugId id, GError **error);
 
 /* tracker_open (), unless the server has asked to be left alone. Proves the login. */
 Tracker *mirror_connect (Bot *bot, GError **error);
+
+/* After a failed call: remembers for how long the server asked to be left alone, if it did. */
+void mirror_heed_retry_after (Bot *bot, const Tracker *tracker);
+
+/* Discovers and stores the site. Fails if it lacks a configured product, whose searches would come back
+ * empty. */
+Site *mirror_discover (Bot *bot, Tracker *tracker, GError **error);

@@ -68,8 +68,13 @@ site_default_assignee (Site *site, const char *product, const char *component)
 gboolean
 site_has_needinfo (Site *site, const char *product, const char *component)
 {
-  json_object *found = find_member (components_of (site, product), component);
-  return found == NULL || json_get_bool (found, "needinfo");
+  json_object *components = components_of (site, product);
+  if (components == NULL)
+    return TRUE;
+  json_object_object_foreach (components, name, facts)
+    if ((component == NULL || g_ascii_strcasecmp (name, component) == 0) && json_get_bool (facts, "needinfo"))
+      return TRUE;
+  return FALSE;
 }
 
 const char *

@@ -21,6 +21,7 @@ const char *site_find_component (Site *site, const char *product, const char *co
 /* Who gets the component's new bugs, or NULL. */
 const char *site_default_assignee (Site *site, const char *product, const char *component);
 
+/* With no @component: whether any of them has the flag. */
 gboolean site_has_needinfo (Site *site, const char *product, const char *component);
 
 /* The product's version that is nearest to @release, which may be NULL; else "unspecified" or its last one.

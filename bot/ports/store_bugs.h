@@ -17,7 +17,8 @@ typedef enum
 /* Zero in any member means no condition. */
 typedef struct
 {
-  gint64 after_revision; /* changed since then; only this also lists bugs that became inaccessible */
+  gint64 after_revision; /* changed since then, also by becoming inaccessible */
+  gboolean with_inaccessible;
   gboolean only_open;
   gint64 closed_since; /* open, or closed at this time or later */
   const char *keyword;
@@ -48,8 +49,8 @@ gboolean store_bugs_is_current (Store *store, const Bug *bug, gint64 margin, gbo
 GArray *store_bugs_ids (Store *store, BugId after, gint64 limit, GError **error);
 
 /* Numbers (BugId) that are not stored, though a duplicate names them or an open bug of @products depends
- * on them. */
-GArray *store_bugs_missing (Store *store, char *const *products, GError **error);
+ * on them. Only bugs that changed after @after_revision are looked at. */
+GArray *store_bugs_missing (Store *store, char *const *products, gint64 after_revision, GError **error);
 
 /* How far the mirror is. To ask whether it can be trusted, use mirror_is_fresh () in bot/collect/bugs.h. */
 typedef struct
@@ -59,7 +60,8 @@ typedef struct
   gint64 completed;     /* the bot's time at the last complete sync or import */
   gboolean interrupted; /* a later sync failed */
   BugId rechecked;      /* known bugs are checked in turns; this was the last */
-  gint64 not_before;    /* the server asked to be left alone until then */
+  gint64 revision;      /* the bugs' revision after the last complete sync */
+  gint64 discovered;    /* the tracker's time when its site was last discovered */
 } MirrorState;
 
 void mirror_state_clear (MirrorState *state);
