@@ -94,6 +94,15 @@ unpack (gconstpointer frame, gsize frame_size, gsize *out_length)
   return *out_length == length && text[length - 1] == '\n' ? g_steal_pointer (&text) : NULL;
 }
 
+gint64
+text_chunk_line_number (const TextChunk *chunk, const char *line)
+{
+  gint64 number = chunk->first_line;
+  for (const char *at = chunk->text; (at = memchr (at, '\n', line - at)) != NULL; at++)
+    number++;
+  return number;
+}
+
 typedef struct
 {
   Store *store;
@@ -106,14 +115,14 @@ typedef struct
 static gboolean
 visit_chunk (Walk *walk, const TextFile *file, gint64 id, GError **error)
 {
-  g_autoptr (Query) query =
-      db_query (walk->store, "SELECT first_line, frame FROM text_chunks WHERE id = ?", DB_INT (id));
+  g_autoptr (Query) query = db_query (
+      walk->store, "SELECT first_line, last_line, frame FROM text_chunks WHERE id = ?", DB_INT (id));
   if (!db_next (query))
     return db_finish (query, error); /* retention took the run meanwhile */
 
   gsize frame_size = 0;
-  gconstpointer frame = db_blob (query, 1, &frame_size);
-  TextChunk chunk = { file, db_int (query, 0) };
+  gconstpointer frame = db_blob (query, 2, &frame_size);
+  TextChunk chunk = { file, db_int (query, 0), db_int (query, 1) };
   g_autofree char *text = unpack (frame, frame_size, &chunk.length);
   if (!db_finish (query, error))
     return FALSE;

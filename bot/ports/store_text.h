@@ -79,9 +79,13 @@ typedef struct
 {
   const TextFile *file;
   gint64 first_line;
+  gint64 last_line;
   const char *text;
   gsize length;
 } TextChunk;
+
+/* The number of the line of @chunk that starts at @line. */
+gint64 text_chunk_line_number (const TextChunk *chunk, const char *line);
 
 typedef gboolean (*TextChunkFunc) (const TextChunk *chunk, gpointer data);
 

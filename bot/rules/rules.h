@@ -4,26 +4,34 @@
 #include "bot/model/rule.h"
 #include "bot/ports/store_text.h"
 
-/* A rule that ran away on this many runs is no longer applied. */
-#define RULE_MAX_RUNAWAYS 3
-
 typedef struct RuleSet RuleSet;
+
+typedef enum
+{
+  /* Each rule reads the runs that it has not seen: those that failed, and for a gap rule those that passed.
+   */
+  RULES_FOR_LINKING,
+  /* Each rule reads every run within its limits. */
+  RULES_FOR_TESTING,
+} RulesPurpose;
 
 typedef struct
 {
-  RuleId rule;
-  BugId bug;
+  Rule *rule; /* borrowed from the set */
+  RunId run;
+  char *problem; /* if set, this is no hit: a regular expression ran away, and the members below are empty */
   char *file;
   gint64 line;
+  gint64 time;
   char *text; /* the line that matched the first pattern; for a gap rule, the one that ends the longest gap */
   gint64 gap; /* that gap in seconds, or 0 */
 } RuleHit;
 
-/* The stored rules. */
+/* The stored rules, for linking. */
 RuleSet *rules_load (Store *store, GError **error);
 
-/* Keeps a reference to @rules, an array of Rules. */
-RuleSet *rules_compile (GPtrArray *rules, GError **error);
+/* Keeps a reference to @rules, an array of Rule. An invalid one gives ERROR_USAGE. */
+RuleSet *rules_compile (GPtrArray *rules, RulesPurpose purpose, GError **error);
 
 void rules_free (RuleSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RuleSet, rules_free)
@@ -32,5 +40,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (RuleSet, rules_free)
  * This one may be called from any thread. */
 gboolean rules_want_passing_logs (const RuleSet *set, const char *job);
 
-/* One RuleHit for each rule that the stored text of @run meets, whatever the run's result. */
+/* An array of RuleHit, with one for each rule that the stored text of @run meets. */
 GPtrArray *rules_apply (RuleSet *set, Store *store, const Run *run, GError **error);
+
+/* How many bytes of fixed text the patterns of the rule at @index require at the least. */
+gsize rules_fixed_length (const RuleSet *set, guint index);

@@ -47,6 +47,9 @@ gboolean pattern_fail_runaway (const Pattern *pattern, GError **error);
  * letter case, unless it has one of the two characters above. The array may be empty. Borrowed. */
 GPtrArray *pattern_literals (const Pattern *pattern);
 
+/* The length of the shortest literal in one of those GStrvs. */
+gsize literals_shortest (char *const *clause);
+
 /* A plain regular expression that matches within every ASCII line that @pattern matches, or NULL if there
  * is none worth scanning for. The caller frees it. */
 char *pattern_outline (const Pattern *pattern);

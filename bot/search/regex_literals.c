@@ -1,4 +1,5 @@
 /* The literals that every match of a regular expression holds. */
+#include "bot/search/pattern.h"
 #include "bot/search/regex_tree.h"
 
 #include <string.h>
@@ -96,8 +97,8 @@ spell (const RegexNode *node)
     }
 }
 
-static gsize
-shortest (char *const *clause)
+gsize
+literals_shortest (char *const *clause)
 {
   gsize length = G_MAXSIZE;
   for (; *clause != NULL; clause++)
@@ -111,7 +112,7 @@ add_clause (GPtrArray *clauses, GPtrArray *texts)
 {
   g_ptr_array_add (texts, NULL);
   GStrv clause = (GStrv)g_ptr_array_free (texts, FALSE);
-  if (shortest (clause) > 0)
+  if (literals_shortest (clause) > 0)
     g_ptr_array_add (clauses, clause);
   else
     g_strfreev (clause);
@@ -143,7 +144,8 @@ require_sequence (const RegexNode *node, GPtrArray *clauses)
 static int
 compare_longest_first (gconstpointer a, gconstpointer b)
 {
-  return (int)shortest (*(char *const *const *)b) - (int)shortest (*(char *const *const *)a);
+  return (int)literals_shortest (*(char *const *const *)b)
+         - (int)literals_shortest (*(char *const *const *)a);
 }
 
 /* One clause, made of the best of each branch. */
