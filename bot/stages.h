@@ -8,8 +8,8 @@
 typedef gboolean (*Stage) (Bot *bot, json_object *summary, GError **error);
 
 gboolean collect_bugs (Bot *bot, json_object *summary, GError **error);
-gboolean collect_payloads (Bot *bot, json_object *summary, GError **error);
 gboolean collect_runs (Bot *bot, json_object *summary, GError **error);
+gboolean collect_payloads (Bot *bot, json_object *summary, GError **error);
 gboolean match_runs (Bot *bot, json_object *summary, GError **error);
 gboolean match_rules (Bot *bot, json_object *summary, GError **error);
 gboolean decide_actions (Bot *bot, json_object *summary, GError **error);

@@ -17,8 +17,8 @@ static const struct
   gboolean acts; /* on what the earlier stages of its part concluded */
 } stages[] = {
   { "bugs", collect_bugs, SYNC_COLLECT },
-  { "payloads", collect_payloads, SYNC_COLLECT },
   { "runs", collect_runs, SYNC_COLLECT },
+  { "payloads", collect_payloads, SYNC_COLLECT },
   { "match", match_runs, SYNC_PROCESS },
   { "rules", match_rules, SYNC_PROCESS },
   { "decide", decide_actions, SYNC_PROCESS, .acts = TRUE },

@@ -19,6 +19,7 @@ static const Setting settings[] = {
     .section = &tracker_section },
   { SETTING (Config, matching, SETTING_SECTION), .section = &matching_section },
   { SETTING (Config, impact, SETTING_SECTION), .section = &impact_section },
+  { SETTING (Config, policy, SETTING_SECTION), .section = &policy_section },
   { SETTING (Config, actions, SETTING_SECTION), .section = &actions_section },
   { SETTING (Config, network, SETTING_SECTION), .section = &network_section },
   { SETTING (Config, http, SETTING_SECTION), .section = &http_section },

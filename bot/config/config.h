@@ -12,6 +12,7 @@
 #include "bot/config/matching.h"
 #include "bot/config/network.h"
 #include "bot/config/payloads.h"
+#include "bot/config/policy.h"
 #include "bot/config/service.h"
 #include "bot/config/tracker.h"
 #include "bot/config/variants.h"
@@ -25,6 +26,7 @@ typedef enum
 typedef struct
 {
   const char *path; /* of the file, absolute */
+  const char *digest; /* of its text */
   const char *state_dir;
   const char *templates_dir; /* the site's own templates, or NULL */
   Mode mode;
@@ -40,6 +42,7 @@ typedef struct
   TrackerConfig tracker; /* the key is `bugzilla` */
   MatchingConfig matching;
   ImpactConfig impact;
+  PolicyConfig policy;
   ActionsConfig actions;
   NetworkConfig network;
   HttpConfig http;

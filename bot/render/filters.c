@@ -26,7 +26,7 @@ filter_percent (json_object *value, G_GNUC_UNUSED const char *argument)
   double from_edge = MIN (ABS (percent), ABS (100 - percent));
   if (from_edge > 0 && from_edge < 0.01)
     return json_object_new_string (percent < 50 ? "<0.01%" : ">99.99%");
-  int decimals = from_edge == 0 || from_edge >= 1 ? 0 : from_edge >= 0.1 ? 1 : 2;
+  int decimals = from_edge == 0 || from_edge > 0.95 ? 0 : from_edge > 0.095 ? 1 : 2;
   return string_take (g_strdup_printf ("%.*f%%", decimals, percent));
 }
 

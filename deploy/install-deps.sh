@@ -1,0 +1,30 @@
+#!/bin/sh
+# Installs the Debian 12 packages that are missing. usage: install-deps.sh [build] [test] [lint] [bench]
+set -eu
+
+packages_for() {
+  case $1 in
+    build) echo gcc make pkg-config python3 git ca-certificates libc6-dev libglib2.0-dev libjson-c-dev \
+      libcurl4-openssl-dev libgit2-dev libsqlite3-dev libzstd-dev libmbedtls-dev libvectorscan-dev libpcre2-dev \
+      libexpat1-dev zlib1g-dev libyaml-dev libmicrohttpd-dev tzdata dpkg-dev ;;
+    test) echo python3-pytest python3-pytest-xdist python3-yaml python3-scipy openssl chromium ;;
+    lint) echo clang-format clang-tidy flake8 mypy python3-typeshed shellcheck ;;
+    bench) echo ripgrep wrk clang libclang-rt-14-dev ;;
+    *) echo "install-deps.sh: '$1' is not one of: build, test, lint, bench" >&2; return 2 ;;
+  esac
+}
+
+missing=
+for group; do
+  packages=$(packages_for "$group")
+  for package in $packages; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing="$missing $package"
+  done
+done
+[ -n "$missing" ] || exit 0
+
+echo "Installing:$missing"
+as_root=$([ "$(id -u)" -eq 0 ] || echo sudo)
+$as_root apt-get update -q
+# shellcheck disable=SC2086 # one word for each package
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $missing

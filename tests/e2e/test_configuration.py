@@ -1,0 +1,69 @@
+"""The configuration as people type and save it."""
+
+import pytest
+
+CLEAN = "state_dir: données\nmode: live\nretention: 30d\n"
+
+
+@pytest.mark.parametrize("saved", [
+    CLEAN.encode(),
+    CLEAN.replace("\n", "\r\n").encode(),
+    CLEAN.encode("utf-8-sig"),
+    CLEAN.encode("utf-16"),
+    CLEAN.replace("live", "LIVE").replace("30d", "30D").encode(),
+    ("---\n\n" + CLEAN.replace("\n", "  # note\n\n") + "ci:\nbugzilla:\n").encode(),
+], ids=["clean", "crlf", "bom", "utf-16", "capitals", "comments"])
+def test_saved_forms_give_the_same_result(regbot, saved):
+    regbot.write("regbot.yaml", saved)
+    assert regbot.json("doctor")["live"] is True
+    assert (regbot.folder / "données" / "regbot.db").exists()
+
+
+@pytest.mark.parametrize("text, message", [
+    ("\nretenton: 3d", "regbot.yaml:2: unknown key 'retenton'; did you mean 'retention'?"),
+    ("Mode: live", "unknown key 'Mode'; did you mean 'mode'?"),
+    ("zzzzzz: 1", "the keys are: state_dir"),
+    ("mode: wet", "regbot.yaml:1: mode: 'wet' is not one of: dry-run, live"),
+    ("retention: 90", "retention: '90' is not a duration; write it as"),
+    ("mode: live\nmode: dry-run", "regbot.yaml:2: 'mode' is set twice"),
+    ("ci: {name: prow}", "ci: a list belongs here"),
+    ("mode: [live]", "mode: one value belongs here"),
+    ("bugzilla:\n\turl: x", "regbot.yaml:2: not valid YAML"),
+    ("mode: live\n---\nmode: dry-run", "regbot.yaml:3: a second document"),
+    ("bugzilla: {url: bugzilla.example.com}", "bugzilla.url: this is not a URL"),
+    ("state_dir: données".encode("latin-1"), "save the file as UTF-8"),
+    ("just a sentence", "'key: value' lines belong here"),
+])
+def test_a_mistake_names_its_place_and_fix(regbot, text, message):
+    regbot.write("regbot.yaml", text)
+    assert message in regbot.error("doctor")
+
+
+def test_a_password_in_a_url_is_refused_without_showing_it(regbot):
+    regbot.configure(bugzilla={"url": "https://bot:hunter2@127.0.0.1/"})
+    said = regbot.error("doctor")
+    assert "holds a password" in said and "hunter2" not in said
+
+
+def test_init_writes_a_valid_file_once(regbot):
+    (regbot.folder / "regbot.yaml").unlink()
+    assert "`regbot init` writes one" in regbot.error("sync")
+    regbot.run("init")
+    assert regbot.json("sync")["ok"]
+    assert "exists already" in regbot.error("init")
+
+
+def test_the_examples_that_init_writes_are_valid(regbot):
+    path = regbot.folder / "regbot.yaml"
+    path.unlink()
+    regbot.run("init")
+    path.write_text(path.read_text().replace("\n#  ", "\n  "))
+    assert regbot.json("runs") == []
+
+
+def test_a_site_replaces_a_template(regbot):
+    regbot.configure(templates_dir="own")
+    regbot.write("own/terminal/doctor.mustache", "\ufeff{{checks | first 1 | plural check}}\r\n")
+    assert regbot.text("doctor") == "1 check\n"
+    regbot.write("own/terminal/doctor.mustache", "\n{{#checks}}")
+    assert "terminal/doctor.mustache: line 2: the section 'checks' is not closed" in regbot.error("doctor")
