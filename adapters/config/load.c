@@ -315,7 +315,8 @@ config_parse (const char *text, gsize length, const char *path, GError **error)
   config->owned = g_array_new (FALSE, FALSE, sizeof (Owned));
   Reader reader = { config, &document, path };
   config->path = own (&reader, g_canonicalize_filename (path, NULL), g_free);
-  config->digest = own (&reader, g_compute_checksum_for_data (G_CHECKSUM_SHA256, (const guchar *)text, length), g_free);
+  config->digest =
+      own (&reader, g_compute_checksum_for_data (G_CHECKSUM_SHA256, (const guchar *)text, length), g_free);
   reader.folder = own (&reader, g_path_get_dirname (config->path), g_free);
   yaml_node_t *root = yaml_document_get_root_node (&document);
   if (!section_read (&reader, &config_section, node_is_absent (root) ? NULL : root, "", config, error))

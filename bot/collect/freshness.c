@@ -9,7 +9,8 @@ source_add (Bot *bot, json_object *sources, const char *kind, const char *name, 
   if (source == NULL)
     return FALSE;
 
-  json_put_bool (source, "stale", bot->now - json_get_time (source, "last_success") > bot->config->stale_after);
+  json_put_bool (source, "stale",
+                 bot->now - json_get_time (source, "last_success") > bot->config->stale_after);
   json_append (sources, source);
   return TRUE;
 }
@@ -23,7 +24,8 @@ sources_freshness (Bot *bot, GError **error)
     if (!source_add (bot, sources, SOURCE_CI, ((const CiConfig *)config->ci->pdata[i])->name, error))
       return NULL;
   for (guint i = 0; i < config->payloads->len; i++)
-    if (!source_add (bot, sources, SOURCE_PAYLOADS, ((const PayloadsConfig *)config->payloads->pdata[i])->name, error))
+    if (!source_add (bot, sources, SOURCE_PAYLOADS,
+                     ((const PayloadsConfig *)config->payloads->pdata[i])->name, error))
       return NULL;
   if (config->tracker.url != NULL && !source_add (bot, sources, SOURCE_TRACKER, TRACKER_SOURCE_NAME, error))
     return NULL;

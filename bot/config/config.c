@@ -18,6 +18,7 @@ static const Setting settings[] = {
     .offset = offsetof (Config, tracker),
     .section = &tracker_section },
   { SETTING (Config, matching, SETTING_SECTION), .section = &matching_section },
+  { SETTING (Config, suspects, SETTING_SECTION), .section = &suspects_section },
   { SETTING (Config, impact, SETTING_SECTION), .section = &impact_section },
   { SETTING (Config, policy, SETTING_SECTION), .section = &policy_section },
   { SETTING (Config, actions, SETTING_SECTION), .section = &actions_section },

@@ -14,6 +14,7 @@
 #include "bot/config/payloads.h"
 #include "bot/config/policy.h"
 #include "bot/config/service.h"
+#include "bot/config/suspects.h"
 #include "bot/config/tracker.h"
 #include "bot/config/variants.h"
 
@@ -25,7 +26,7 @@ typedef enum
 
 typedef struct
 {
-  const char *path; /* of the file, absolute */
+  const char *path;   /* of the file, absolute */
   const char *digest; /* of its text */
   const char *state_dir;
   const char *templates_dir; /* the site's own templates, or NULL */
@@ -41,6 +42,7 @@ typedef struct
   GPtrArray *components; /* of ComponentConfig */
   TrackerConfig tracker; /* the key is `bugzilla` */
   MatchingConfig matching;
+  SuspectsConfig suspects;
   ImpactConfig impact;
   PolicyConfig policy;
   ActionsConfig actions;
