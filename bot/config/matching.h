@@ -4,7 +4,8 @@
 
 typedef struct
 {
-  const char *name;
+  gint64 closed_within;   /* a closed bug is matched for this long */
+  double link_confidence; /* from which a match is linked unattended */
 } MatchingConfig;
 
 extern const Section matching_section;

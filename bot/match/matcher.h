@@ -1,11 +1,9 @@
 /* The one decision: does a failure's text belong to a known bug? docs/matching.md has the method.
  *
- * A Matcher is built once, by known_bugs_load () or by hand, and then serves one thread at a time. */
+ * A Matcher is built once, usually by known_bugs_load (), and then serves one thread at a time. */
 #pragma once
 
-#include "bot/model/subject.h"
-
-#include <glib.h>
+#include "bot/match/family.h"
 
 typedef struct Matcher Matcher;
 
@@ -24,18 +22,19 @@ typedef struct
   const char *release; /* NULL if unknown; picks among a bug's clones */
 } MatchQuery;
 
-#define MATCH_IN_SUMMARY (-1)
+#define MATCH_IN_SUMMARY SIGNATURE_IN_SUMMARY
 
 typedef struct
 {
-  BugId bug;         /* never a duplicate whose original is known; of clones, the release's */
-  double confidence; /* 0 to 1 */
-  char *line;        /* the text's line that matched, as printed; or the test's name */
-  guint line_number; /* in the text, from 1; 0 for the test's name */
-  char *signature;   /* what the line matched: the bug's line masked, or a search link's regex */
-  char *quote;       /* the bug's own words; NULL if they stand in another bug that is restricted */
-  BugId quoted_in;   /* @bug, or its duplicate or clone */
-  int comment;       /* of @quoted_in: 0 is the description; or MATCH_IN_SUMMARY */
+  BugId bug;            /* never a duplicate whose original is known; of clones, the release's */
+  MatchOutcome outcome; /* for this bug alone */
+  double confidence;    /* 0 to 1 */
+  char *line;           /* the text's line that matched, as printed; or the test's name */
+  guint line_number;    /* in the text, from 1; 0 for the test's name */
+  char *signature;      /* what the line matched: the bug's line masked, or a search link's regex */
+  char *quote;          /* the bug's own words; NULL if they stand in another bug that is restricted */
+  BugId quoted_in;      /* @bug, or its duplicate or clone */
+  int comment;          /* of @quoted_in: 0 is the description; or MATCH_IN_SUMMARY */
 } MatchCandidate;
 
 typedef struct
@@ -44,10 +43,16 @@ typedef struct
   /* Of MatchCandidate, best first, MATCH_MAX_CANDIDATES at most. The first is the link, if there is one, and
    * the second its runner-up. With MATCH_NONE these are only the nearest bugs, and there may be none. */
   GPtrArray *candidates;
+  /* With MATCH_LINKED, this many of the first candidates are links. It is more than 1 when several bugs quote
+   * the text word for word: other lines of it, or the same line, as when one fault was filed twice. */
+  guint n_linked;
   gboolean depends_on_run; /* another job or release could give another answer */
 } Match;
 
 #define MATCH_MAX_CANDIDATES 5
+
+/* Takes over @families, an array of Family that frees them. A match is linked from @link_confidence on. */
+Matcher *matcher_new (GPtrArray *families, double link_confidence, GError **error);
 
 /* Never NULL. Time and memory are bounded whatever the size of the text. */
 Match *matcher_decide (Matcher *matcher, const MatchQuery *query);

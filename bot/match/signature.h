@@ -1,7 +1,9 @@
 /* Signatures: what a bug's own text says that its failures print. */
 #pragma once
 
-#include <glib.h>
+#include "bot/model/subject.h"
+
+#define SIGNATURE_IN_SUMMARY (-1)
 
 typedef enum
 {
@@ -19,7 +21,8 @@ typedef struct
   char *text;  /* masked; for a search, the regex */
   char *quote; /* as the bug has it, unwrapped and unescaped */
   char *jobs;  /* for a search, the regex that limits its jobs, or NULL */
-  int comment;
+  int comment; /* 0 is the description; or SIGNATURE_IN_SUMMARY */
+  BugId bug;   /* whose comment it is, once it belongs to a Family */
 } Signature;
 
 /* Bytes of one comment that are read. */

@@ -1,0 +1,205 @@
+#include "bot/match/ranking.h"
+
+#include "bot/match/weights.h"
+
+#include <math.h>
+
+#define SIZE_POWER 0.2
+
+#define MAX_CONTENDERS 20
+#define MAX_POSTINGS 500 /* a term that more bugs hold finds none of them; it still counts in comparing */
+#define MAX_KEPT_TERMS (1000 * 1000) /* of the bugs' profiles; they take about 50 bytes each */
+
+typedef struct
+{
+  guint family;
+  float score;
+} Hit;
+
+struct Ranking
+{
+  GPtrArray *families;
+  TermIndex *index;
+  float *sizes;  /* by family: a rough length of its vector, so that long bugs do not crowd out others */
+  float *scores; /* by family; all 0 between calls */
+  GHashTable *profiles; /* by family, made when it first contends */
+  gsize kept_terms;
+  GHashTable *routine; /* from a Signature to whether it is routine */
+  RoutineCheck is_routine;
+  gpointer routine_data;
+};
+
+Ranking *
+ranking_new (GPtrArray *families)
+{
+  Ranking *ranking = g_new0 (Ranking, 1);
+  ranking->families = families;
+  ranking->index = term_index_new ();
+  ranking->sizes = g_new0 (float, families->len);
+  ranking->scores = g_new0 (float, families->len);
+  ranking->profiles = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)profile_free);
+  ranking->routine = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; i < families->len; i++)
+    {
+      GPtrArray *signatures = ((const Family *)families->pdata[i])->signatures;
+      for (guint j = 0; j < signatures->len; j++)
+        if (((const Signature *)signatures->pdata[j])->kind != SIGNATURE_SEARCH)
+          profile_index_signature (ranking->index, i, signatures->pdata[j]);
+      ranking->sizes[i] = pow (signatures->len + 10, SIZE_POWER);
+    }
+  term_index_finish (ranking->index, families->len);
+  return ranking;
+}
+
+void
+ranking_free (Ranking *ranking)
+{
+  term_index_free (ranking->index);
+  g_free (ranking->sizes);
+  g_free (ranking->scores);
+  g_hash_table_unref (ranking->profiles);
+  g_hash_table_unref (ranking->routine);
+  g_free (ranking);
+}
+
+const TermIndex *
+ranking_index (const Ranking *ranking)
+{
+  return ranking->index;
+}
+
+static void
+forget_profiles (Ranking *ranking)
+{
+  g_hash_table_remove_all (ranking->profiles);
+  ranking->kept_terms = 0;
+}
+
+void
+ranking_set_routine_check (Ranking *ranking, RoutineCheck check, gpointer data)
+{
+  ranking->is_routine = check;
+  ranking->routine_data = data;
+  g_hash_table_remove_all (ranking->routine);
+  forget_profiles (ranking);
+}
+
+static gboolean
+is_routine (Ranking *ranking, Signature *signature)
+{
+  if (ranking->is_routine == NULL || signature->kind == SIGNATURE_TEST)
+    return FALSE;
+  gpointer answer = NULL;
+  if (!g_hash_table_lookup_extended (ranking->routine, signature, NULL, &answer))
+    {
+      answer = GINT_TO_POINTER (ranking->is_routine (signature->text, ranking->routine_data));
+      g_hash_table_insert (ranking->routine, signature, answer);
+    }
+  return answer != NULL;
+}
+
+static const Profile *
+profile_of (Ranking *ranking, Family *family)
+{
+  Profile *profile = g_hash_table_lookup (ranking->profiles, family);
+  if (profile != NULL)
+    return profile;
+
+  g_autoptr (GPtrArray) lines = g_ptr_array_new ();
+  for (guint i = 0; i < family->signatures->len; i++)
+    {
+      Signature *signature = family->signatures->pdata[i];
+      if (signature->kind != SIGNATURE_SEARCH && !is_routine (ranking, signature))
+        g_ptr_array_add (lines, signature);
+    }
+  profile = profile_new (lines, ranking->index);
+  g_hash_table_insert (ranking->profiles, family, profile);
+  ranking->kept_terms += profile->terms->len;
+  return profile;
+}
+
+/* Keeps @best, the MAX_CONTENDERS best hits so far, in order. */
+static void
+keep_best (GArray *best, Hit hit)
+{
+  guint at = best->len;
+  while (at > 0 && g_array_index (best, Hit, at - 1).score < hit.score)
+    at--;
+  if (at == MAX_CONTENDERS)
+    return;
+  g_array_insert_val (best, at, hit);
+  g_array_set_size (best, MIN (best->len, MAX_CONTENDERS));
+}
+
+static GArray *
+retrieve (Ranking *ranking, const Profile *failure)
+{
+  g_autoptr (GArray) touched = g_array_new (FALSE, FALSE, sizeof (guint));
+  for (guint i = 0; i < failure->terms->len; i++)
+    {
+      const ProfileTerm *term = profile_term (failure, i);
+      if (term->n_bugs == 0 || term->n_bugs > MAX_POSTINGS)
+        continue;
+      guint count = 0;
+      const Posting *postings = term_index_find (ranking->index, term->term, &count);
+      float worth = term->rarity * term->rarity * term->weight;
+      for (guint j = 0; j < count; j++)
+        {
+          guint family = postings[j].bug;
+          if (ranking->scores[family] == 0)
+            g_array_append_val (touched, family);
+          ranking->scores[family] += worth * (1 + postings[j].weight / (float)POSTING_FULL_WEIGHT) / 2;
+        }
+    }
+
+  GArray *best = g_array_sized_new (FALSE, FALSE, sizeof (Hit), MAX_CONTENDERS + 1);
+  for (guint i = 0; i < touched->len; i++)
+    {
+      guint family = g_array_index (touched, guint, i);
+      keep_best (best, (Hit){ family, ranking->scores[family] / ranking->sizes[family] });
+      ranking->scores[family] = 0;
+    }
+  return best;
+}
+
+static int
+contender_compare (gconstpointer a, gconstpointer b)
+{
+  const Contender *first = a, *second = b;
+  if (first->score != second->score)
+    return first->score > second->score ? -1 : 1;
+  return first->family < second->family ? -1 : 1;
+}
+
+GArray *
+ranking_rank (Ranking *ranking, const Profile *failure)
+{
+  if (ranking->kept_terms > MAX_KEPT_TERMS)
+    forget_profiles (ranking);
+
+  g_autoptr (GArray) hits = retrieve (ranking, failure);
+  GArray *contenders = g_array_sized_new (FALSE, FALSE, sizeof (Contender), hits->len);
+  for (guint i = 0; i < hits->len; i++)
+    {
+      Contender contender = { .family = g_array_index (hits, Hit, i).family };
+      likeness_measure (failure, profile_of (ranking, ranking->families->pdata[contender.family]),
+                        &contender.likeness);
+      contender.likeness.features[FEATURE_RETRIEVAL] =
+          g_array_index (hits, Hit, i).score / g_array_index (hits, Hit, 0).score;
+      for (guint feature = 0; feature < N_FEATURES; feature++)
+        contender.score += rank_weights[feature] * contender.likeness.features[feature];
+      g_array_append_val (contenders, contender);
+    }
+  g_array_sort (contenders, contender_compare);
+  return contenders;
+}
+
+gboolean
+ranking_touches (Ranking *ranking, const Profile *failure, const gboolean *is_marked)
+{
+  g_autoptr (GArray) hits = retrieve (ranking, failure);
+  for (guint i = 0; i < hits->len; i++)
+    if (is_marked[g_array_index (hits, Hit, i).family])
+      return TRUE;
+  return FALSE;
+}
