@@ -22,7 +22,8 @@ read_key (const Config *config, char **out_key, GError **error)
     return config->mode != MODE_LIVE
            || fail (error, "live mode needs an API key: set bugzilla.api_key_file or bugzilla.api_key_env");
 
-  *out_key = input_read_secret ("bugzilla.api_key", settings->api_key_file, settings->api_key_env, error);
+  *out_key =
+      input_read_secret ("bugzilla.api_key_file", settings->api_key_file, settings->api_key_env, error);
   return *out_key != NULL;
 }
 

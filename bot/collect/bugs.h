@@ -21,3 +21,7 @@ void mirror_heed_retry_after (Bot *bot, const Tracker *tracker);
 /* Discovers and stores the site. Fails if it lacks a configured product, whose searches would come back
  * empty. */
 Site *mirror_discover (Bot *bot, Tracker *tracker, GError **error);
+
+/* For a person's command: one whole bug from the tracker, or from the mirror when there is no tracker to
+ * reach. ERROR_NOT_FOUND if neither has it, or the asker may not see it. */
+Bug *mirror_read_bug (Bot *bot, BugId id, GError **error);

@@ -69,3 +69,22 @@ mirror_refresh_bug (Bot *bot, Tracker *tracker, BugId id, GError **error)
   g_ptr_array_add (one, bug);
   return store_bugs_put (bot->store, one, 0, NULL, error) ? g_steal_pointer (&bug) : NULL;
 }
+
+Bug *
+mirror_read_bug (Bot *bot, BugId id, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (Tracker) tracker = bot->config->tracker.url != NULL ? mirror_connect (bot, &failure) : NULL;
+  g_autoptr (Bug) bug = tracker != NULL ? mirror_refresh_bug (bot, tracker, id, &failure) : NULL;
+  if (bug == NULL && (failure == NULL || error_is (failure, ERROR_TEMPORARY)))
+    bug = store_bugs_get (bot->store, id, BUG_WHOLE, failure == NULL ? &failure : NULL);
+  if (bug == NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return NULL;
+    }
+  if (!bug->accessible || !bot_may_show_bug (bot, id))
+    return fail_null_with (error, ERROR_NOT_FOUND,
+                           "bug %" G_GINT64_FORMAT " does not exist or is not accessible", id);
+  return g_steal_pointer (&bug);
+}

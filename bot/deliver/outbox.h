@@ -20,3 +20,10 @@ gboolean outbox_replan (Bot *bot, const Subject *subject, GPtrArray *actions, GE
  * was used before gives the earlier action. Returns the action as JSON, in the state that it reached.
  * What outbox_plan () would skip is an error here, except that kinds, mutes and products do not matter. */
 json_object *outbox_request (Bot *bot, const Action *action, GError **error);
+
+/* Adds an entry about @action to the audit log. */
+gboolean outbox_audit (Bot *bot, const Action *action, const char *actor, const char *event,
+                       const char *reason, GError **error);
+
+/* Gives a person's request its text and reason, from templates/by-hand/. */
+gboolean outbox_describe (Bot *bot, Action *action, json_object *view, GError **error);

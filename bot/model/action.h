@@ -83,6 +83,8 @@ typedef struct
   gboolean alone;        /* a write that it shared was refused */
   gint64 undoes;         /* the id of another action */
   gint64 planned, sent;
+  gint64 write;        /* the id of the first action in the comment that carried it */
+  gint64 attempts;     /* writes that never arrived */
   BugId filed;         /* the bug that ACTION_FILE made */
   json_object *before; /* the bug's fields when it was planned; once it is sent, just before that */
 } Action;

@@ -2,8 +2,8 @@
 
 #include "bot/model/bug.h"
 
-static gboolean
-is_discovered (Site *site)
+gboolean
+site_is_discovered (Site *site)
 {
   return json_get (site, "statuses") != NULL;
 }
@@ -43,13 +43,13 @@ components_of (Site *site, const char *product)
 gboolean
 site_has_product (Site *site, const char *product)
 {
-  return !is_discovered (site) || components_of (site, product) != NULL;
+  return !site_is_discovered (site) || components_of (site, product) != NULL;
 }
 
 gboolean
 site_has_keyword (Site *site, const char *keyword)
 {
-  return !is_discovered (site) || lists (site, "keywords", keyword);
+  return !site_is_discovered (site) || lists (site, "keywords", keyword);
 }
 
 const char *
@@ -99,7 +99,7 @@ site_find_version (Site *site, const char *product, const char *release)
 gboolean
 site_allows_transition (Site *site, const char *from_status, const char *to_status)
 {
-  return !is_discovered (site) || g_str_equal (from_status, to_status)
+  return !site_is_discovered (site) || g_str_equal (from_status, to_status)
          || lists (json_get (json_get (site, "statuses"), from_status), "next", to_status);
 }
 
@@ -107,4 +107,16 @@ const char *
 site_reopen_status (Site *site)
 {
   return json_get_string (site, "reopen_status");
+}
+
+const char *
+site_close_status (Site *site)
+{
+  return json_get_string (site, "close_status");
+}
+
+const char *
+site_decline_resolution (Site *site)
+{
+  return json_get_string (site, "decline_resolution");
 }

@@ -32,3 +32,9 @@ gboolean site_allows_transition (Site *site, const char *from_status, const char
 
 /* The status that sends a bug back to its developers, or NULL if undiscovered. */
 const char *site_reopen_status (Site *site);
+
+/* How to close a bug that should not have been filed. */
+const char *site_close_status (Site *site);
+const char *site_decline_resolution (Site *site);
+
+gboolean site_is_discovered (Site *site);

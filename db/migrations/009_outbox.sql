@@ -23,7 +23,9 @@ CREATE TABLE actions (
   undoes INTEGER REFERENCES actions (id),
   planned INTEGER NOT NULL,
   sent INTEGER NOT NULL,
-  filed INTEGER
+  filed INTEGER,
+  write INTEGER NOT NULL, -- the same for actions that went out as one comment
+  attempts INTEGER NOT NULL
 );
 CREATE INDEX actions_by_bug ON actions (bug);
 CREATE INDEX actions_by_filed ON actions (filed) WHERE filed IS NOT NULL;

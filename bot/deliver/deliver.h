@@ -1,0 +1,38 @@
+/* Sending, for the files of bot/deliver/. The stage itself, deliver_outbox, is in bot/stages.h. */
+#pragma once
+
+#include "bot/bot.h"
+#include "bot/ports/tracker.h"
+
+/* One go at the outbox, under the SendLock. */
+typedef struct
+{
+  Bot *bot;
+  Tracker *tracker; /* NULL until it is needed */
+  Site *site;
+  GArray *busy; /* BugId: written to in this go, or with a write whose outcome is unknown */
+  gint64 writes, unprompted_writes;
+  json_object *warnings;
+} Delivery;
+
+/* Counts both bugs that @action touches as busy. */
+void delivery_mark_busy (Delivery *delivery, const Action *action);
+
+/* Sends what people have approved or asked for, if the mode and the brakes allow. Gives the actions @ids
+ * (gint64) as JSON, each with `ok` and, if it still waits, the reason in `note`. */
+json_object *deliver_now (Bot *bot, GArray *ids, GError **error);
+
+/* Reads the bug of the @due actions (Action) again, and makes one write of those that still hold. */
+gboolean write_send (Delivery *delivery, GPtrArray *due, GError **error);
+
+/* Finds out whether an action in ACTION_SENDING arrived. One that did not goes back to waiting, once the
+ * server can no longer be working on it. */
+gboolean write_settle (Delivery *delivery, Action *action, GError **error);
+
+/* Why a write to @action's bug has to wait, or NULL. Caps count only if @unprompted. */
+gboolean limits_find_hold (Delivery *delivery, const Action *action, gboolean unprompted,
+                           const char **out_reason, GError **error);
+
+/* Sets or lifts the flood alarm for the @waiting actions (Action). Under an alarm it holds them all, and
+ * gives its message, which the caller frees. */
+gboolean limits_watch_flood (Bot *bot, GPtrArray *waiting, char **out_alarm, GError **error);
