@@ -1,6 +1,14 @@
 #include "bot/config/logs.h"
 
 static const Setting settings[] = {
+  { SETTING (LogsConfig, globs, SETTING_TEXTS), .fallback = "@defaults/log-globs.yaml" },
+  { SETTING (LogsConfig, budget, SETTING_SIZE), .fallback = "64MiB" },
+  { SETTING (LogsConfig, sample_first, SETTING_COUNT), .fallback = "5" },
+  { SETTING (LogsConfig, sample, SETTING_FRACTION), .fallback = "10%" },
+  { SETTING (LogsConfig, reports, SETTING_TEXTS), .fallback = "['*.xml']" },
+  { SETTING (LogsConfig, steps, SETTING_TEXTS), .fallback = "@defaults/steps.yaml" },
+  { SETTING (LogsConfig, wrappers, SETTING_TEXTS), .fallback = "@defaults/wrappers.yaml" },
+  { SETTING (LogsConfig, aggregates, SETTING_TEXTS), .fallback = "@defaults/aggregate-jobs.yaml" },
   { 0 },
 };
 

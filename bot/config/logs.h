@@ -1,10 +1,18 @@
+/* The `logs` section: which files of a run are read, and how much of them. See docs/ci-sources.md. */
 #pragma once
 
 #include "bot/config/setting.h"
 
 typedef struct
 {
-  const char *name;
+  GStrv globs; /* of logs, the most useful first */
+  gint64 budget;
+  gint64 sample_first; /* passing runs of each job whose logs are always stored */
+  double sample;       /* the share of the others */
+  GStrv reports;       /* globs of JUnit files */
+  GStrv steps;         /* globs of case names that are steps of the CI system, not tests */
+  GStrv wrappers;      /* steps that only run tests; the first glob is for those that hold other steps */
+  GStrv aggregates;    /* globs of jobs whose reports summarise other runs */
 } LogsConfig;
 
 extern const Section logs_section;

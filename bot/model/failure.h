@@ -1,4 +1,4 @@
-/* A test that failed in a run. Each test has at most one for a run, however often it failed there. */
+/* A test that failed in a run. A test of a suite has at most one for a run, however often it failed there. */
 #pragma once
 
 #include "bot/model/run.h"

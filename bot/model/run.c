@@ -44,6 +44,18 @@ run_duration (const Run *run)
   return run->started > 0 ? MAX (run->finished - run->started, 0) : 0;
 }
 
+gboolean
+run_set_url (Run *run, const char *url)
+{
+  if (url == NULL || !(g_str_has_prefix (url, "http://") || g_str_has_prefix (url, "https://"))
+      || strpbrk (url, " \t\r\n\"<>") != NULL || !g_uri_is_valid (url, G_URI_FLAGS_ENCODED, NULL))
+    return FALSE;
+
+  g_free (run->url);
+  run->url = g_strdup (url);
+  return TRUE;
+}
+
 void
 run_add_problem (Run *run, const char *format, ...)
 {

@@ -18,6 +18,7 @@ CREATE TABLE runs (
   has_logs INTEGER NOT NULL DEFAULT 0,
   partial INTEGER NOT NULL DEFAULT 0,
   problems TEXT,
+  fingerprint TEXT,                      -- of the files it was read from
   UNIQUE (job, build)
 );
 CREATE INDEX runs_by_finish ON runs (finished);
@@ -45,3 +46,25 @@ CREATE TABLE failures (
 );
 CREATE INDEX failures_by_run ON failures (run);
 CREATE INDEX failures_by_test ON failures (test, run);
+
+-- How far each job's listing has been read. bot/ports/store_collect.h explains the columns.
+CREATE TABLE ci_jobs (
+  id INTEGER PRIMARY KEY,
+  source TEXT NOT NULL,
+  name TEXT NOT NULL,
+  covered_from INTEGER NOT NULL DEFAULT 0,
+  covered_until INTEGER NOT NULL DEFAULT 0,
+  UNIQUE (source, name)
+);
+
+-- Every build that was looked at, stored or not, so that no pass asks about it needlessly.
+CREATE TABLE ci_builds (
+  job INTEGER NOT NULL REFERENCES ci_jobs (id) ON DELETE CASCADE,
+  key TEXT NOT NULL,
+  started INTEGER NOT NULL,
+  finished INTEGER NOT NULL,
+  check_at INTEGER NOT NULL,
+  faults INTEGER NOT NULL,
+  looked_at INTEGER NOT NULL,
+  PRIMARY KEY (job, key)
+) WITHOUT ROWID;

@@ -1,0 +1,108 @@
+#include "adapters/ci/remote.h"
+
+#include "adapters/http/client.h"
+#include "bot/ports/input.h"
+#include "bot/read/file_reader.h"
+#include "bot/util/error.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+struct Remote
+{
+  HttpClient *client;
+  const char *user;
+  char *token;
+};
+
+Remote *
+remote_open (const Config *config, const CiConfig *ci, GError **error)
+{
+  char *token = NULL;
+  if ((ci->token_file != NULL || ci->token_env != NULL)
+      && (token = input_read_secret ("token_file", ci->token_file, ci->token_env, error)) == NULL)
+    return NULL;
+
+  Remote *remote = g_new (Remote, 1);
+  *remote = (Remote){ http_client_new (&config->network), ci->user, token };
+  return remote;
+}
+
+void
+remote_close (Remote *remote)
+{
+  http_client_free (remote->client);
+  g_free (remote->token);
+  g_free (remote);
+}
+
+static HttpRequest *
+new_request (const Remote *remote, const char *url, const char *label, guint64 max_bytes)
+{
+  HttpRequest *request = http_request_new ("GET", url, label);
+  request->max_bytes = max_bytes;
+  if (remote->token != NULL && remote->user != NULL)
+    http_request_set_login (request, remote->user, remote->token);
+  else if (remote->token != NULL)
+    http_request_set_bearer (request, remote->token);
+  return request;
+}
+
+json_object *
+remote_get_json (Remote *remote, const char *url, const char *label, gsize max_bytes, GError **error)
+{
+  g_autoptr (HttpRequest) request = new_request (remote, url, label, max_bytes);
+  if (!http_client_send (remote->client, request, error))
+    return NULL;
+
+  /* A login page or a proxy's notice must not read as an empty listing. */
+  g_autoptr (json_object) answer = json_parse (request->response->str, request->response->len, NULL);
+  if (!json_object_is_type (answer, json_type_object))
+    return fail_null_with (error, ERROR_TEMPORARY,
+                           "%s: the answer is not a JSON object; check the source's url", label);
+  return g_steal_pointer (&answer);
+}
+
+static gboolean
+write_to_file (const char *data, gsize length, gpointer descriptor, GError **error)
+{
+  for (gssize written; length > 0; data += written, length -= written)
+    if ((written = write (GPOINTER_TO_INT (descriptor), data, length)) < 0)
+      return fail_with (error, ERROR_TEMPORARY, "cannot write in %s: %s", g_get_tmp_dir (),
+                        g_strerror (errno));
+  return TRUE;
+}
+
+static void
+empty_file (gpointer descriptor)
+{
+  if (ftruncate (GPOINTER_TO_INT (descriptor), 0) == 0)
+    lseek (GPOINTER_TO_INT (descriptor), 0, SEEK_SET);
+}
+
+int
+remote_download (Remote *remote, const char *url, const char *label, GError **error)
+{
+  g_autofree char *path = NULL;
+  g_autoptr (GError) fault = NULL;
+  int descriptor = g_file_open_tmp ("regbot-XXXXXX", &path, &fault);
+  if (descriptor < 0)
+    {
+      g_set_error_literal (error, REGBOT_ERROR, ERROR_TEMPORARY, fault->message);
+      return -1;
+    }
+  g_unlink (path);
+
+  g_autoptr (HttpRequest) request = new_request (remote, url, label, FILE_MAX_BYTES);
+  request->sink = write_to_file;
+  request->rewind = empty_file;
+  request->user_data = GINT_TO_POINTER (descriptor);
+  if (!http_client_send (remote->client, request, error))
+    {
+      close (descriptor);
+      return -1;
+    }
+  lseek (descriptor, 0, SEEK_SET);
+  return descriptor;
+}

@@ -1,0 +1,19 @@
+/* Reading from a CI system's server, with the source's login. */
+#pragma once
+
+#include "bot/config/config.h"
+
+#define REMOTE_MAX_LISTING ((gsize)16 << 20)
+
+typedef struct Remote Remote;
+
+/* The login is Basic when the source names a user, and a bearer token otherwise. */
+Remote *remote_open (const Config *config, const CiConfig *ci, GError **error);
+void remote_close (Remote *remote);
+
+/* @label names the request in errors. */
+json_object *remote_get_json (Remote *remote, const char *url, const char *label, gsize max_bytes,
+                              GError **error);
+
+/* An open descriptor of an unnamed temporary file that holds the body, or -1. */
+int remote_download (Remote *remote, const char *url, const char *label, GError **error);

@@ -1,0 +1,178 @@
+#include "bot/collect/ingest.h"
+
+#include "bot/ports/store_runs.h"
+#include "bot/read/file_reader.h"
+#include "bot/read/run_files.h"
+#include "bot/read/variants.h"
+#include "bot/util/error.h"
+#include "bot/util/glob.h"
+#include "bot/util/text.h"
+
+#define DIGEST_ID_DIGITS 12
+
+static gboolean
+check_name (const char *what, const char *name, GError **error)
+{
+  g_autofree char *line = name ? text_one_line (name) : NULL;
+  if (name != NULL && (*name == '\0' || strlen (name) > INGEST_MAX_NAME || !g_str_equal (line, name)))
+    return fail_with (error, ERROR_USAGE, "the %s must be one trimmed line of 1 to %d bytes", what,
+                      INGEST_MAX_NAME);
+  return TRUE;
+}
+
+static gboolean
+check_request (const Ingest *request, GError **error)
+{
+  if (request->job == NULL)
+    return fail_with (error, ERROR_USAGE, "the run needs the name of its job");
+  if (request->build != NULL && strchr (request->build, '/') != NULL)
+    return fail_with (error, ERROR_USAGE, "a run's id cannot hold a slash");
+  return check_name ("job", request->job, error) && check_name ("id", request->build, error)
+         && check_name ("payload", request->payload, error)
+         && check_name ("payload it upgraded from", request->from_payload, error)
+         && check_name ("repository", request->repository, error);
+}
+
+static GPtrArray *
+list_files (const Ingest *request, GError **error)
+{
+  g_autoptr (GPtrArray) files = run_files_new ();
+  for (char *const *path = request->paths; *path != NULL; path++)
+    {
+      gboolean is_whole_run = request->paths[1] == NULL && g_file_test (*path, G_FILE_TEST_IS_DIR);
+      g_autofree char *name = is_whole_run ? g_strdup ("") : g_path_get_basename (*path);
+      if (!run_files_add_path (files, *path, name, error))
+        return NULL;
+    }
+
+  for (guint i = 0; request->all_files && i < files->len; i++)
+    ((RunFile *)files->pdata[i])->is_named = TRUE;
+  if (files->len == 0)
+    return fail_null_with (error, ERROR_USAGE, "there is no file to read");
+  return g_steal_pointer (&files);
+}
+
+static void
+replace_text (char **field, const char *value)
+{
+  if (value == NULL)
+    return;
+  g_free (*field);
+  *field = g_strdup (value);
+}
+
+static gboolean
+apply_variants (json_object *variants, Run *run, GError **error)
+{
+  if (!json_object_is_type (variants, json_type_object))
+    return TRUE;
+  json_object_object_foreach (variants, key, value)
+    {
+      const char *text = value ? json_object_get_string (value) : "";
+      if (!check_name ("name of a variant", key, error) || !check_name ("value of a variant", text, error))
+        return FALSE;
+      json_put_string (run->variants, key, text);
+    }
+  return TRUE;
+}
+
+static gboolean
+apply_request (const Ingest *request, Run *run, GError **error)
+{
+  if (request->result != NULL && !run_result_parse (request->result, &run->result))
+    return fail_with (error, ERROR_USAGE, "'%s' is no result; use success, failure, aborted or error",
+                      request->result);
+  if (request->kind != NULL && !run_kind_parse (request->kind, &run->kind))
+    return fail_with (error, ERROR_USAGE, "'%s' is no kind; use periodic, postsubmit, presubmit or aggregate",
+                      request->kind);
+  if (request->url != NULL && !run_set_url (run, request->url))
+    return fail_with (error, ERROR_USAGE, "the run's url must be a valid http:// or https:// address");
+
+  if (request->payload != NULL)
+    g_clear_pointer (&run->repository, g_free);
+  replace_text (&run->payload, request->payload);
+  replace_text (&run->from_payload, request->from_payload);
+  replace_text (&run->repository, request->repository);
+  run->started = request->started ? request->started : run->started;
+  run->finished = request->finished ? request->finished : run->finished;
+  if (run->finished != 0 && run->started > run->finished)
+    return fail_with (error, ERROR_USAGE, "the run cannot start after it finished");
+  return apply_variants (request->variants, run, error);
+}
+
+/* Of the files' content and of all that was said about the run, since pushed files are new copies every time.
+ */
+static char *
+digest_run (const LogsConfig *config, const Run *run, GPtrArray *files)
+{
+  g_autoptr (GChecksum) digest = g_checksum_new (G_CHECKSUM_MD5);
+  g_autoptr (json_object) facts = run_to_json (run);
+  g_checksum_update (digest, (const guchar *)json_format (facts), -1);
+  run_files_sort (files);
+  for (guint i = 0; i < files->len; i++)
+    {
+      const RunFile *file = files->pdata[i];
+      g_autoptr (FileReader) reader =
+          run_file_is_read (config, file) ? file_reader_open (file->location, NULL) : NULL;
+      for (const GString *piece; reader != NULL && (piece = file_reader_next (reader, NULL)) != NULL;)
+        g_checksum_update (digest, (const guchar *)piece->str, piece->len);
+    }
+  return g_strdup (g_checksum_get_string (digest));
+}
+
+static gboolean
+infer_result (const RunReading *reading, Run *run, GError **error)
+{
+  if (reading->reports == 0 && !run->partial)
+    return fail_with (error, ERROR_USAGE, "no JUnit report is among the files, so give the run's result");
+  run->result = reading->has_hard_failure ? RUN_FAILURE : run->partial ? RUN_ERROR : RUN_SUCCESS;
+  return TRUE;
+}
+
+static gboolean
+read_and_store (Bot *bot, Run *run, GPtrArray *files, gboolean has_result, const char *digest, GError **error)
+{
+  g_autoptr (VariantRules) variants = variant_rules_new (bot->config->variants);
+  variant_rules_apply (variants, run);
+  if (run->finished == 0)
+    run->finished = bot->now;
+
+  RunReading reading = { &bot->config->logs, NULL, files, LOGS_ALL };
+  g_autoptr (RunContent) content = run_files_read (&reading, run, error);
+  if (content == NULL || (!has_result && !infer_result (&reading, run, error)))
+    return FALSE;
+
+  g_autoptr (Transaction) transaction = store_begin (bot->store, error);
+  return transaction != NULL && store_run_add (bot->store, run, content, digest, error)
+         && store_commit (transaction, error);
+}
+
+Run *
+ingest_run (Bot *bot, const Ingest *request, IngestOutcome *out_outcome, GError **error)
+{
+  g_autoptr (GPtrArray) files = check_request (request, error) ? list_files (request, error) : NULL;
+  if (files == NULL)
+    return NULL;
+
+  g_autoptr (Run) run = run_new (INGEST_SOURCE, request->job, request->build ? request->build : "");
+  ci_describe_folder (request->paths[0], run);
+  gboolean has_result = request->result != NULL || run->finished != 0;
+  if (glob_find (bot->config->logs.aggregates, run->job) >= 0)
+    run->kind = RUN_AGGREGATE;
+  if (!apply_request (request, run, error))
+    return NULL;
+
+  g_autofree char *digest = digest_run (&bot->config->logs, run, files);
+  g_autofree char *digest_id = g_strndup (digest, DIGEST_ID_DIGITS);
+  replace_text (&run->build, request->build ? NULL : digest_id);
+  g_autoptr (json_object) origin = store_run_origin (bot->store, run->job, run->build, error);
+  if (origin == NULL)
+    return NULL;
+
+  gboolean is_same = g_strcmp0 (json_get_string (origin, "fingerprint"), digest) == 0;
+  if (out_outcome != NULL)
+    *out_outcome = is_same ? INGEST_UNCHANGED : json_get (origin, "id") ? INGEST_UPDATED : INGEST_STORED;
+  if (is_same)
+    return store_run_get (bot->store, json_get_int (origin, "id"), error);
+  return read_and_store (bot, run, files, has_result, digest, error) ? g_steal_pointer (&run) : NULL;
+}

@@ -1,0 +1,115 @@
+#include "bot/collect/runs.h"
+
+#include "bot/collect/pass.h"
+#include "bot/ports/store_sources.h"
+#include "bot/stages.h"
+#include "bot/util/error.h"
+
+#define FAULTS_TO_GIVE_UP 20
+#define MAX_WARNINGS 20
+
+static const char *const counts[] = { "jobs", "stored", "updated", "waiting", "unread" };
+
+void
+pass_count (Pass *pass, const char *key, gint64 count)
+{
+  json_put_int (pass->summary, key, json_get_int (pass->summary, key) + count);
+}
+
+void
+pass_warn (Pass *pass, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  g_autofree char *warning = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  json_object *warnings = json_get (pass->summary, "warnings");
+  if (json_length (warnings) < MAX_WARNINGS)
+    json_append_string (warnings ? warnings : json_put_array (pass->summary, "warnings"), warning);
+}
+
+void
+pass_note (Pass *pass, const char *what, const GError *fault)
+{
+  /* Giving up is final, whatever becomes of the work that was under way. */
+  if (pass->faults_in_a_row < FAULTS_TO_GIVE_UP)
+    pass->faults_in_a_row = error_is (fault, ERROR_TEMPORARY) ? pass->faults_in_a_row + 1 : 0;
+  if (fault == NULL)
+    return;
+
+  pass_count (pass, "unread", 1);
+  if (pass->faults++ == 0)
+    pass->fault = g_error_new (fault->domain, fault->code, "%s: %s", what, fault->message);
+}
+
+gboolean
+pass_goes_on (const Pass *pass)
+{
+  return !g_cancellable_is_cancelled (pass->bot->cancellable) && pass->faults_in_a_row < FAULTS_TO_GIVE_UP;
+}
+
+static gboolean
+run_pass (Pass *pass, GError **error)
+{
+  g_autoptr (GPtrArray) listings = pass_list (pass, error);
+  if (listings == NULL || !pass_read (pass, listings, error)
+      || g_cancellable_set_error_if_cancelled (pass->bot->cancellable, error)
+      || (pass_goes_on (pass) && !pass_record_coverage (pass, listings, error)))
+    return FALSE;
+
+  pass_count (pass, "jobs", listings->len);
+  if (listings->len == 0)
+    pass_warn (pass, "%s has no job that `jobs` selects", pass->ci->name);
+  if (pass->faults > 1)
+    return fail_with (error, pass->fault->code, "%s (and %d more; the next pass tries them again)",
+                      pass->fault->message, pass->faults - 1);
+  return pass->fault == NULL || fail_with (error, pass->fault->code, "%s", pass->fault->message);
+}
+
+static gboolean
+read_source (Bot *bot, const CiConfig *ci, json_object *summary, GError **error)
+{
+  /* What retention would delete at once is not fetched. */
+  gint64 retention = bot->config->retention;
+  g_autoptr (VariantRules) variants = variant_rules_new (bot->config->variants);
+  Pass pass = {
+    .bot = bot,
+    .ci = ci,
+    .variants = variants,
+    .since = bot->now - (retention > 0 ? MIN (ci->backfill, retention) : ci->backfill),
+    .summary = summary,
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (counts); i++)
+    pass_count (&pass, counts[i], 0);
+
+  g_autoptr (Workers) workers = pass.workers = workers_new (bot, ci, error);
+  pass.is_remote = workers != NULL && workers_source (workers)->is_remote;
+  gboolean done = workers != NULL && run_pass (&pass, error);
+  g_clear_error (&pass.fault);
+  return done;
+}
+
+gboolean
+collect_runs_from (Bot *bot, const CiConfig *ci, json_object *summary, GError **error)
+{
+  g_autoptr (GError) fault = NULL;
+  read_source (bot, ci, summary, &fault);
+  if (g_cancellable_set_error_if_cancelled (bot->cancellable, error)
+      || !store_source_report (bot->store, SOURCE_CI, ci->name, bot->now, fault, error))
+    return FALSE;
+  return fault == NULL || fail_with (error, fault->code, "%s: %s", ci->name, fault->message);
+}
+
+gboolean
+collect_runs (Bot *bot, json_object *summary, GError **error)
+{
+  g_autoptr (GString) faults = g_string_new (NULL);
+  for (guint i = 0; i < bot->config->ci->len; i++)
+    {
+      g_autoptr (GError) fault = NULL;
+      if (!collect_runs_from (bot, bot->config->ci->pdata[i], summary, &fault))
+        g_string_append_printf (faults, "%s%s", faults->len > 0 ? "; " : "", fault->message);
+    }
+  return faults->len == 0 || fail (error, "%s", faults->str);
+}

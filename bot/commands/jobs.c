@@ -1,0 +1,45 @@
+#include "bot/commands/command.h"
+#include "bot/ports/store_runs.h"
+
+static void
+describe (const JobTally *tally, json_object *job)
+{
+  json_put_string (job, "job", tally->job);
+  json_put_string (job, "source", tally->source);
+  json_put_int (job, "runs", tally->runs);
+  json_put_int (job, "failed", tally->failed);
+  json_put_int (job, "aborted", tally->aborted);
+  json_put_int (job, "errors", tally->errors);
+  json_put_int (job, "partial", tally->partial);
+  json_put_real (job, "failure_rate", (double)tally->failed / (tally->runs - tally->aborted));
+  json_put_int (job, "mean_duration", tally->mean_duration);
+  json_put_time (job, "last_finished", tally->last_finished);
+  json_put (job, "variants", json_object_get (tally->variants));
+}
+
+static json_object *
+jobs_run (Bot *bot, json_object *args, GError **error)
+{
+  RunFilter filter = {
+    .since = bot->now - json_get_int (args, "since"),
+    .until = bot->now,
+    .job = json_get_string (args, "job"),
+    .release = json_get_string (args, "release"),
+  };
+  g_autoptr (GPtrArray) tallies = store_job_tallies (bot->store, &filter, error);
+  if (tallies == NULL)
+    return NULL;
+
+  json_object *jobs = json_object_new_array ();
+  for (guint i = 0; i < tallies->len; i++)
+    describe (tallies->pdata[i], json_append_object (jobs));
+  return jobs;
+}
+
+static const Param params[] = {
+  { "since", PARAM_DURATION, .fallback = "14d" },
+  { "job", PARAM_TEXT },
+  { "release", PARAM_TEXT },
+  { 0 },
+};
+const Command command_jobs = { "jobs", jobs_run, params };

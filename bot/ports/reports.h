@@ -1,0 +1,28 @@
+/* Test reports in JUnit XML, streamed, as real producers write them. */
+#pragma once
+
+#include "bot/model/test_case.h"
+
+#define REPORT_MAX_TEXT ((gsize)64 << 10) /* of one failure; the middle of more is cut */
+#define REPORT_MAX_DEPTH 256
+#define REPORT_MAX_FAULTS 1000
+
+typedef struct
+{
+  gint64 cases; /* testcase elements, before flakes are merged */
+  gint64 failed;
+  gint64 skipped;
+  gboolean is_junit; /* it has a suite or a case */
+  char *damage;      /* the first fault that may have lost a case, or NULL; the caller frees it */
+} ReportTotals;
+
+typedef struct ReportParser ReportParser;
+
+/* @func is called for each case, and for an error that belongs to a whole suite. */
+ReportParser *report_parser_new (TestCaseFunc func, gpointer data);
+
+/* Takes UTF-8 in pieces of any size. Bad bytes are replaced. FALSE means that it has given up. */
+gboolean report_parser_feed (ReportParser *parser, const char *bytes, gsize length);
+
+/* Frees @parser. */
+ReportTotals report_parser_finish (ReportParser *parser);

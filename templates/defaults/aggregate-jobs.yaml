@@ -1,0 +1,3 @@
+# The default of logs.aggregates: jobs that summarise other runs.
+- aggregated-*
+- aggregator-*
