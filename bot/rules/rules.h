@@ -27,6 +27,8 @@ typedef struct
   gint64 gap; /* that gap in seconds, or 0 */
 } RuleHit;
 
+void rule_hit_free (RuleHit *hit);
+
 /* The stored rules, for linking. */
 RuleSet *rules_load (Store *store, GError **error);
 

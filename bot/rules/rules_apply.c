@@ -31,8 +31,8 @@ hit_clear (RuleHit *hit)
   g_clear_pointer (&hit->text, g_free);
 }
 
-static void
-hit_free (RuleHit *hit)
+void
+rule_hit_free (RuleHit *hit)
 {
   hit_clear (hit);
   g_free (hit);
@@ -168,7 +168,7 @@ rules_apply (RuleSet *set, Store *store, const Run *run, GError **error)
       !choose_rules (&reading)
       || store_text_walk_chunks (store, run->id, TEXT_ANY, set->filter, on_chunk, &reading, error);
 
-  g_autoptr (GPtrArray) hits = g_ptr_array_new_with_free_func ((GDestroyNotify)hit_free);
+  g_autoptr (GPtrArray) hits = g_ptr_array_new_with_free_func ((GDestroyNotify)rule_hit_free);
   for (guint i = 0; i < set->rules->len; i++)
     if (conclude (&reading, &set->ranges[i], &states[i].hit))
       g_ptr_array_add (hits, g_memdup2 (&states[i].hit, sizeof (RuleHit)));

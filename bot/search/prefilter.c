@@ -1,18 +1,9 @@
 #include "bot/search/prefilter.h"
 
+#include "bot/search/key_choice.h"
 #include "bot/util/error.h"
 
-#include <math.h>
 #include <string.h>
-
-/* A shorter literal is in so many lines that the outline filters better. */
-#define MIN_LITERAL 4
-
-/* Beyond this, length says little about how rare a literal is. */
-#define TELLING_LENGTH 16
-
-/* The start of a longer literal is enough to find it. */
-#define MAX_LITERAL 64
 
 /* Outlines are only right for ASCII, so this makes every other line a candidate. */
 #define OUTLINE_OF_NON_ASCII "[\\x80-\\xff]"
@@ -23,66 +14,15 @@ indexes_new (void)
   return g_array_new (FALSE, FALSE, sizeof (guint));
 }
 
-/* How many patterns require each literal. One that many share is likely to be common in the text too. */
-static GHashTable *
-count_literals (GPtrArray *patterns)
-{
-  GHashTable *counts = g_hash_table_new (g_str_hash, g_str_equal);
-  for (guint i = 0; i < patterns->len; i++)
-    {
-      GPtrArray *clauses = pattern_literals (patterns->pdata[i]);
-      for (guint clause = 0; clause < clauses->len; clause++)
-        for (char **literal = clauses->pdata[clause]; *literal != NULL; literal++)
-          g_hash_table_insert (
-              counts, *literal,
-              GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (counts, *literal)) + 1));
-    }
-  return counts;
-}
-
-static double
-clause_cost (char **clause, GHashTable *counts)
-{
-  double cost = 0;
-  for (; *clause != NULL; clause++)
-    {
-      gsize length = strlen (*clause);
-      if (length < MIN_LITERAL)
-        return INFINITY;
-      cost += ldexp (GPOINTER_TO_UINT (g_hash_table_lookup (counts, *clause)),
-                     -(int)MIN (length, TELLING_LENGTH));
-    }
-  return cost;
-}
-
-static char **
-rarest_clause (const Pattern *pattern, GHashTable *counts)
-{
-  GPtrArray *clauses = pattern_literals (pattern);
-  char **rarest = NULL;
-  double least = INFINITY;
-  for (guint i = 0; i < clauses->len; i++)
-    {
-      double cost = clause_cost (clauses->pdata[i], counts);
-      if (cost < least)
-        {
-          least = cost;
-          rarest = clauses->pdata[i];
-        }
-    }
-  return rarest;
-}
-
 /* @users maps a literal to the indexes of the patterns that it stands for. */
 static void
 add_user (GHashTable *users, const char *literal, guint pattern)
 {
-  g_autofree char *start = g_strndup (literal, MAX_LITERAL);
-  GArray *indexes = g_hash_table_lookup (users, start);
+  GArray *indexes = g_hash_table_lookup (users, literal);
   if (indexes == NULL)
     {
       indexes = indexes_new ();
-      g_hash_table_insert (users, g_steal_pointer (&start), indexes);
+      g_hash_table_insert (users, g_strdup (literal), indexes);
     }
   g_array_append_val (indexes, pattern);
 }
@@ -138,14 +78,14 @@ compile_outlines (Prefilter *prefilter, GPtrArray *outlines)
 static void
 group_patterns (Prefilter *prefilter, GPtrArray *patterns, GHashTable *users, GPtrArray *outlines)
 {
-  g_autoptr (GHashTable) counts = count_literals (patterns);
+  g_autoptr (KeyChoice) choice = key_choice_new (patterns);
   for (guint i = 0; i < patterns->len; i++)
     {
-      char **clause = rarest_clause (patterns->pdata[i], counts);
-      if (clause != NULL)
+      g_auto (GStrv) keys = key_choice_pick (choice, patterns->pdata[i]);
+      if (keys != NULL)
         {
-          for (; *clause != NULL; clause++)
-            add_user (users, *clause, i);
+          for (char **key = keys; *key != NULL; key++)
+            add_user (users, *key, i);
           add_user (users, PATTERN_KELVIN_SIGN, i);
           add_user (users, PATTERN_LONG_S, i);
           continue;

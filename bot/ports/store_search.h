@@ -1,0 +1,19 @@
+/* What a search reads besides the text of runs. Each walk is one read of the database, so its function may
+ * read the store but not write to it. The function returns FALSE to stop, and what it gets is borrowed. */
+#pragma once
+
+#include "bot/model/subject.h"
+#include "bot/ports/store_runs.h"
+
+typedef gboolean (*SearchRunFunc) (RunId run, const char *job, RunResult result, gpointer data);
+
+/* The runs that the times and job of @filter select, the latest finish first. */
+gboolean store_search_runs (Store *store, const RunFilter *filter, SearchRunFunc func, gpointer data,
+                            GError **error);
+
+/* @comment is 0 for the description and -1 for the summary. */
+typedef gboolean (*SearchBugFunc) (BugId bug, gint64 comment, const char *text, gpointer data);
+
+/* Each bug's summary and then its comments up to @until; open bugs first, and then the latest change first.
+ */
+gboolean store_search_bugs (Store *store, gint64 until, SearchBugFunc func, gpointer data, GError **error);
