@@ -64,6 +64,8 @@ typedef struct
   char *masked;
   gboolean console; /* from the log in which the job reports its own failures, so more effect than cause */
   int repeats;      /* in this run */
+  gboolean fault;   /* its words report a fault */
+  BugId bug;        /* that it links the run to; may be restricted */
 
   /* Only for lines that a subject's runs share. */
   int runs;      /* of those examined, how many print it */

@@ -1,34 +1,28 @@
 -- What failed runs are attributed to. docs/triage.md has the method.
 
-CREATE TABLE triage_state (
-  mask_version INTEGER NOT NULL,
-  learned_run INTEGER NOT NULL,  -- passing runs up to this id have been learned from
-  read_run INTEGER NOT NULL,     -- failed runs up to this id have their findings
-  bug_revision INTEGER NOT NULL, -- of the bugs that the symptoms were decided against
-  revision INTEGER NOT NULL      -- counts changes to links and cluster_runs
-);
-INSERT INTO triage_state VALUES (0, 0, 0, 0, 0);
-
--- Masked lines that are no evidence.
+-- Masked lines that passing runs print, or that unrelated failures share.
 CREATE TABLE routine_lines (
   hash INTEGER PRIMARY KEY,
-  shared INTEGER NOT NULL DEFAULT 0, -- 0: passing runs print it; 1: unrelated failures do
-  seen INTEGER NOT NULL              -- the day on which it was last seen, in seconds
+  passes INTEGER NOT NULL,  -- passing runs that printed it, counted until it is routine
+  routine INTEGER NOT NULL, -- it is no evidence
+  seen INTEGER NOT NULL     -- when it was last met, to within a day
 );
 CREATE INDEX routine_lines_by_age ON routine_lines (seen);
 
--- Each distinct masked failure text or unusual log line, decided once.
+-- Each distinct masked failure text or unusual log line, decided once. bot/model/finding.h explains it.
 CREATE TABLE symptoms (
-  id INTEGER PRIMARY KEY,      -- a hash of the test and the masked text
-  test TEXT,                   -- null for a log line
+  id INTEGER PRIMARY KEY,
   decided INTEGER NOT NULL DEFAULT 0,
   per_job INTEGER NOT NULL DEFAULT 0, -- the decision depends on the run's job or release
-  main_line INTEGER,           -- the hash of the line that says most
-  headline TEXT,               -- that line, masked
-  cluster TEXT,                -- where it goes while no bug explains it
-  sample TEXT NOT NULL         -- as the first run printed it
+  main_line INTEGER,                  -- the hash of the headline
+  main_number INTEGER NOT NULL DEFAULT 0,
+  root INTEGER,
+  cluster TEXT,
+  test TEXT,
+  headline TEXT,
+  sample TEXT NOT NULL -- as the first run printed it
 );
-CREATE INDEX symptoms_undecided ON symptoms (id) WHERE NOT decided;
+CREATE INDEX symptoms_undecided ON symptoms (id) WHERE decided = 0;
 CREATE INDEX symptoms_by_main_line ON symptoms (main_line) WHERE test IS NOT NULL;
 CREATE INDEX symptoms_by_cluster ON symptoms (cluster) WHERE cluster IS NOT NULL;
 
@@ -37,9 +31,11 @@ CREATE TABLE candidates (
   symptom INTEGER NOT NULL REFERENCES symptoms (id) ON DELETE CASCADE,
   rank INTEGER NOT NULL,
   bug INTEGER NOT NULL,
-  outcome INTEGER NOT NULL, -- a MatchOutcome, of the whole decision
+  linked INTEGER NOT NULL,
+  linked_by TEXT, -- a person
   confidence REAL NOT NULL,
-  line INTEGER NOT NULL,    -- the hash of the masked line that matched
+  line INTEGER NOT NULL, -- the hash of the masked line that matched
+  line_number INTEGER NOT NULL,
   signature TEXT,
   quote TEXT,
   quoted_in INTEGER NOT NULL,
@@ -50,31 +46,39 @@ CREATE INDEX candidates_by_bug ON candidates (bug);
 CREATE INDEX candidates_by_source ON candidates (quoted_in);
 CREATE INDEX candidates_by_line ON candidates (line);
 
+-- Each bug as the symptoms were decided against it.
+CREATE TABLE matched_bugs (
+  bug INTEGER PRIMARY KEY,
+  digest INTEGER NOT NULL, -- of all that matching reads in it
+  due INTEGER              -- when time alone changes that
+);
+CREATE INDEX matched_bugs_by_due ON matched_bugs (due) WHERE due IS NOT NULL;
+
 -- Where a failed run shows a symptom.
 CREATE TABLE findings (
   run INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
   symptom INTEGER NOT NULL REFERENCES symptoms (id) ON DELETE CASCADE,
-  failure INTEGER,              -- failures.id; null for a log line
-  test INTEGER,                 -- tests.id; null for a log line
-  wrapper INTEGER NOT NULL DEFAULT 0,
-  console INTEGER NOT NULL DEFAULT 0, -- from the log in which the job reports its own failures
-  file TEXT NOT NULL,
+  failure INTEGER, -- failures.id; null for a log line
+  test INTEGER,    -- tests.id; null for a log line
+  bug INTEGER,
+  console INTEGER NOT NULL DEFAULT 0,
   line INTEGER NOT NULL DEFAULT 0,
   time INTEGER NOT NULL DEFAULT 0,
   repeats INTEGER NOT NULL DEFAULT 1,
-  text TEXT,                    -- a log line as printed
-  PRIMARY KEY (run, symptom)
-) WITHOUT ROWID;
+  file TEXT NOT NULL,
+  text TEXT,
+  UNIQUE (run, symptom)
+);
 CREATE INDEX findings_by_symptom ON findings (symptom, run);
 
--- Runs whose links and clusters must be worked out again. The steps are in bot/ports/store_findings.h.
+-- Runs whose links and clusters must be worked out again.
 CREATE TABLE unsettled_runs (
   run INTEGER PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE,
-  step INTEGER NOT NULL DEFAULT 0
+  step INTEGER NOT NULL -- 0: links and clusters; 1: clusters only
 );
 CREATE INDEX unsettled_runs_by_step ON unsettled_runs (step, run);
 
--- What people said with `link` and `unlink`. Names, not run ids, since a run can be read again.
+-- What people said with `link` and `unlink`. bot/model/verdict.h explains the columns.
 CREATE TABLE verdicts (
   id INTEGER PRIMARY KEY,
   bug INTEGER NOT NULL,
@@ -82,9 +86,9 @@ CREATE TABLE verdicts (
   job TEXT,
   build TEXT,
   cluster TEXT,
-  test TEXT,   -- when set, the phrase counts only in this test
-  phrase TEXT, -- as printed, so that it can be masked afresh
-  actor TEXT,
+  test TEXT,
+  phrase TEXT,
+  actor TEXT NOT NULL,
   time INTEGER NOT NULL
 );
 
@@ -124,9 +128,11 @@ CREATE TABLE links (
   comment INTEGER NOT NULL DEFAULT 0,
   runner_up INTEGER NOT NULL DEFAULT 0,
   runner_up_confidence REAL NOT NULL DEFAULT 0,
+  cluster TEXT, -- the cluster that a person linked
   UNIQUE (bug, run)
 );
 CREATE INDEX links_by_run ON links (run, bug);
+CREATE INDEX links_by_people ON links (quoted_in) WHERE origin <> 'text';
 
 CREATE TABLE clusters (
   id TEXT PRIMARY KEY,
@@ -134,7 +140,7 @@ CREATE TABLE clusters (
   signature TEXT NOT NULL, -- masked
   sample TEXT NOT NULL,    -- the same line as printed
   test TEXT,
-  cause INTEGER,           -- the symptom of a log line that comes before nearly all its failures
+  cause INTEGER,           -- the root of a log line that nearly all its runs print
   merged_into TEXT,        -- an id stays valid after a merge
   mark TEXT,               -- infrastructure or ignored
   marked_by TEXT,
@@ -168,6 +174,13 @@ CREATE TABLE cluster_runs (
 );
 CREATE INDEX cluster_runs_by_run ON cluster_runs (run, cluster);
 
+-- Both of those as one.
+CREATE VIEW subject_runs AS
+  SELECT bug, '' AS cluster, run FROM links UNION ALL SELECT 0, cluster, run FROM cluster_runs;
+
+CREATE TABLE link_revision (revision INTEGER NOT NULL);
+INSERT INTO link_revision VALUES (0);
+
 -- Every bug and cluster that has had runs. Triggers keep it, so that deleting a run counts as a change too.
 CREATE TABLE subjects (
   bug INTEGER NOT NULL,  -- 0 for a cluster
@@ -179,23 +192,23 @@ CREATE TABLE subjects (
 CREATE INDEX subjects_by_revision ON subjects (revision);
 
 CREATE TRIGGER link_added AFTER INSERT ON links BEGIN
-  UPDATE triage_state SET revision = revision + 1;
-  INSERT INTO subjects VALUES (new.bug, '', 1, (SELECT revision FROM triage_state))
+  UPDATE link_revision SET revision = revision + 1;
+  INSERT INTO subjects VALUES (new.bug, '', 1, (SELECT revision FROM link_revision))
     ON CONFLICT DO UPDATE SET runs = runs + 1, revision = excluded.revision;
 END;
 CREATE TRIGGER link_removed AFTER DELETE ON links BEGIN
-  UPDATE triage_state SET revision = revision + 1;
-  UPDATE subjects SET runs = runs - 1, revision = (SELECT revision FROM triage_state)
+  UPDATE link_revision SET revision = revision + 1;
+  UPDATE subjects SET runs = runs - 1, revision = (SELECT revision FROM link_revision)
     WHERE bug = old.bug AND cluster = '';
 END;
 CREATE TRIGGER cluster_run_added AFTER INSERT ON cluster_runs BEGIN
-  UPDATE triage_state SET revision = revision + 1;
-  INSERT INTO subjects VALUES (0, new.cluster, 1, (SELECT revision FROM triage_state))
+  UPDATE link_revision SET revision = revision + 1;
+  INSERT INTO subjects VALUES (0, new.cluster, 1, (SELECT revision FROM link_revision))
     ON CONFLICT DO UPDATE SET runs = runs + 1, revision = excluded.revision;
 END;
 CREATE TRIGGER cluster_run_removed AFTER DELETE ON cluster_runs BEGIN
-  UPDATE triage_state SET revision = revision + 1;
-  UPDATE subjects SET runs = runs - 1, revision = (SELECT revision FROM triage_state)
+  UPDATE link_revision SET revision = revision + 1;
+  UPDATE subjects SET runs = runs - 1, revision = (SELECT revision FROM link_revision)
     WHERE bug = 0 AND cluster = old.cluster;
 END;
 

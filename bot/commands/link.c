@@ -1,0 +1,131 @@
+/* `link` and `unlink`. */
+#include "bot/commands/command.h"
+#include "bot/commands/link_view.h"
+#include "bot/ports/store_audit.h"
+#include "bot/ports/store_bugs.h"
+#include "bot/ports/store_links.h"
+#include "bot/ports/store_symptoms.h"
+#include "bot/triage/judge.h"
+#include "bot/triage/triage.h"
+
+static json_object *
+describe (GPtrArray *verdicts)
+{
+  const Verdict *first = verdicts->pdata[0];
+  g_autofree char *run = first->job != NULL ? g_strconcat (first->job, "/", first->build, NULL) : NULL;
+  json_object *description = json_object_new_object ();
+  json_put_string (description, "run", run);
+  json_put_string (description, "cluster", first->cluster);
+  json_object *signatures = json_put_array (description, "signatures");
+  for (guint i = 0; i < verdicts->len; i++)
+    {
+      const Verdict *verdict = verdicts->pdata[i];
+      if (verdict->phrase == NULL)
+        continue;
+      json_object *signature = json_append_object (signatures);
+      json_put_string (signature, "text", verdict->phrase);
+      json_put_string (signature, "masked", verdict->masked);
+      json_put_string (signature, "test", verdict->test);
+    }
+  return description;
+}
+
+static gboolean
+record (Bot *bot, GPtrArray *verdicts, const AuditEntry *entry, GError **error)
+{
+  g_autoptr (Transaction) transaction = store_begin (bot->store, error);
+  for (guint i = 0; transaction != NULL && i < verdicts->len; i++)
+    if (!store_verdict_add (bot->store, verdicts->pdata[i], error))
+      return FALSE;
+  return transaction != NULL && store_audit_add (bot->store, entry, error)
+         && store_commit (transaction, error);
+}
+
+static gint64
+runs_of (GPtrArray *tallies, BugId bug)
+{
+  for (guint i = 0; i < tallies->len; i++)
+    if (((SubjectTally *)tallies->pdata[i])->subject.bug == bug)
+      return ((SubjectTally *)tallies->pdata[i])->runs;
+  return 0;
+}
+
+/* A link reaches every run with the signature, so the person is shown what it did to each bug. */
+static gboolean
+put_effects (Bot *bot, json_object *result, BugId bug, GPtrArray *before, gint64 revision, GError **error)
+{
+  g_autoptr (GPtrArray) after = store_subjects_changed (bot->store, revision, error);
+  if (after == NULL)
+    return FALSE;
+
+  json_put_int (result, "runs_before", runs_of (before, bug));
+  json_put_int (result, "runs", runs_of (before, bug));
+  json_object *others = json_put_array (result, "other_bugs");
+  for (guint i = 0; i < after->len; i++)
+    {
+      const SubjectTally *tally = after->pdata[i];
+      BugId other = tally->subject.bug;
+      if (other == bug)
+        json_put_int (result, "runs", tally->runs);
+      else if (other != 0 && tally->runs != runs_of (before, other) && bot_may_show_bug (bot, other))
+        {
+          json_object *item = json_append_object (others);
+          json_put_int (item, "bug", other);
+          json_put_int (item, "runs_before", runs_of (before, other));
+          json_put_int (item, "runs", tally->runs);
+        }
+    }
+  return TRUE;
+}
+
+static json_object *
+judge (Bot *bot, json_object *args, gboolean linked, GError **error)
+{
+  Judgement judgement = { 0, linked, json_get_string (args, "target"), json_get_string (args, "test"),
+                          json_get_bool (args, "only") };
+  g_autoptr (Bug) named = store_bugs_get (bot->store, json_get_int (args, "bug"), BUG_FIELDS_ONLY, error);
+  if (named == NULL || !store_bugs_original (bot->store, named->id, &judgement.bug, error))
+    return NULL;
+
+  gint64 revision = 0;
+  g_autoptr (GPtrArray) verdicts = judgement_verdicts (bot, &judgement, error);
+  g_autoptr (GPtrArray) before = verdicts != NULL ? store_subjects_changed (bot->store, 0, error) : NULL;
+  if (before == NULL || !store_links_revision (bot->store, &revision, error))
+    return NULL;
+
+  g_autoptr (json_object) result = describe (verdicts);
+  AuditEntry entry = { bot->now,
+                       bot->actor,
+                       linked ? "link" : "unlink",
+                       judgement.bug,
+                       .reason = json_get_string (args, "reason"),
+                       .details = result };
+  if (!record (bot, verdicts, &entry, error) || !triage_settle (bot, error)
+      || !put_effects (bot, result, judgement.bug, before, revision, error))
+    return NULL;
+  put_bug_heading (bot, result, bot_may_show_bug (bot, judgement.bug) ? judgement.bug : named->id);
+  return g_steal_pointer (&result);
+}
+
+static json_object *
+link_run (Bot *bot, json_object *args, GError **error)
+{
+  return judge (bot, args, TRUE, error);
+}
+
+static json_object *
+unlink_run (Bot *bot, json_object *args, GError **error)
+{
+  return judge (bot, args, FALSE, error);
+}
+
+static const Param params[] = {
+  { "bug", PARAM_BUG, PARAM_POSITIONAL | PARAM_REQUIRED },
+  { "target", PARAM_TEXT, PARAM_POSITIONAL | PARAM_REQUIRED | PARAM_REST },
+  { "test", PARAM_TEXT },
+  { "only", PARAM_FLAG },
+  { "reason", PARAM_TEXT },
+  { 0 },
+};
+const Command command_link = { "link", link_run, params, COMMAND_WRITES };
+const Command command_unlink = { "unlink", unlink_run, params, COMMAND_WRITES };

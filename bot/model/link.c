@@ -1,0 +1,87 @@
+#include "bot/model/link.h"
+
+void
+link_free (Link *link)
+{
+  g_free (link->cluster);
+  g_free (link->actor);
+  g_free (link->test);
+  g_free (link->file);
+  g_free (link->text);
+  g_free (link->signature);
+  g_strfreev (link->signatures);
+  g_free (link->quote);
+  g_free (link);
+}
+
+const char *
+link_origin_name (LinkOrigin origin)
+{
+  static const char *const names[] = { [LINK_TEXT] = "text", [LINK_RULE] = "rule", [LINK_PERSON] = "person" };
+  return names[origin];
+}
+
+static void
+put_unless_zero (json_object *object, const char *key, gint64 value)
+{
+  json_put (object, key, value != 0 ? json_object_new_int64 (value) : NULL);
+}
+
+json_object *
+link_to_json (const Link *link)
+{
+  json_object *object = json_object_new_object ();
+  put_unless_zero (object, "bug", link->bug);
+  json_put_string (object, "cluster", link->cluster);
+  json_put_string (object, "origin", link_origin_name (link->origin));
+  json_put_string (object, "test", link->test);
+  json_put_string (object, "file", link->file);
+  put_unless_zero (object, "line", link->line);
+  json_put_time (object, "time", link->time);
+  json_put_string (object, "text", link->text);
+  json_put_string (object, "signature", link->signature);
+  if (link->bug == 0)
+    {
+      json_put_int (object, "failures", link->failures);
+      return object;
+    }
+
+  json_put_real (object, "confidence", link->confidence);
+  put_unless_zero (object, "rule", link->rule);
+  json_put_string (object, "linked_by", link->actor);
+  json_put_string (object, "quote", link->quote);
+  gboolean quoted = link->quote != NULL;
+  put_unless_zero (object, "quoted_in", quoted ? link->quoted_in : 0);
+  json_put_bool (object, "in_summary", quoted && link->comment < 0);
+  json_put (object, "comment", quoted && link->comment >= 0 ? json_object_new_int (link->comment) : NULL);
+  return object;
+}
+
+void
+unusual_line_free (UnusualLine *line)
+{
+  g_free (line->file);
+  g_free (line->text);
+  g_free (line->masked);
+  g_free (line);
+}
+
+json_object *
+unusual_line_to_json (const UnusualLine *line)
+{
+  json_object *object = json_object_new_object ();
+  json_put_string (object, "file", line->file);
+  json_put_int (object, "line", line->line);
+  json_put_time (object, "time", line->time);
+  json_put_string (object, "text", line->text);
+  json_put_string (object, "masked", line->masked);
+  json_put_bool (object, "fault", line->fault);
+  json_put_int (object, "repeats", line->repeats);
+  if (line->examined > 0)
+    {
+      json_put_int (object, "runs", line->runs);
+      json_put_int (object, "examined", line->examined);
+      json_put (object, "offset", line->offset >= 0 ? json_object_new_int64 (line->offset) : NULL);
+    }
+  return object;
+}

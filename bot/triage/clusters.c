@@ -1,0 +1,201 @@
+#include "bot/triage/clusters.h"
+
+#include "bot/triage/digest.h"
+#include "bot/triage/headline.h"
+#include "bot/util/text.h"
+
+#include <string.h>
+
+#define KEY_MERGED "triage.merged_revision"
+
+#define ID_DIGITS_MASK 0xfffffff
+#define TITLE_LENGTH 100
+#define MIN_TITLE_ENDING 30
+
+/* Different tests are taken for one fault only after this many runs each. */
+#define MIN_RUNS_FOR_CAUSE 3
+#define MIN_RUNS_TOGETHER 5
+#define TOGETHER_SHARE 0.9
+
+static gint64
+exact_key (const ClusterSeed *seed)
+{
+  const char *owner = seed->test != NULL ? seed->test : *seed->headline == '\0' ? seed->job : "";
+  return digest_pair (digest_line (seed->headline),
+                      headline_is_generic (seed->headline) ? digest_line (owner) : 0);
+}
+
+static GArray *
+seed_keys (const ClusterSeed *seed)
+{
+  GArray *keys = headline_is_generic (seed->headline) ? g_array_new (FALSE, FALSE, sizeof (gint64))
+                                                      : headline_keys (seed->headline);
+  gint64 key = exact_key (seed);
+  return g_array_prepend_val (keys, key);
+}
+
+gboolean
+cluster_find (Store *store, const ClusterSeed *seed, char **out_id, GError **error)
+{
+  g_autoptr (GArray) keys = seed_keys (seed);
+  *out_id = NULL;
+  for (guint i = 0; *out_id == NULL && i < keys->len; i++)
+    {
+      g_autoptr (GPtrArray) clusters = store_clusters_by_key (store, g_array_index (keys, gint64, i), error);
+      if (clusters == NULL)
+        return FALSE;
+      for (guint k = 0; *out_id == NULL && k < clusters->len; k++)
+        {
+          Cluster *cluster = clusters->pdata[k];
+          if (i == 0 || headlines_alike (seed->headline, cluster->signature))
+            *out_id = g_steal_pointer (&cluster->id);
+        }
+    }
+  return TRUE;
+}
+
+/* A long message is a chain of clauses that ends in the cause, so it loses its first ones. */
+static char *
+title_of_headline (const char *headline)
+{
+  const char *start = headline;
+  for (const char *colon; g_utf8_strlen (start, -1) > TITLE_LENGTH && (colon = strstr (start, ": ")) != NULL;)
+    {
+      const char *rest = colon + strlen (": ");
+      if (strlen (rest) < MIN_TITLE_ENDING || headline_is_generic (rest))
+        break;
+      start = rest;
+    }
+  return text_shorten (start, TITLE_LENGTH);
+}
+
+static char *
+title_of_seed (const ClusterSeed *seed)
+{
+  if (*seed->headline == '\0' && seed->test == NULL)
+    return g_strdup (seed->job);
+  if (seed->test == NULL || !headline_is_generic (seed->headline))
+    return title_of_headline (seed->headline);
+
+  g_autofree char *one_line = text_one_line (seed->test);
+  if (*seed->headline == '\0')
+    return text_shorten (one_line, TITLE_LENGTH);
+  g_autofree char *test = text_shorten (one_line, TITLE_LENGTH / 2);
+  g_autofree char *title = g_strconcat (test, ": ", seed->headline, NULL);
+  return text_shorten (title, TITLE_LENGTH);
+}
+
+/* From the signature, so that two stores which met the same failure first agree on it. */
+static char *
+unused_id (Store *store, gint64 key, GError **error)
+{
+  for (gboolean taken = TRUE;; key = digest_pair (key, 1))
+    {
+      g_autofree char *id = g_strdup_printf ("c%07x", (guint)(key & ID_DIGITS_MASK));
+      if (!store_cluster_exists (store, id, &taken, error))
+        return NULL;
+      if (!taken)
+        return g_steal_pointer (&id);
+    }
+}
+
+char *
+cluster_found (Store *store, const ClusterSeed *seed, const char *sample, GError **error)
+{
+  g_autoptr (Cluster) cluster = g_new0 (Cluster, 1);
+  cluster->id = unused_id (store, exact_key (seed), error);
+  cluster->title = title_of_seed (seed);
+  cluster->signature = g_strdup (seed->headline);
+  cluster->sample = g_strdup (*seed->headline != '\0' && sample != NULL ? sample : "");
+  cluster->test = g_strdup (seed->test);
+  g_autoptr (GArray) keys = seed_keys (seed);
+  return cluster->id != NULL && store_cluster_put (store, cluster, keys, error)
+             ? g_steal_pointer (&cluster->id)
+             : NULL;
+}
+
+gboolean
+clusters_rederive (Store *store, GError **error)
+{
+  g_autoptr (GPtrArray) clusters = store_clusters_all (store, error);
+  for (guint i = 0; clusters != NULL && i < clusters->len; i++)
+    {
+      Cluster *cluster = clusters->pdata[i];
+      g_free (cluster->signature);
+      cluster->signature = headline_of_line (cluster->sample);
+      g_autoptr (GArray) keys =
+          seed_keys (&(ClusterSeed){ cluster->signature, cluster->test, cluster->title });
+      if (!store_cluster_put (store, cluster, keys, error))
+        return FALSE;
+    }
+  return clusters != NULL;
+}
+
+/* The one with more runs keeps its id. People marked each for a reason, so marks must agree. */
+static gboolean
+merge_pair (Store *store, const Cluster *one, const Cluster *other, const char *title, GError **error)
+{
+  if (g_strcmp0 (one->mark, other->mark) != 0)
+    return TRUE;
+  gboolean one_stays = one->runs != other->runs ? one->runs > other->runs : strcmp (one->id, other->id) < 0;
+  return store_cluster_merge (store, one_stays ? other->id : one->id, one_stays ? one->id : other->id, title,
+                              error);
+}
+
+static gboolean
+merge_cluster (Store *store, const Cluster *cluster, GError **error)
+{
+  g_autofree char *cause = NULL;
+  g_autoptr (GPtrArray) same_cause = store_cluster_find_cause (store, cluster->id, &cause, error);
+  if (same_cause == NULL)
+    return FALSE;
+  for (guint i = 0; i < same_cause->len; i++)
+    {
+      const Cluster *other = same_cause->pdata[i];
+      if (g_strcmp0 (cluster->test, other->test) != 0
+          && MIN (cluster->runs, other->runs) < MIN_RUNS_FOR_CAUSE)
+        continue;
+      g_autofree char *title = title_of_headline (cause);
+      return merge_pair (store, cluster, other, title, error);
+    }
+  if (cluster->runs < MIN_RUNS_TOGETHER)
+    return TRUE;
+
+  gint64 shared = 0;
+  g_autoptr (GPtrArray) companions = store_cluster_companion (store, cluster->id, &shared, error);
+  if (companions == NULL || companions->len == 0)
+    return companions != NULL;
+  const Cluster *other = companions->pdata[0];
+  return shared < TOGETHER_SHARE * MAX (cluster->runs, other->runs)
+         || merge_pair (store, cluster, other, NULL, error);
+}
+
+static gboolean
+merge_changed (Store *store, const char *id, GError **error)
+{
+  g_autoptr (Transaction) transaction = store_begin (store, error);
+  g_autoptr (Cluster) cluster = transaction != NULL ? store_cluster_get (store, id, 0, error) : NULL;
+  gboolean is_merged = cluster != NULL && !g_str_equal (cluster->id, id);
+  return cluster != NULL && (is_merged || merge_cluster (store, cluster, error))
+         && store_commit (transaction, error);
+}
+
+gboolean
+clusters_merge (Store *store, GError **error)
+{
+  gint64 merged = 0, revision = 0;
+  if (!store_number_get (store, KEY_MERGED, &merged, error)
+      || !store_links_revision (store, &revision, error))
+    return FALSE;
+  if (merged == revision)
+    return TRUE;
+
+  g_autoptr (GPtrArray) changed = store_subjects_changed (store, merged, error);
+  for (guint i = 0; changed != NULL && i < changed->len; i++)
+    {
+      const SubjectTally *tally = changed->pdata[i];
+      if (tally->subject.bug == 0 && tally->runs > 0 && !merge_changed (store, tally->subject.cluster, error))
+        return FALSE;
+    }
+  return changed != NULL && store_number_set (store, KEY_MERGED, revision, error);
+}

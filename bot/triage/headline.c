@@ -1,0 +1,227 @@
+#include "bot/triage/headline.h"
+
+#include "bot/match/line_kind.h"
+#include "bot/match/words.h"
+#include "bot/read/mask.h"
+#include "bot/triage/digest.h"
+
+#include <string.h>
+
+#define MAX_SCORED_SUBSTANCE 6.0
+#define FAULT_BONUS 4.0
+#define MAX_LABEL_LENGTH 10
+
+#define ROOT_OWN_WORDS 3
+#define ALIKE_OWN_WORDS 3
+#define ALIKE_SHARE 0.7
+/* With this many words in common, another operator or alert is one more victim of the same fault. */
+#define OVERRULING_OWN_WORDS 6
+#define WORD_KEYS 4
+
+#define WORD(words, i) (&g_array_index (words, Word, i))
+
+/* The length of `fail [file.go:<n>]: `, or 0. */
+static gsize
+location_length (const char *masked)
+{
+  gsize label = strcspn (masked, " ");
+  if (label > MAX_LABEL_LENGTH || !g_str_has_prefix (masked + label, " ["))
+    return 0;
+  gsize end = label + 1 + strcspn (masked + label + 1, " ");
+  return masked[end] == ' ' && g_str_has_prefix (masked + end - strlen (">]:"), ">]: ") ? end + 1 : 0;
+}
+
+char *
+headline_of_line (const char *line)
+{
+  g_autofree char *masked = mask_line_dup (line != NULL ? line : "", -1);
+  return g_strdup (masked + location_length (masked));
+}
+
+static gboolean
+has_term (const GArray *words, guint count, Term term)
+{
+  for (guint i = 0; i < count; i++)
+    if (WORD (words, i)->term == term)
+      return TRUE;
+  return FALSE;
+}
+
+/* A line that restates the test's name says nothing new. */
+static double
+substance_beside (const char *headline, const GArray *test_words)
+{
+  g_autoptr (GArray) words = words_split (headline);
+  double substance = 0;
+  for (guint i = 0; i < words->len && substance < MAX_SCORED_SUBSTANCE; i++)
+    if (!has_term (test_words, test_words->len, WORD (words, i)->term)
+        && !has_term (words, i, WORD (words, i)->term))
+      substance += word_substance (WORD (words, i));
+  return MIN (substance, MAX_SCORED_SUBSTANCE);
+}
+
+double
+headline_score (const char *headline)
+{
+  g_autoptr (GArray) no_words = words_split ("");
+  return substance_beside (headline, no_words);
+}
+
+static double
+score_line (SignatureKind kind, double substance)
+{
+  if (kind == SIGNATURE_MESSAGE)
+    return substance + FAULT_BONUS * MIN (1, substance);
+  return kind == SIGNATURE_OUTPUT ? substance / 2 : 0;
+}
+
+void
+headline_choose (Symptom *symptom, Routine *routine)
+{
+  g_autoptr (GArray) test_words = words_split (symptom->test != NULL ? symptom->test : "");
+  g_autoptr (GString) masked = g_string_new (NULL);
+  g_autoptr (GString) best = g_string_new (NULL);
+  SignatureKind best_kind = SIGNATURE_OUTPUT;
+  double best_score = -G_MAXDOUBLE;
+  for (LineWalk walk = { .rest = symptom->sample }; line_walk_next (&walk);)
+    {
+      mask_line (walk.line, walk.length, masked);
+      LineHash hash = digest_line (masked->str);
+      if (masked->len == 0 || (symptom->test != NULL && routine_has (routine, hash)))
+        continue;
+
+      g_autofree char *line = g_strndup (walk.line, MIN (walk.length, MASK_MAX_LINE));
+      const char *headline = masked->str + location_length (masked->str);
+      SignatureKind kind = line_kind (line, masked->str);
+      double score = score_line (kind, substance_beside (headline, test_words));
+      if (score < best_score + HEADLINE_MARGIN)
+        continue;
+      best_score = score;
+      best_kind = kind;
+      g_string_assign (best, headline);
+      symptom->main_line = hash;
+      symptom->main_number = walk.number;
+    }
+  symptom->root = symptom->test != NULL || best_kind == SIGNATURE_MESSAGE ? headline_root (best->str) : 0;
+  symptom->headline = g_strdup (best->str);
+}
+
+static gboolean
+is_own (const char *headline, const Word *word)
+{
+  return word_substance (word) >= 1 && !g_ascii_isdigit (headline[word->start]);
+}
+
+/* Each different word that is not everyday vocabulary, error codes included. */
+static GArray *
+own_words (const char *headline)
+{
+  GArray *words = words_split (headline);
+  guint count = 0;
+  for (guint i = 0; i < words->len; i++)
+    if (word_substance (WORD (words, i)) >= 1 && !has_term (words, count, WORD (words, i)->term))
+      *WORD (words, count++) = *WORD (words, i);
+  return g_array_set_size (words, count);
+}
+
+gboolean
+headline_is_generic (const char *headline)
+{
+  g_autoptr (GArray) words = words_split (headline);
+  for (guint i = 0; i < words->len; i++)
+    if (is_own (headline, WORD (words, i)))
+      return line_substance (headline) < GENERIC_SUBSTANCE;
+  return TRUE;
+}
+
+LineHash
+headline_root (const char *headline)
+{
+  g_autoptr (GArray) words = words_split (headline);
+  guint own = 0;
+  for (guint i = words->len; i-- > 0;)
+    {
+      const Word *word = WORD (words, i);
+      if (is_own (headline, word))
+        own += word->role == ROLE_IDENTITY ? ROOT_OWN_WORDS : 1;
+      if (own >= ROOT_OWN_WORDS && (word->starts_clause || i == 0))
+        return digest_line (headline + word->start);
+    }
+  return digest_line (headline);
+}
+
+typedef struct
+{
+  guint shared;
+  guint different;  /* not counting pods and namespaces: a fault strikes where it strikes */
+  guint identities; /* among the different */
+} Overlap;
+
+static Overlap
+overlap_with (const GArray *words, const GArray *others)
+{
+  Overlap overlap = { 0 };
+  for (guint i = 0; i < words->len; i++)
+    {
+      const Word *word = WORD (words, i);
+      if (has_term (others, others->len, word->term))
+        overlap.shared += word->role != ROLE_PLACE;
+      else
+        {
+          overlap.different += word->role != ROLE_PLACE;
+          overlap.identities += word->role == ROLE_IDENTITY || word_substance (word) > 1;
+        }
+    }
+  return overlap;
+}
+
+gboolean
+headlines_alike (const char *first, const char *second)
+{
+  if (headline_root (first) == headline_root (second))
+    return !headline_is_generic (first);
+
+  g_autoptr (GArray) first_words = own_words (first);
+  g_autoptr (GArray) second_words = own_words (second);
+  Overlap one = overlap_with (first_words, second_words), other = overlap_with (second_words, first_words);
+  guint shared = one.shared + other.shared;
+  guint needed = one.identities > 0 && other.identities > 0 ? OVERRULING_OWN_WORDS : ALIKE_OWN_WORDS;
+  return shared >= 2 * needed && shared >= ALIKE_SHARE * (shared + one.different + other.different);
+}
+
+gboolean
+headlines_touch (const char *first, const char *second)
+{
+  g_autoptr (GArray) first_words = own_words (first);
+  g_autoptr (GArray) second_words = own_words (second);
+  for (guint i = 0; i < first_words->len; i++)
+    if (has_term (second_words, second_words->len, WORD (first_words, i)->term))
+      return TRUE;
+  return FALSE;
+}
+
+static int
+compare_terms (gconstpointer a, gconstpointer b)
+{
+  const Word *first = a, *second = b;
+  return (first->term > second->term) - (first->term < second->term);
+}
+
+GArray *
+headline_keys (const char *headline)
+{
+  GArray *keys = g_array_new (FALSE, FALSE, sizeof (gint64));
+  gint64 key = headline_root (headline);
+  g_array_append_val (keys, key);
+
+  /* The lowest hashes of two sets that mostly agree are mostly the same. */
+  g_autoptr (GArray) words = own_words (headline);
+  g_array_sort (words, compare_terms);
+  for (guint i = 0; i < words->len && keys->len <= WORD_KEYS; i++)
+    if (WORD (words, i)->role != ROLE_PLACE)
+      {
+        key = WORD (words, i)->term;
+        g_array_append_val (keys, key);
+      }
+  return keys;
+}

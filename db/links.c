@@ -1,0 +1,285 @@
+/* What others read of links and clusters. */
+#include "bot/ports/store_links.h"
+
+#include "bot/util/error.h"
+#include "db/rows.h"
+#include "db/subject_sql.h"
+
+/* Parameters 1 to 5 of a statement that joins `runs r`. */
+#define FILTER_SQL                                                                                           \
+  " r.finished > ?1 AND (?2 = 0 OR r.finished <= ?2) AND (?3 IS NULL OR r.release = ?3)"                     \
+  " AND (?4 IS NULL OR r.job = ?4 OR r.job GLOB ?4) "
+#define FILTER_VALUES(filter)                                                                                \
+  DB_INT ((filter)->since), DB_INT ((filter)->until), DB_TEXT ((filter)->release), DB_TEXT ((filter)->job),  \
+      DB_INT ((filter)->limit > 0 ? (filter)->limit : -1)
+
+#define LINK_COLUMNS                                                                                         \
+  "l.run, l.bug, NULL, l.origin, l.confidence, l.symptom, l.rule, l.actor, 0, l.test, l.file, l.line,"       \
+  " l.time, l.text, l.signature, l.signatures, l.quote, l.quoted_in, l.comment, l.runner_up,"                \
+  " l.runner_up_confidence"
+#define CLUSTER_RUN_COLUMNS                                                                                  \
+  "l.run, 0, l.cluster, 'text', 1, l.symptom, 0, NULL, l.failures, l.test, l.file, l.line, l.time, l.text,"  \
+  " l.signature, json_array (l.signature), NULL, 0, 0, 0, 0"
+
+static LinkOrigin
+origin_from_name (const char *name)
+{
+  for (LinkOrigin origin = LINK_RULE; origin <= LINK_PERSON; origin++)
+    if (g_str_equal (name, link_origin_name (origin)))
+      return origin;
+  return LINK_TEXT;
+}
+
+static GStrv
+strings_from_json (const char *text)
+{
+  g_autoptr (json_object) array = json_parse (text, -1, NULL);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  JSON_FOREACH (item, array)
+    if (item != NULL)
+      g_strv_builder_add (builder, json_object_get_string (item));
+  return g_strv_builder_end (builder);
+}
+
+static gpointer
+read_link (Query *row)
+{
+  Link link = {
+    .run = db_int (row, 0),
+    .bug = db_int (row, 1),
+    .cluster = g_strdup (db_text (row, 2)),
+    .origin = origin_from_name (db_text (row, 3)),
+    .confidence = db_real (row, 4),
+    .symptom = db_int (row, 5),
+    .rule = db_int (row, 6),
+    .actor = g_strdup (db_text (row, 7)),
+    .failures = db_int (row, 8),
+    .test = g_strdup (db_text (row, 9)),
+    .file = g_strdup (db_text (row, 10)),
+    .line = db_int (row, 11),
+    .time = db_int (row, 12),
+    .text = g_strdup (db_text (row, 13)),
+    .signature = g_strdup (db_text (row, 14)),
+    .signatures = strings_from_json (db_text (row, 15)),
+    .quote = g_strdup (db_text (row, 16)),
+    .quoted_in = db_int (row, 17),
+    .comment = db_int (row, 18),
+    .runner_up = db_int (row, 19),
+    .runner_up_confidence = db_real (row, 20),
+  };
+  return g_memdup2 (&link, sizeof link);
+}
+
+GPtrArray *
+store_subject_links (Store *store, Subject subject, const LinkFilter *filter, GError **error)
+{
+  const char *sql = subject.bug != 0
+                        ? "SELECT " LINK_COLUMNS " FROM links l CROSS JOIN runs r ON r.id = l.run"
+                          " WHERE l.bug = ?6 AND" FILTER_SQL "ORDER BY r.finished DESC, r.id LIMIT ?5"
+                        : "SELECT " CLUSTER_RUN_COLUMNS
+                          " FROM cluster_runs l CROSS JOIN runs r ON r.id = l.run"
+                          " WHERE l.cluster = ?6 AND" FILTER_SQL "ORDER BY r.finished DESC, r.id LIMIT ?5";
+  Query *query = db_query (store, sql, FILTER_VALUES (filter),
+                           subject.bug != 0 ? DB_INT (subject.bug) : DB_TEXT (subject.cluster));
+  return db_collect (query, read_link, (GDestroyNotify)link_free, error);
+}
+
+GPtrArray *
+store_run_links (Store *store, RunId run, GError **error)
+{
+  Query *query =
+      db_query (store,
+                "SELECT " LINK_COLUMNS " FROM links l WHERE l.run = ?1 UNION ALL"
+                " SELECT " CLUSTER_RUN_COLUMNS " FROM cluster_runs l WHERE l.run = ?1 ORDER BY 3, 2",
+                DB_INT (run));
+  return db_collect (query, read_link, (GDestroyNotify)link_free, error);
+}
+
+gboolean
+store_links_revision (Store *store, gint64 *out_revision, GError **error)
+{
+  return db_get_int (store, out_revision, error, "SELECT revision FROM link_revision");
+}
+
+static gpointer
+read_tally (Query *row)
+{
+  SubjectTally tally = {
+    .subject = { db_int (row, 0), db_int (row, 0) != 0 ? NULL : g_strdup (db_text (row, 1)) },
+    .runs = db_int (row, 2),
+    .jobs = db_int (row, 3),
+    .first_seen = db_int (row, 4),
+    .last_seen = db_int (row, 5),
+  };
+  return g_memdup2 (&tally, sizeof tally);
+}
+
+static void
+tally_free (gpointer data)
+{
+  SubjectTally *tally = data;
+  g_free ((char *)tally->subject.cluster);
+  g_free (tally);
+}
+
+GPtrArray *
+store_subjects_changed (Store *store, gint64 revision, GError **error)
+{
+  Query *query = db_query (
+      store, "SELECT bug, cluster, runs, 0, 0, 0 FROM subjects WHERE revision > ? ORDER BY cluster, bug",
+      DB_INT (revision));
+  return db_collect (query, read_tally, tally_free, error);
+}
+
+#define TALLY_COLUMNS "count (r.id), count (DISTINCT r.job), min (r.finished), max (r.finished)"
+
+GPtrArray *
+store_subjects_rank (Store *store, gboolean bugs, const LinkFilter *filter, GError **error)
+{
+  const char *sql = bugs ? "SELECT l.bug, NULL, " TALLY_COLUMNS " FROM links l JOIN runs r ON r.id = l.run"
+                           " WHERE" FILTER_SQL "GROUP BY l.bug ORDER BY 3 DESC, 1 LIMIT ?5"
+                         : "SELECT 0, l.cluster, " TALLY_COLUMNS
+                           " FROM cluster_runs l JOIN runs r ON r.id = l.run"
+                           " WHERE" FILTER_SQL "GROUP BY l.cluster ORDER BY 3 DESC, 2 LIMIT ?5";
+  return db_collect (db_query (store, sql, FILTER_VALUES (filter)), read_tally, tally_free, error);
+}
+
+GArray *
+store_subject_overlaps (Store *store, Subject subject, gint64 until, GError **error)
+{
+  g_autoptr (GArray) overlaps = g_array_new (FALSE, FALSE, sizeof (BugOverlap));
+  g_autoptr (Query) query = db_query (
+      store,
+      "SELECT l.bug, count (*) FROM subject_runs s JOIN links l ON l.run = s.run"
+      " JOIN runs r ON r.id = s.run WHERE " SUBJECT_SQL " AND l.bug <> ?1 AND (?3 = 0 OR r.finished <= ?3)"
+      " GROUP BY l.bug ORDER BY 2 DESC, 1",
+      SUBJECT_VALUES (subject), DB_INT (until));
+  while (db_next (query))
+    {
+      BugOverlap overlap = { db_int (query, 0), db_int (query, 1) };
+      g_array_append_val (overlaps, overlap);
+    }
+  return db_finish (query, error) ? g_steal_pointer (&overlaps) : NULL;
+}
+
+static gpointer
+read_unusual_line (Query *row)
+{
+  UnusualLine line = {
+    .run = db_int (row, 0),
+    .file = g_strdup (db_text (row, 1)),
+    .line = db_int (row, 2),
+    .time = db_int (row, 3),
+    .text = g_strdup (db_text (row, 4)),
+    .masked = g_strdup (db_text (row, 5)),
+    .console = db_int (row, 6) != 0,
+    .repeats = db_int (row, 7),
+    .fault = db_int (row, 8) != 0,
+    .bug = db_int (row, 9),
+    .runs = db_int (row, 10),
+    .examined = db_int (row, 11),
+    .offset = db_int (row, 12),
+  };
+  return g_memdup2 (&line, sizeof line);
+}
+
+#define LINE_COLUMNS                                                                                         \
+  "f.run, f.file, f.line, f.time, f.text, coalesce (y.headline, ''), f.console, f.repeats,"                  \
+  " y.root IS NOT NULL, f.bug"
+
+GPtrArray *
+store_run_unusual_lines (Store *store, RunId run, GError **error)
+{
+  Query *query =
+      db_query (store,
+                "SELECT " LINE_COLUMNS ", 0, 0, -1 FROM findings f JOIN symptoms y ON y.id = f.symptom"
+                " WHERE f.run = ? AND f.failure IS NULL ORDER BY f.time = 0, f.time, f.file, f.line",
+                DB_INT (run));
+  return db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
+}
+
+/* How many of a subject's runs are examined, and how many of a line's to see whether it is the subject's. */
+#define SHARED_LINE_RUNS 30
+#define LINE_OWNER_RUNS 100
+
+GPtrArray *
+store_shared_lines (Store *store, Subject subject, gint64 until, GError **error)
+{
+  /* Lines with one root cause count as one. Beside a lone max (), SQLite takes f.rowid from that row. */
+  Query *query = db_query (
+      store,
+      "WITH latest AS MATERIALIZED (SELECT r.id, r.started, r.finished FROM subject_runs s"
+      "    JOIN runs r ON r.id = s.run WHERE " SUBJECT_SQL " AND r.has_logs AND (?3 = 0 OR r.finished <= ?3)"
+      "    ORDER BY r.finished DESC LIMIT ?4),"
+      "  shared AS MATERIALIZED (SELECT f.rowid AS finding, max (latest.finished), count (DISTINCT f.run) AS "
+      "runs,"
+      "      avg (CASE WHEN latest.started > 0 AND f.time >= latest.started THEN f.time - latest.started END)"
+      "        AS offset"
+      "    FROM latest CROSS JOIN findings f ON f.run = latest.id JOIN symptoms y ON y.id = f.symptom"
+      "    WHERE f.failure IS NULL GROUP BY coalesce (y.root, y.id)"
+      "    HAVING 3 * runs >= 2 * (SELECT count (*) FROM latest))"
+      " SELECT " LINE_COLUMNS ", shared.runs, (SELECT count (*) FROM latest), coalesce (shared.offset, -1)"
+      " FROM shared CROSS JOIN findings f ON f.rowid = shared.finding JOIN symptoms y ON y.id = f.symptom"
+      " WHERE (SELECT avg (EXISTS (SELECT 1 FROM subject_runs s WHERE " SUBJECT_SQL " AND s.run = other.run))"
+      "   FROM (SELECT o.run FROM findings o CROSS JOIN runs r ON r.id = o.run WHERE o.symptom = f.symptom"
+      "     AND (?3 = 0 OR r.finished <= ?3) ORDER BY o.run DESC LIMIT ?5) other) >= 0.5"
+      " ORDER BY shared.offset IS NULL, shared.offset, f.file, f.line",
+      SUBJECT_VALUES (subject), DB_INT (until), DB_INT (SHARED_LINE_RUNS), DB_INT (LINE_OWNER_RUNS));
+  return db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
+}
+
+#define CLUSTER_COLUMNS "c.id, c.title, c.signature, c.sample, c.test, c.mark, c.marked_by, c.mark_reason, "
+
+GPtrArray *
+store_clusters_list (Store *store, const LinkFilter *filter, GError **error)
+{
+  Query *query = db_query (store,
+                           "SELECT " CLUSTER_COLUMNS TALLY_COLUMNS " FROM cluster_runs l"
+                           " JOIN runs r ON r.id = l.run JOIN clusters c ON c.id = l.cluster WHERE" FILTER_SQL
+                           "GROUP BY l.cluster ORDER BY 9 DESC, 12 DESC, 1 LIMIT ?5",
+                           FILTER_VALUES (filter));
+  return db_collect (query, db_read_cluster, (GDestroyNotify)cluster_free, error);
+}
+
+Cluster *
+store_cluster_get (Store *store, const char *id, gint64 until, GError **error)
+{
+  Query *query =
+      db_query (store,
+                "SELECT " CLUSTER_COLUMNS TALLY_COLUMNS " FROM clusters c"
+                " LEFT JOIN cluster_runs l ON l.cluster = c.id"
+                " LEFT JOIN runs r ON r.id = l.run AND (?2 = 0 OR r.finished <= ?2)"
+                " WHERE c.id = (SELECT coalesce (merged_into, id) FROM clusters WHERE id = lower (?1))"
+                " GROUP BY c.id",
+                DB_TEXT (id), DB_INT (until));
+  g_autoptr (GPtrArray) found = db_collect (query, db_read_cluster, (GDestroyNotify)cluster_free, error);
+  if (found == NULL)
+    return NULL;
+  if (found->len == 0)
+    return fail_null_with (error, ERROR_NOT_FOUND, "there is no cluster \"%s\"; `regbot clusters` lists them",
+                           id);
+  return g_ptr_array_steal_index (found, 0);
+}
+
+#define MAX_NEAR_MISSES 5
+
+GArray *
+store_cluster_near_misses (Store *store, const char *id, GError **error)
+{
+  g_autoptr (GArray) misses = g_array_new (FALSE, FALSE, sizeof (NearMiss));
+  g_autoptr (Query) query =
+      db_query (store,
+                "SELECT c.bug, max (c.confidence) FROM candidates c"
+                " WHERE c.symptom IN (SELECT symptom FROM cluster_runs WHERE cluster = ?1)"
+                " AND NOT EXISTS (SELECT 1 FROM candidates WHERE symptom = c.symptom AND linked)"
+                " AND c.bug NOT IN (SELECT v.bug FROM verdicts v JOIN clusters k ON k.id = v.cluster"
+                "   WHERE NOT v.linked AND coalesce (k.merged_into, k.id) = ?1)"
+                " GROUP BY c.bug ORDER BY 2 DESC, 1 LIMIT ?2",
+                DB_TEXT (id), DB_INT (MAX_NEAR_MISSES));
+  while (db_next (query))
+    {
+      NearMiss miss = { db_int (query, 0), db_real (query, 1) };
+      g_array_append_val (misses, miss);
+    }
+  return db_finish (query, error) ? g_steal_pointer (&misses) : NULL;
+}

@@ -1,0 +1,175 @@
+/* Writing a run's links. */
+#include "bot/ports/store_settle.h"
+
+#include "db/rows.h"
+
+GArray *
+store_unsettled_runs (Store *store, SettleStep step, int limit, GError **error)
+{
+  return db_get_ints (store, error, "SELECT run FROM unsettled_runs WHERE step = ? ORDER BY run LIMIT ?",
+                      DB_INT (step), DB_INT (limit));
+}
+
+gboolean
+store_run_step_done (Store *store, RunId run, SettleStep step, GError **error)
+{
+  return db_run (store, error,
+                 step == SETTLE_LINKS ? "UPDATE unsettled_runs SET step = 1 WHERE run = ?"
+                                      : "DELETE FROM unsettled_runs WHERE run = ?",
+                 DB_INT (run));
+}
+
+gboolean
+store_recluster_symptom (Store *store, SymptomId symptom, int max_runs, GError **error)
+{
+  return db_run (store, error,
+                 "INSERT OR IGNORE INTO unsettled_runs SELECT run, 1 FROM findings WHERE symptom = ?1"
+                 " AND NOT EXISTS (SELECT 1 FROM findings WHERE symptom = ?1 LIMIT 1 OFFSET ?2)",
+                 DB_INT (symptom), DB_INT (max_runs));
+}
+
+gboolean
+store_recluster_bug (Store *store, BugId bug, int max_runs, GError **error)
+{
+  return db_run (store, error,
+                 "INSERT OR IGNORE INTO unsettled_runs SELECT run, 1 FROM links WHERE bug ="
+                 " (SELECT bug FROM subjects WHERE bug = ?1 AND cluster = '' AND runs <= ?2)",
+                 DB_INT (bug), DB_INT (max_runs));
+}
+
+gboolean
+store_rule_hit_add (Store *store, const Link *hit, GError **error)
+{
+  return db_run (
+             store, error,
+             "INSERT OR REPLACE INTO rule_hits SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8 FROM runs WHERE id = ?1",
+             DB_INT (hit->run), DB_INT (hit->rule), DB_INT (hit->bug), DB_TEXT (hit->signature),
+             DB_TEXT (hit->file), DB_INT (hit->line), DB_INT (hit->time), DB_TEXT (hit->text))
+         && db_run (store, error, "INSERT OR REPLACE INTO unsettled_runs SELECT id, 0 FROM runs WHERE id = ?",
+                    DB_INT (hit->run));
+}
+
+gboolean
+store_rule_hits_remove (Store *store, gint64 rule, GError **error)
+{
+  return db_run (store, error,
+                 "INSERT OR REPLACE INTO unsettled_runs SELECT run, 0 FROM rule_hits WHERE rule = ?",
+                 DB_INT (rule))
+         && db_run (store, error, "DELETE FROM rule_hits WHERE rule = ?", DB_INT (rule));
+}
+
+static gpointer
+read_rule_hit (Query *row)
+{
+  Link hit = {
+    .origin = LINK_RULE,
+    .confidence = 1,
+    .run = db_int (row, 0),
+    .rule = db_int (row, 1),
+    .bug = db_int (row, 2),
+    .signature = g_strdup (db_text (row, 3)),
+    .file = g_strdup (db_text (row, 4)),
+    .line = db_int (row, 5),
+    .time = db_int (row, 6),
+    .text = g_strdup (db_text (row, 7)),
+  };
+  return g_memdup2 (&hit, sizeof hit);
+}
+
+GPtrArray *
+store_rule_hits (Store *store, RunId run, GError **error)
+{
+  Query *query = db_query (
+      store, "SELECT run, rule, bug, signature, file, line, time, text FROM rule_hits WHERE run = ?",
+      DB_INT (run));
+  return db_collect (query, read_rule_hit, (GDestroyNotify)link_free, error);
+}
+
+gboolean
+store_run_clear (Store *store, RunId run, SettleStep step, GError **error)
+{
+  if (step == SETTLE_LINKS)
+    return db_run (store, error, "DELETE FROM links WHERE run = ? AND cluster IS NULL", DB_INT (run))
+           && db_run (store, error, "UPDATE findings SET bug = NULL WHERE run = ? AND bug IS NOT NULL",
+                      DB_INT (run));
+  return db_run (store, error, "DELETE FROM links WHERE run = ? AND cluster IS NOT NULL", DB_INT (run))
+         && db_run (store, error, "DELETE FROM cluster_runs WHERE run = ?", DB_INT (run));
+}
+
+static gboolean
+add_to_bug (Store *store, const Link *link, GError **error)
+{
+  g_autoptr (json_object) signatures = json_object_new_array ();
+  for (char **signature = link->signatures; signature != NULL && *signature != NULL; signature++)
+    json_append_string (signatures, *signature);
+
+  /* The run's own evidence takes over from a cluster's, which SETTLE_CLUSTERS would remove. */
+  if (link->cluster == NULL
+      && !db_run (store, error, "DELETE FROM links WHERE bug = ? AND run = ? AND cluster IS NOT NULL",
+                  DB_INT (link->bug), DB_INT (link->run)))
+    return FALSE;
+
+  return db_run (
+      store, error,
+      "INSERT INTO links (bug, run, origin, confidence, symptom, rule, actor, test, file, line, time,"
+      " text, signature, signatures, quote, quoted_in, comment, runner_up, runner_up_confidence,"
+      " cluster) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+      " ON CONFLICT DO NOTHING",
+      DB_INT (link->bug), DB_INT (link->run), DB_TEXT (link_origin_name (link->origin)),
+      DB_REAL (link->confidence), DB_INT_OR_NULL (link->symptom), DB_INT (link->rule), DB_TEXT (link->actor),
+      DB_TEXT (link->test), DB_TEXT (link->file), DB_INT (link->line), DB_INT (link->time),
+      DB_TEXT (link->text), DB_TEXT (link->signature), DB_TEXT (json_format (signatures)),
+      DB_TEXT (link->quote), DB_INT (link->quoted_in), DB_INT (link->comment), DB_INT (link->runner_up),
+      DB_REAL (link->runner_up_confidence), DB_TEXT (link->cluster));
+}
+
+gboolean
+store_link_add (Store *store, const Link *link, GError **error)
+{
+  if (link->bug != 0)
+    return add_to_bug (store, link, error);
+  return db_run (store, error,
+                 "INSERT INTO cluster_runs (cluster, run, symptom, failures, test, file, line, time, text,"
+                 " signature) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                 DB_TEXT (link->cluster), DB_INT (link->run), DB_INT_OR_NULL (link->symptom),
+                 DB_INT (link->failures), DB_TEXT (link->test), DB_TEXT (link->file), DB_INT (link->line),
+                 DB_INT (link->time), DB_TEXT (link->text), DB_TEXT (link->signature));
+}
+
+gboolean
+store_finding_set_bug (Store *store, RunId run, SymptomId symptom, BugId bug, GError **error)
+{
+  return db_run (store, error, "UPDATE findings SET bug = ? WHERE run = ? AND symptom = ?", DB_INT (bug),
+                 DB_INT (run), DB_INT (symptom));
+}
+
+static gboolean
+read_share (Query *query, Share *out_share, GError **error)
+{
+  if (db_next (query))
+    *out_share = (Share){ db_int (query, 0), db_int (query, 1) };
+  return db_finish (query, error);
+}
+
+gboolean
+store_bug_test_share (Store *store, BugId bug, TestId test, int runs, Share *out_share, GError **error)
+{
+  g_autoptr (Query) query =
+      db_query (store,
+                "SELECT sum (EXISTS (SELECT 1 FROM failures WHERE test = ?2 AND run = l.run AND NOT flake)),"
+                " count (*) FROM (SELECT run FROM links WHERE bug = ?1 ORDER BY run DESC LIMIT ?3) l",
+                DB_INT (bug), DB_INT (test), DB_INT (runs));
+  return read_share (query, out_share, error);
+}
+
+gboolean
+store_symptom_bug_share (Store *store, SymptomId symptom, BugId bug, int runs, Share *out_share,
+                         GError **error)
+{
+  g_autoptr (Query) query =
+      db_query (store,
+                "SELECT sum (EXISTS (SELECT 1 FROM links WHERE bug = ?2 AND run = f.run)), count (*)"
+                " FROM (SELECT run FROM findings WHERE symptom = ?1 ORDER BY run DESC LIMIT ?3) f",
+                DB_INT (symptom), DB_INT (bug), DB_INT (runs));
+  return read_share (query, out_share, error);
+}
