@@ -23,9 +23,10 @@ find = $(sort $(shell find $1 -type f -name '$2' 2>/dev/null))
 MAIN := adapters/cli/main.c
 SOURCES := $(filter-out $(MAIN),$(call find,bot adapters db,*.c))
 RESOURCES := $(call find,templates db/migrations,*)
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/resources.o
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/resources.o build/sample.o
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call find,tests/unit,*$(T)*_test.c))
 BENCHES := $(patsubst %.c,$(BUILD)/%,$(call find,tests/bench,*$(T)*_bench.c))
+E2E_AIDS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/e2e/planner.c)) $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/e2e/*_faults.c))
 FILES ?= $(call find,bot adapters db tests,*.[ch])
 
 .PHONY: all help deps demo test unit e2e bench fuzz format lint tidy clean always
@@ -53,6 +54,10 @@ $(BUILD)/libregbot.a: $(OBJECTS)
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(BUILD)/libregbot.a
 	$(LINK)
 
+$(BUILD)/%.so: %.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) -shared -fPIC -o $@ $<
+
 $(BUILD)/%.o: %.c | build/command_list.h $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
@@ -74,12 +79,22 @@ $(BUILD)/resources.o: build/resources.xml $(RESOURCES) | $(AFTER_DEPS)
 	glib-compile-resources --generate-source --c-name builtin --target $(@:.o=.c) $<
 	$(CC) $(INCLUDES) -c -o $@ $(@:.o=.c)
 
+# The demo's sample is a resource of its own, so that changing a template does not compile it again.
+build/sample.o: $(wildcard deploy/demo/*.*) | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	deploy/demo/pack.sh $(PYTHON) build/sample.tar.gz
+	glib-compile-resources --generate-source --c-name sample --sourcedir build --target build/sample.c deploy/demo/sample.xml
+	$(CC) $(INCLUDES) -c -o $@ build/sample.c
+
+demo: $(BUILD)/regbot ## Run the whole pipeline on a simulated release
+	@PATH=$(BUILD):"$$PATH" regbot demo
+
 test: unit e2e ## Run the unit and end-to-end tests
 
 unit: $(UNIT_TESTS) ## Run the unit tests; T=NAME picks some
 	@tests/unit/run.sh $^
 
-e2e: $(BUILD)/regbot ## Run the end-to-end tests; T=FILE picks some
+e2e: $(BUILD)/regbot $(E2E_AIDS) ## Run the end-to-end tests; T=FILE picks some
 	REGBOT=$(abspath $<) $(PYTHON) -m pytest -q $(or $(T),-n 2 tests/e2e)
 
 bench: $(BUILD)/regbot $(BENCHES) ## Measure speed and memory beside peers; T=NAME picks some
@@ -99,9 +114,11 @@ fuzz: ## Run each libFuzzer target for FUZZ_SECONDS; T=NAME picks some
 format: ## Format the C files
 	@clang-format -i $(FILES)
 
-lint: tidy ## Run clang-format, clang-tidy, flake8 and shellcheck
+lint: tidy ## Run clang-format, clang-tidy, flake8, mypy and shellcheck
 	clang-format --dry-run -Werror $(FILES)
+	! grep -rnE '^#include [<"](adapters/|db/|sqlite3|curl/|git2|microhttpd)' bot
 	$(PYTHON) -m flake8
+	$(PYTHON) -m mypy --strict --cache-dir build/mypy $(call find,deploy,*.py)
 	shellcheck .ci/run $(call find,deploy tests,*.sh)
 
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(FILES)))
@@ -113,4 +130,5 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 clean: ## Remove build/
 	rm -rf build
 
+include deploy/package/package.mk
 -include $(call find,$(addprefix $(BUILD)/,bot adapters db tests),*.d)

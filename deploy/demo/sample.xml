@@ -1,0 +1,1 @@
+<gresources><gresource prefix="/"><file>sample.tar.gz</file></gresource></gresources>

@@ -1,0 +1,23 @@
+# Installing and packaging. The Makefile includes this.
+PREFIX ?= /usr/local
+INSTALLED := $(DESTDIR)$(PREFIX)
+
+.PHONY: install deb
+
+$(BUILD)/regbot.1: $(BUILD)/regbot deploy/package/manpage.py deploy/package/regbot.1.in
+	$< help --json | $(PYTHON) deploy/package/manpage.py $(VERSION) > $@
+
+install: $(BUILD)/regbot $(BUILD)/regbot.1 ## Install under DESTDIR and PREFIX (default /usr/local)
+	install -D $(BUILD)/regbot "$(INSTALLED)/bin/regbot"
+	install -D -m 644 $(BUILD)/regbot.1 "$(INSTALLED)/share/man/man1/regbot.1"
+	install -D -m 644 deploy/package/completion.sh "$(INSTALLED)/share/bash-completion/completions/regbot"
+	install -d "$(INSTALLED)/lib/systemd/system" "$(INSTALLED)/share/doc/regbot" "$(INSTALLED)/share/regbot"
+	sed 's|=/usr/[a-z/]*bin/regbot|=$(PREFIX)/bin/regbot|' deploy/regbot.service \
+	  > "$(INSTALLED)/lib/systemd/system/regbot.service"
+	cp -R README.md docs "$(INSTALLED)/share/doc/regbot"
+	cp -R templates "$(INSTALLED)/share/regbot"
+
+deb: $(BUILD)/regbot $(BUILD)/regbot.1 ## Build a Debian package in build/
+	rm -rf build/package
+	umask 022 && $(MAKE) install DESTDIR=build/package PREFIX=/usr && \
+	  deploy/package/deb.sh build/package $(VERSION) build
