@@ -1,5 +1,6 @@
 #include "bot/bot.h"
 
+#include "bot/ports/store_bugs.h"
 #include "bot/util/clock.h"
 
 Bot *
@@ -36,7 +37,10 @@ bot_progress (Bot *bot, const char *what, guint done, guint total)
 }
 
 gboolean
-bot_may_show_bug (Bot *bot, G_GNUC_UNUSED BugId bug)
+bot_may_show_bug (Bot *bot, BugId bug)
 {
-  return bot->surface == SURFACE_TERMINAL;
+  if (bot->surface == SURFACE_TERMINAL)
+    return TRUE;
+  g_autoptr (Bug) stored = store_bugs_get (bot->store, bug, BUG_FIELDS_ONLY, NULL);
+  return stored != NULL && !stored->restricted;
 }
