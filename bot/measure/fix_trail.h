@@ -7,8 +7,7 @@
 #pragma once
 
 #include "bot/bot.h"
-#include "bot/model/subject.h"
-#include "bot/util/json.h"
+#include "bot/model/change.h"
 
 typedef struct FixTrail FixTrail;
 
@@ -22,6 +21,9 @@ typedef enum
 
 /* Cheap for a bug with no fix, and reads only the store once a sync has seen the fix. */
 FixTrail *fix_trail_load (Bot *bot, BugId bug, GError **error);
+
+/* The trail of one change, as if it were a fix. Takes over @change. */
+FixTrail *fix_trail_of_change (Bot *bot, Change *change, GError **error);
 
 void fix_trail_free (FixTrail *trail);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FixTrail, fix_trail_free)

@@ -25,6 +25,7 @@ typedef enum
   MENTION_NAMESPACE,
   MENTION_OPERATOR,   /* "clusteroperator/dns", "Cluster operator dns", "dns-operator" */
   MENTION_REPOSITORY, /* "org/name", as in a stack trace */
+  MENTION_TEST,       /* not from owners_mentioned(): for callers that add a test's owner to its list */
 } MentionKind;
 
 typedef struct

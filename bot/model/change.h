@@ -41,13 +41,35 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Change, change_free)
  * `Revert "Bug 1: ..."` fixes none, and a revert of that revert fixes bug 1 again. */
 GArray *title_fixed_bugs (const char *title);
 
-gboolean change_is_revert (const Change *change);
+/* Whether its title or messages say that it undoes anything. */
+gboolean change_may_revert (const Change *change);
 
 /* Whether @revert undoes @change, going by commit, pull request or quoted title. */
 gboolean change_reverts (const Change *revert, const Change *change);
 
-/* {repo, repository, pr, commit, title, url, merged, bugs, revert}, and {images, dropped} in a ChangeSet. */
+/* {name, repo, repository, pr, commit, title, url, merged, bugs, revert}, and {images, dropped} in a
+ * ChangeSet. The name is org/name#N, or org/name@COMMIT. */
 json_object *change_to_json (const Change *change);
+
+/* How a person names a change. */
+typedef struct
+{
+  char *repository; /* a normalized URL, "org/name", or NULL for a bare commit */
+  char *commit;     /* possibly abbreviated; NULL for a pull request */
+  gint64 pr;
+} ChangeRef;
+
+/* Reads a commit, org/name@COMMIT, org/name#N, or the URL of a pull request, merge request or commit.
+ * Anything else is ERROR_USAGE. */
+ChangeRef *change_ref_parse (const char *text, GError **error);
+void change_ref_free (ChangeRef *ref);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ChangeRef, change_ref_free)
+
+/* Text that change_ref_parse() reads back: URL#N, or with no pull request URL@COMMIT. The caller frees it. */
+char *change_ref_format (const char *repository, gint64 pr, const char *commit);
+
+/* Whether @ref may lie in the repository at @url. */
+gboolean change_ref_fits (const ChangeRef *ref, const char *url);
 
 FileDiff *file_diff_new (const char *path, const char *added, const char *removed);
 void file_diff_free (FileDiff *diff);

@@ -22,6 +22,7 @@ typedef struct
   char *promoted_from; /* the payload that a named release is a copy of; or NULL */
   char *url;           /* its page; or NULL */
   gboolean complete;   /* every image is known, and not only those that a changelog names */
+  char *compared_with; /* the payload before it when a sync last queued its changes; or NULL */
 } Payload;
 
 /* A payload whose stream, release and time are what @name tells. With no version in @name, the stream is
@@ -35,6 +36,10 @@ gboolean payload_same_line (const Payload *a, const Payload *b);
 
 /* Oldest first: by time, then by version. */
 int payload_compare (const Payload *a, const Payload *b);
+
+/* Splits @payloads, which are oldest first, into one array for each stream and release. Within one, versions
+ * are in version order. The payloads are borrowed. */
+GPtrArray *payloads_by_line (const GPtrArray *payloads);
 
 Image *image_new (const char *name, const char *repository, const char *commit);
 void image_free (Image *image);

@@ -1,0 +1,205 @@
+/* A release controller. A pass with nothing new asks for one list of tags for each stream. */
+#include "adapters/http/client.h"
+#include "adapters/release/documents.h"
+#include "adapters/release/sources.h"
+#include "bot/model/version.h"
+#include "bot/ports/input.h"
+#include "bot/util/clock.h"
+#include "bot/util/error.h"
+
+#define MAX_FAILED_TAGS 3 /* in one pass, before the server is left alone */
+#define BLANK_RETRY (6 * HOUR)
+
+typedef struct
+{
+  const PayloadsConfig *source;
+  PayloadSink *sink;
+  HttpClient *client;
+  const char *token;
+  guint count;
+  int failures;
+  GError *first_failure;
+} Controller;
+
+static json_object *
+get_json (Controller *controller, const char *path, GError **error)
+{
+  g_autofree char *url = g_strconcat (controller->source->url, path, NULL);
+  g_autoptr (HttpRequest) request = http_request_new ("GET", url, path);
+  request->max_bytes = DOCUMENT_MAX_BYTES;
+  if (controller->token != NULL)
+    http_request_set_bearer (request, controller->token);
+  if (!http_client_send (controller->client, request, error))
+    return NULL;
+
+  json_object *reply = json_parse (request->response->str, request->response->len, error);
+  if (reply == NULL)
+    g_prefix_error (error, "%s: ", path);
+  return reply;
+}
+
+static PayloadRecord *
+get_record (Controller *controller, const char *path, const char *tag, GError **error)
+{
+  g_autoptr (json_object) reply = get_json (controller, path, error);
+  if (reply == NULL)
+    return NULL;
+
+  PayloadRecord *record = document_read (reply, controller->source->name, error);
+  if (record == NULL)
+    g_prefix_error (error, "%s: ", path);
+  else
+    {
+      /* Runs name the tag, whatever version the payload gives itself. */
+      g_free (record->payload->name);
+      record->payload->name = g_strdup (tag);
+    }
+  return record;
+}
+
+/* The release info has the changelog, and the payload's own description, which not every controller serves,
+ * has all the images. Either will do. */
+static PayloadRecord *
+read_tag (Controller *controller, const char *stream, const char *tag, GError **error)
+{
+  g_autofree char *info_path = g_strdup_printf ("/api/v1/releasestream/%s/release/%s", stream, tag);
+  g_autofree char *images_path = g_strdup_printf ("/releasetag/%s/json", tag);
+  g_autoptr (PayloadRecord) images = get_record (controller, images_path, tag, NULL);
+  PayloadRecord *record = get_record (controller, info_path, tag, images == NULL ? error : NULL);
+  if (record == NULL || images == NULL)
+    return record != NULL ? record : g_steal_pointer (&images);
+
+  payload_free (record->payload);
+  g_ptr_array_unref (record->images);
+  record->payload = g_steal_pointer (&images->payload);
+  record->images = g_ptr_array_ref (images->images);
+  return record;
+}
+
+static void
+note_failure (Controller *controller, GError *problem)
+{
+  if (controller->failures++ == 0)
+    controller->first_failure = g_error_copy (problem);
+}
+
+static gboolean
+take_tag (Controller *controller, const char *stream, json_object *entry, GError **error)
+{
+  PayloadSink *sink = controller->sink;
+  const char *tag = json_get_string (entry, "name"), *phase = json_get_string (entry, "phase");
+  const char *taken = json_get_string (sink->stamps, tag);
+  g_autofree char *for_now = g_strdup_printf ("%s %" G_GINT64_FORMAT, phase, sink->now / BLANK_RETRY);
+  if (g_strcmp0 (taken, phase) == 0 || g_strcmp0 (taken, for_now) == 0)
+    return TRUE;
+
+  g_autoptr (GError) problem = NULL;
+  g_autoptr (PayloadRecord) record = read_tag (controller, stream, tag, &problem);
+  if (record == NULL)
+    {
+      gboolean pruned_meanwhile = error_is (problem, ERROR_NOT_FOUND);
+      if (!pruned_meanwhile)
+        note_failure (controller, problem);
+      return TRUE;
+    }
+
+  Payload *payload = record->payload;
+  g_free (payload->phase);
+  payload->phase = g_ascii_strdown (phase, -1);
+  payload->url = g_strdup_printf ("%s/releasestream/%s/release/%s", controller->source->url, stream, tag);
+  return sink->take (sink, tag, payload->complete || record->base != NULL ? phase : for_now, record, error);
+}
+
+static int
+compare_tags (gconstpointer a, gconstpointer b)
+{
+  return version_compare (json_get_string (*(json_object *const *)a, "name"),
+                          json_get_string (*(json_object *const *)b, "name"));
+}
+
+/* The tags that were built, lowest first. */
+static GPtrArray *
+built_tags (json_object *listing)
+{
+  GPtrArray *tags = g_ptr_array_new ();
+  JSON_FOREACH (entry, json_get (listing, "tags"))
+    {
+      const char *phase = json_get_string (entry, "phase");
+      if (tag_is_valid (json_get_string (entry, "name")) && phase != NULL && !g_str_equal (phase, "Pending")
+          && !g_str_equal (phase, "Failed"))
+        g_ptr_array_add (tags, entry);
+    }
+  g_ptr_array_sort (tags, compare_tags);
+  return tags;
+}
+
+static gboolean
+read_stream (Controller *controller, const char *name, GError **error)
+{
+  g_autofree char *stream = g_uri_escape_string (name, NULL, FALSE);
+  g_autofree char *path = g_strdup_printf ("/api/v1/releasestream/%s/tags", stream);
+  g_autoptr (GError) problem = NULL;
+  g_autoptr (json_object) listing = get_json (controller, path, &problem);
+  if (listing != NULL && json_get_string (listing, "name") == NULL)
+    (void)fail (&problem, "%s: the reply is not a list of tags", path);
+  if (problem != NULL)
+    {
+      note_failure (controller, problem);
+      return TRUE;
+    }
+
+  g_autoptr (GPtrArray) tags = built_tags (listing);
+  guint wanted = MIN (tags->len, controller->source->max_tags);
+  controller->count += wanted;
+  /* The newest first, since they matter most when the server gives out. */
+  for (guint i = 1; controller->sink != NULL && i <= wanted && controller->failures < MAX_FAILED_TAGS; i++)
+    if (!take_tag (controller, stream, tags->pdata[tags->len - i], error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+read_matching_streams (Controller *controller, const char *pattern, GError **error)
+{
+  if (strpbrk (pattern, "*?") == NULL)
+    return read_stream (controller, pattern, error);
+
+  g_autoptr (json_object) streams = get_json (controller, "/api/v1/releasestreams/all", error);
+  if (streams == NULL)
+    return FALSE;
+  if (!json_object_is_type (streams, json_type_object))
+    return fail (error, "the controller's list of streams is not an object");
+
+  gboolean matched = FALSE;
+  for (struct lh_entry *entry = lh_table_head (json_object_get_object (streams)); entry != NULL;
+       entry = lh_entry_next (entry))
+    if (g_pattern_match_simple (pattern, lh_entry_k (entry)))
+      {
+        matched = TRUE;
+        if (!read_stream (controller, lh_entry_k (entry), error))
+          return FALSE;
+      }
+  return matched || fail (error, "no stream matches '%s'", pattern);
+}
+
+gboolean
+release_controller_read (const PayloadsConfig *source, const NetworkConfig *network, PayloadSink *sink,
+                         guint *out_count, GError **error)
+{
+  g_autofree char *token = NULL;
+  if ((source->token_file != NULL || source->token_env != NULL)
+      && (token = input_read_secret ("payloads.token_file", source->token_file, source->token_env, error))
+             == NULL)
+    return FALSE;
+
+  g_autoptr (HttpClient) client = http_client_new (network);
+  Controller controller = { source, sink, client, token };
+  gboolean going = TRUE;
+  for (GStrv pattern = source->streams; going && *pattern != NULL; pattern++)
+    going = read_matching_streams (&controller, *pattern, error);
+
+  *out_count = controller.count;
+  if (controller.first_failure != NULL)
+    g_propagate_error (going ? error : NULL, controller.first_failure);
+  return going && controller.failures == 0;
+}

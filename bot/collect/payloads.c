@@ -1,0 +1,88 @@
+#include "bot/collect/payloads.h"
+
+#include "bot/ports/payload_source.h"
+#include "bot/ports/repositories.h"
+#include "bot/ports/store_payloads.h"
+#include "bot/ports/store_sources.h"
+#include "bot/stages.h"
+#include "bot/util/error.h"
+
+typedef struct
+{
+  Bot *bot;
+  const PayloadsConfig *source;
+  int taken;
+} Intake;
+
+json_object *
+collect_payloads_warnings (json_object *summary)
+{
+  return json_get (summary, "warnings") != NULL ? json_get (summary, "warnings")
+                                                : json_put_array (summary, "warnings");
+}
+
+static gboolean
+take (PayloadSink *sink, const char *name, const char *stamp, const PayloadRecord *record, GError **error)
+{
+  Intake *intake = sink->user_data;
+  Store *store = intake->bot->store;
+  bot_progress (intake->bot, intake->source->name, ++intake->taken, 0);
+  g_autoptr (Transaction) transaction = store_begin (store, error);
+  return transaction != NULL && store_payload_put (store, record, error)
+         && store_payload_stamp_set (store, intake->source->name, name, stamp, error)
+         && store_commit (transaction, error)
+         && !g_cancellable_set_error_if_cancelled (intake->bot->cancellable, error);
+}
+
+gboolean
+collect_payload_source (Bot *bot, const PayloadsConfig *source, json_object *summary, GError **error)
+{
+  g_autoptr (json_object) stamps = store_payload_stamps (bot->store, source->name, error);
+  if (stamps == NULL)
+    return FALSE;
+
+  Intake intake = { bot, source };
+  PayloadSink sink = { bot->now, stamps, collect_payloads_warnings (summary), take, &intake };
+  g_autoptr (GError) failure = NULL;
+  payload_source_read (source, &bot->config->network, &sink, &failure);
+  json_put_int (summary, "read", json_get_int (summary, "read") + intake.taken);
+  if ((intake.taken > 0 && !store_payloads_infer_images (bot->store, error))
+      || !store_source_report (bot->store, SOURCE_PAYLOADS, source->name, bot->now, failure, error))
+    return FALSE;
+  return failure == NULL || fail (error, "payload source %s: %s", source->name, failure->message);
+}
+
+gboolean
+collect_payloads (Bot *bot, json_object *summary, GError **error)
+{
+  g_autoptr (GString) failures = g_string_new (NULL);
+  json_put_int (summary, "read", 0);
+  for (guint i = 0; i < bot->config->payloads->len; i++)
+    {
+      g_autoptr (GError) failure = NULL;
+      if (!collect_payload_source (bot, bot->config->payloads->pdata[i], summary, &failure))
+        g_string_append_printf (failures, "%s%s", failures->len > 0 ? "; " : "", failure->message);
+    }
+  return collect_commits (bot, summary, error) && (failures->len == 0 || fail (error, "%s", failures->str));
+}
+
+void
+check_payload_sources (Bot *bot, json_object *checks)
+{
+  for (guint i = 0; i < bot->config->payloads->len; i++)
+    {
+      const PayloadsConfig *source = bot->config->payloads->pdata[i];
+      g_autoptr (GError) problem = NULL;
+      guint count;
+      if (payload_source_count (source, &bot->config->network, &count, &problem) && count == 0)
+        (void)fail (&problem, "%s has no payloads", source->url);
+      check_report (checks, SOURCE_PAYLOADS, source->name, problem);
+    }
+  for (guint i = 0; i < bot->config->git->len; i++)
+    {
+      const GitConfig *entry = bot->config->git->pdata[i];
+      g_autoptr (GError) problem = NULL;
+      repositories_check (entry, &problem);
+      check_report (checks, "git", entry->prefix, problem);
+    }
+}

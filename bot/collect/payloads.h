@@ -1,0 +1,15 @@
+/* The two halves of the stage collect_payloads (), for a service that polls each at its own pace. */
+#pragma once
+
+#include "bot/bot.h"
+
+/* Stores what is new in one source, records its health, and adds to `read` and `warnings` in @summary. */
+gboolean collect_payload_source (Bot *bot, const PayloadsConfig *source, json_object *summary,
+                                 GError **error);
+
+/* A Stage that makes payloads of tested commits, and reads from git what changed from each payload to the
+ * next. It may fetch. A repository that cannot be read is a warning, and is tried again next time. */
+gboolean collect_commits (Bot *bot, json_object *summary, GError **error);
+
+/* The `warnings` of @summary, which it makes if need be. */
+json_object *collect_payloads_warnings (json_object *summary);

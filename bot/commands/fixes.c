@@ -1,0 +1,88 @@
+#include "bot/measure/fixes.h"
+#include "bot/commands/command.h"
+#include "bot/measure/fix_trail.h"
+#include "bot/model/bug.h"
+#include "bot/ports/store_audit.h"
+#include "bot/ports/store_bugs.h"
+#include "bot/ports/store_changes.h"
+#include "bot/util/error.h"
+
+/* Longer runs of digits are commit ids. */
+#define MAX_BUG_DIGITS 9
+
+static json_object *
+trail_facts (const FixTrail *trail, BugId bug)
+{
+  if (trail == NULL)
+    return NULL;
+
+  json_object *facts = fix_trail_to_json (trail);
+  json_put (facts, "bug", bug != 0 ? json_object_new_int64 (bug) : NULL);
+  return facts;
+}
+
+static json_object *
+bug_trail_facts (Bot *bot, BugId bug, GError **error)
+{
+  if (!bot_may_show_bug (bot, bug))
+    return fail_null_with (error, ERROR_NOT_FOUND, "there is no bug %" G_GINT64_FORMAT " to show", bug);
+
+  g_autoptr (FixTrail) trail = fix_trail_load (bot, bug, error);
+  return trail_facts (trail, bug);
+}
+
+static json_object *
+contains_run (Bot *bot, json_object *args, GError **error)
+{
+  const char *text = json_get_string (args, "change");
+  BugId bug;
+  if (strlen (text) <= MAX_BUG_DIGITS && bug_id_parse (text, &bug, NULL))
+    return bug_trail_facts (bot, bug, error);
+
+  g_autoptr (ChangeRef) ref = change_ref_parse (text, error);
+  Change *change = ref != NULL ? change_ref_resolve (bot, ref, error) : NULL;
+  g_autoptr (FixTrail) trail = change != NULL ? fix_trail_of_change (bot, change, error) : NULL;
+  return trail_facts (trail, 0);
+}
+
+static const Param contains_params[] = { { "change", PARAM_TEXT, PARAM_POSITIONAL | PARAM_REQUIRED }, { 0 } };
+const Command command_contains = { "contains", contains_run, contains_params };
+
+/* A pull request may be named before it merges. A commit has to exist. */
+static char *
+lasting_reference (Bot *bot, const ChangeRef *ref, GError **error)
+{
+  if (ref->commit == NULL)
+    {
+      g_autofree char *repository = change_ref_repository (bot, ref, error);
+      return repository != NULL ? change_ref_format (repository, ref->pr, NULL) : NULL;
+    }
+
+  g_autoptr (Change) change = change_ref_resolve (bot, ref, error);
+  return change != NULL ? change_ref_format (change->repository, change->pr, change->commit) : NULL;
+}
+
+static json_object *
+fixed_by_run (Bot *bot, json_object *args, GError **error)
+{
+  gboolean is_fix = !json_get_bool (args, "remove");
+  g_autoptr (Bug) bug = store_bugs_get (bot->store, json_get_int (args, "bug"), BUG_FIELDS_ONLY, error);
+  g_autoptr (ChangeRef) ref = bug != NULL ? change_ref_parse (json_get_string (args, "change"), error) : NULL;
+  g_autofree char *reference = ref != NULL ? lasting_reference (bot, ref, error) : NULL;
+  g_autoptr (Transaction) transaction = reference != NULL ? store_begin (bot->store, error) : NULL;
+  if (transaction == NULL)
+    return NULL;
+
+  AuditEntry entry = { bot->now, bot->actor, is_fix ? "fixed-by" : "not-fixed-by", bug->id,
+                       .reason = reference };
+  if (!store_bug_fix_put (bot->store, bug->id, reference, is_fix, error)
+      || !store_audit_add (bot->store, &entry, error) || !store_commit (transaction, error))
+    return NULL;
+  return bug_trail_facts (bot, bug->id, error);
+}
+
+static const Param fixed_by_params[] = { { "bug", PARAM_BUG, PARAM_POSITIONAL | PARAM_REQUIRED },
+                                         { "change", PARAM_TEXT, PARAM_POSITIONAL | PARAM_REQUIRED },
+                                         { "remove", PARAM_FLAG },
+                                         { 0 } };
+const Command command_fixed_by = { "fixed-by", fixed_by_run, fixed_by_params, COMMAND_WRITES };
