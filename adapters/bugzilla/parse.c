@@ -178,10 +178,11 @@ needinfo_person (const char *flag)
 static void
 add_each_item (Bug *bug, BugChange change, const char *list, gboolean added)
 {
-  g_auto (GStrv) items = g_strsplit (list, ",", -1);
+  /* Updates within one second are merged, with a space between their values. */
+  g_auto (GStrv) items = g_strsplit_set (list, ", ", -1);
   for (char **item = items; *item != NULL; item++)
     {
-      g_strstrip (*item);
+
       g_autofree char *value =
           change.field == BUG_FIELD_NEEDINFO ? needinfo_person (*item) : g_strdup (*item);
       change.added = added ? value : NULL;

@@ -21,6 +21,7 @@ static const Setting settings[] = {
   { SETTING (TrackerConfig, auth, SETTING_CHOICE), CHOICES ("query", "header", "bearer"),
     .fallback = "query" },
   { SETTING (TrackerConfig, products, SETTING_TEXTS) },
+  { SETTING (TrackerConfig, poll_interval, SETTING_DURATION), .fallback = "2m" },
   { SETTING (TrackerConfig, backfill, SETTING_DURATION), .fallback = "180d" },
   { SETTING (TrackerConfig, recheck, SETTING_COUNT), .fallback = "500" },
   { SETTING (TrackerConfig, reopen_status, SETTING_TEXT) },

@@ -23,6 +23,7 @@ typedef struct
   const char *api_key_file, *api_key_env;
   TrackerAuth auth;
   GStrv products;
+  gint64 poll_interval;        /* between the service's syncs */
   gint64 backfill;             /* the first sync reads open bugs, and those that changed within this time */
   gint64 recheck;              /* known bugs that each pass checks for having disappeared */
   const char *reopen_status;   /* NULL: chosen from the workflow */
