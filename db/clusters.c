@@ -130,7 +130,7 @@ find_cause (Store *store, const char *id, LineHash *out_root, char **out_cause, 
 
 #define COUNTED_CLUSTERS                                                                                     \
   "SELECT c.id, " DESCRIPTION ", s.runs, 0, 0, 0 FROM clusters c"                                            \
-  " CROSS JOIN subjects s ON s.bug = 0 AND s.cluster = c.id WHERE c.merged_into IS NULL AND s.runs > 0"
+  " CROSS JOIN subjects s ON s.bug = 0 AND s.cluster = c.id WHERE c.merged_into IS NULL"
 
 GPtrArray *
 store_cluster_find_cause (Store *store, const char *id, char **out_cause, GError **error)
@@ -173,6 +173,7 @@ store_cluster_merge (Store *store, const char *from, const char *into, const cha
          && db_run (store, error, "UPDATE symptoms SET cluster = ?2 WHERE cluster = ?1", DB_TEXT (from),
                     DB_TEXT (into))
          && db_run (store, error,
-                    "INSERT OR IGNORE INTO unsettled_runs SELECT run, 1 FROM cluster_runs WHERE cluster = ?",
+                    "INSERT OR IGNORE INTO unsettled_runs SELECT run, 1 FROM cluster_runs WHERE cluster = ?1"
+ " UNION SELECT run, 1 FROM links WHERE origin <> 'text' AND cluster = ?1",
                     DB_TEXT (from));
 }

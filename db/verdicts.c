@@ -13,7 +13,7 @@ store_verdict_add (Store *store, const Verdict *verdict, GError **error)
              store, error,
              "INSERT OR REPLACE INTO unsettled_runs SELECT id, 0 FROM runs WHERE job = ?1 AND build = ?2"
              " UNION SELECT run, 0 FROM cluster_runs WHERE cluster = ?3"
-             " UNION SELECT run, 0 FROM links WHERE cluster = ?3"
+             " UNION SELECT run, 0 FROM links WHERE origin <> 'text' AND cluster = ?3"
              " UNION SELECT run, 0 FROM rule_hits WHERE bug = ?4"
              " UNION SELECT run, 0 FROM links WHERE bug = ?4 AND origin <> 'text'",
              DB_TEXT (verdict->job), DB_TEXT (verdict->build), DB_TEXT (verdict->cluster),

@@ -131,13 +131,23 @@ clusters_rederive (Store *store, GError **error)
   return clusters != NULL;
 }
 
-/* The one with more runs keeps its id. People marked each for a reason, so marks must agree. */
+/* The id that people know stays: a marked one, one whose runs went to a bug, or else the larger. */
+static gboolean
+outranks (const Cluster *one, const Cluster *other)
+{
+  if ((one->mark != NULL) != (other->mark != NULL))
+    return one->mark != NULL;
+  if (one->runs == other->runs)
+    return strcmp (one->id, other->id) < 0;
+  return other->runs != 0 && (one->runs == 0 || one->runs > other->runs);
+}
+
 static gboolean
 merge_pair (Store *store, const Cluster *one, const Cluster *other, const char *title, GError **error)
 {
-  if (g_strcmp0 (one->mark, other->mark) != 0)
+  if (one->mark != NULL && other->mark != NULL && !g_str_equal (one->mark, other->mark))
     return TRUE;
-  gboolean one_stays = one->runs != other->runs ? one->runs > other->runs : strcmp (one->id, other->id) < 0;
+  gboolean one_stays = outranks (one, other);
   return store_cluster_merge (store, one_stays ? other->id : one->id, one_stays ? one->id : other->id, title,
                               error);
 }
