@@ -174,6 +174,6 @@ store_cluster_merge (Store *store, const char *from, const char *into, const cha
                     DB_TEXT (into))
          && db_run (store, error,
                     "INSERT OR IGNORE INTO unsettled_runs SELECT run, 1 FROM cluster_runs WHERE cluster = ?1"
- " UNION SELECT run, 1 FROM links WHERE origin <> 'text' AND cluster = ?1",
+                    " UNION SELECT run, 1 FROM links WHERE origin <> 'text' AND cluster = ?1",
                     DB_TEXT (from));
 }

@@ -173,3 +173,15 @@ store_symptom_bug_share (Store *store, SymptomId symptom, BugId bug, int runs, S
                 DB_INT (symptom), DB_INT (bug), DB_INT (runs));
   return read_share (query, out_share, error);
 }
+
+gboolean
+store_symptom_alone_share (Store *store, SymptomId symptom, int runs, Share *out_share, GError **error)
+{
+  g_autoptr (Query) query =
+      db_query (store,
+                "SELECT sum (NOT EXISTS (SELECT 1 FROM findings o CROSS JOIN symptoms y ON y.id = o.symptom"
+                "   WHERE o.run = f.run AND o.failure IS NOT NULL AND NOT y.vague)), count (*)"
+                " FROM (SELECT run FROM findings WHERE symptom = ?1 ORDER BY run DESC LIMIT ?2) f",
+                DB_INT (symptom), DB_INT (runs));
+  return read_share (query, out_share, error);
+}

@@ -54,11 +54,12 @@ read_finding (Query *row)
       .root = db_int (row, 4),
       .cluster = g_strdup (db_text (row, 5)),
       .per_job = db_int (row, 6) != 0,
+.vague = db_int (row, 10) != 0,
     },
     .failure = db_int (row, 7),
     .test_id = db_int (row, 8),
     .bug = db_int (row, 9),
-    .nearest = db_int (row, 10),
+    
     .console = db_int (row, 11) != 0,
     .file = g_strdup (db_text (row, 12)),
     .line = db_int (row, 13),
@@ -71,7 +72,7 @@ read_finding (Query *row)
 
 #define FINDINGS_WHERE(condition)                                                                            \
   "SELECT y.id, y.test, y.headline, y.main_number, y.root, y.cluster, y.per_job, f.failure, f.test, f.bug,"  \
-  " c.bug, f.console, f.file, f.line, f.time, f.repeats, f.text"                                             \
+  " y.vague, f.console, f.file, f.line, f.time, f.repeats, f.text"                                           \
   " FROM findings f JOIN symptoms y ON y.id = f.symptom"                                                     \
   " LEFT JOIN candidates c ON c.symptom = y.id AND c.rank = 0"                                               \
   " WHERE f.run = ? AND y.headline IS NOT NULL AND " condition                                               \
@@ -209,9 +210,10 @@ store_symptom_decide (Store *store, const Symptom *symptom, const Match *match, 
       || !db_run (
           store, error,
           "UPDATE symptoms SET decided = 1, per_job = ?2, main_line = ?3, main_number = ?4, root = ?5,"
-          " headline = ?6, cluster = CASE WHEN main_line = ?3 THEN cluster END WHERE id = ?1",
+          " headline = ?6, vague = ?7, cluster = CASE WHEN main_line = ?3 THEN cluster END WHERE id = ?1",
           DB_INT (symptom->id), DB_INT (symptom->per_job), DB_INT (symptom->main_line),
-          DB_INT (symptom->main_number), DB_INT_OR_NULL (symptom->root), DB_TEXT (symptom->headline))
+          DB_INT (symptom->main_number), DB_INT_OR_NULL (symptom->root), DB_TEXT (symptom->headline),
+          DB_INT (symptom->vague))
       || !replace_candidates (store, symptom->id, match, linked_by, error))
     return FALSE;
 

@@ -4,6 +4,8 @@
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_symptoms.h"
+#include "bot/triage/digest.h"
+#include "bot/triage/headline.h"
 #include "bot/triage/triage.h"
 
 #define MAX_FAILURES 50
@@ -91,18 +93,34 @@ put_failures (Bot *bot, json_object *result, const Run *run, GError **error)
   return TRUE;
 }
 
+#define MAX_COMMON_WORDS 8
+
 enum
 {
   TIER_LINKED,
-  TIER_FAULT,
+  /* Between these lie faults, by how many words they have in common with a failed test's headline. */
+  TIER_FAULT = TIER_LINKED + 1 + MAX_COMMON_WORDS,
   TIER_OTHER,
+  TIER_REPEAT, /* an earlier line again, for another pod or namespace */
   TIERS
 };
 
 static int
-tier_of (const UnusualLine *line)
+tier_of (const UnusualLine *line, json_object *failures, GHashTable *shapes)
 {
-  return line->bug != 0 ? TIER_LINKED : line->fault ? TIER_FAULT : TIER_OTHER;
+  gboolean is_new = hash_set_add (shapes, headline_shape (line->masked));
+  if (line->bug != 0)
+    return TIER_LINKED;
+  if (!is_new || !line->fault)
+    return is_new ? TIER_OTHER : TIER_REPEAT;
+
+  guint words = 0;
+  JSON_FOREACH (failure, failures)
+    {
+      guint common = headlines_common_words (line->masked, json_get_string (failure, "headline"));
+      words = MAX (words, common);
+    }
+  return TIER_FAULT - MIN (words, MAX_COMMON_WORDS);
 }
 
 /* The @limit lines that matter most, still in time order. */
@@ -113,17 +131,25 @@ put_unusual_lines (Bot *bot, json_object *result, const Run *run, gint64 limit, 
   if (lines == NULL)
     return FALSE;
 
+  g_autoptr (GHashTable) shapes = hash_set_new ();
+  g_autofree int *tiers = g_new (int, lines->len);
   gint64 room[TIERS] = { 0 }, left = limit != 0 ? limit : lines->len;
   for (guint i = 0; i < lines->len; i++)
-    room[tier_of (lines->pdata[i])]++;
+    {
+      tiers[i] = tier_of (lines->pdata[i], json_get (result, "failures"), shapes);
+      room[tiers[i]]++;
+    }
   for (int tier = 0; tier < TIERS; tier++)
-    left -= room[tier] = MIN (room[tier], left);
+    {
+      room[tier] = MIN (room[tier], left);
+      left -= room[tier];
+    }
 
   json_object *shown = json_put_array (result, "unusual_lines");
   for (guint i = 0; i < lines->len; i++)
     {
       const UnusualLine *line = lines->pdata[i];
-      if (room[tier_of (line)]-- <= 0)
+      if (room[tiers[i]]-- <= 0)
         continue;
       json_object *item = unusual_line_to_json (line);
       put_shown_bug (bot, item, line->bug);

@@ -18,6 +18,7 @@ typedef struct
   gint64 main_number; /* which line that is, from 1; or 0 */
   LineHash root;      /* of the cause that the headline ends in; 0 for a log line that reports no fault */
   char *cluster;      /* where it goes while no bug explains it; NULL until it has needed one */
+  gboolean vague;     /* its text says no more than that the test failed */
   gboolean per_job;   /* its bug depends on the run's job or release */
 } Symptom;
 
@@ -29,8 +30,8 @@ typedef struct
   Symptom symptom;   /* read from the store, it has no sample */
   FailureId failure; /* 0 for a log line */
   TestId test_id;
-  BugId bug;        /* that it links the run to */
-  BugId nearest;    /* its best candidate */
+  BugId bug; /* that it links the run to */
+
   gboolean console; /* from the log in which the job reports its own failures */
   char *file;
 

@@ -43,6 +43,10 @@ gboolean store_bug_test_share (Store *store, BugId bug, TestId test, int runs, S
 gboolean store_symptom_bug_share (Store *store, SymptomId symptom, BugId bug, int runs, Share *out_share,
                                   GError **error);
 
+/* Of a symptom's latest @runs, those in which every failure is vague. */
+gboolean store_symptom_alone_share (Store *store, SymptomId symptom, int runs, Share *out_share,
+                                    GError **error);
+
 /* Arrays of Cluster, merged ones included, without counts. For the first, @id is that of the cluster which
  * took a merged one over. */
 GPtrArray *store_clusters_by_key (Store *store, gint64 key, GError **error);

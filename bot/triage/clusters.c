@@ -2,15 +2,13 @@
 
 #include "bot/triage/digest.h"
 #include "bot/triage/headline.h"
-#include "bot/util/text.h"
+#include "bot/triage/title.h"
 
 #include <string.h>
 
 #define KEY_MERGED "triage.merged_revision"
 
 #define ID_DIGITS_MASK 0xfffffff
-#define TITLE_LENGTH 100
-#define MIN_TITLE_ENDING 30
 
 /* Different tests are taken for one fault only after this many runs each. */
 #define MIN_RUNS_FOR_CAUSE 3
@@ -54,37 +52,6 @@ cluster_find (Store *store, const ClusterSeed *seed, char **out_id, GError **err
   return TRUE;
 }
 
-/* A long message is a chain of clauses that ends in the cause, so it loses its first ones. */
-static char *
-title_of_headline (const char *headline)
-{
-  const char *start = headline;
-  for (const char *colon; g_utf8_strlen (start, -1) > TITLE_LENGTH && (colon = strstr (start, ": ")) != NULL;)
-    {
-      const char *rest = colon + strlen (": ");
-      if (strlen (rest) < MIN_TITLE_ENDING || headline_is_generic (rest))
-        break;
-      start = rest;
-    }
-  return text_shorten (start, TITLE_LENGTH);
-}
-
-static char *
-title_of_seed (const ClusterSeed *seed)
-{
-  if (*seed->headline == '\0' && seed->test == NULL)
-    return g_strdup (seed->job);
-  if (seed->test == NULL || !headline_is_generic (seed->headline))
-    return title_of_headline (seed->headline);
-
-  g_autofree char *one_line = text_one_line (seed->test);
-  if (*seed->headline == '\0')
-    return text_shorten (one_line, TITLE_LENGTH);
-  g_autofree char *test = text_shorten (one_line, TITLE_LENGTH / 2);
-  g_autofree char *title = g_strconcat (test, ": ", seed->headline, NULL);
-  return text_shorten (title, TITLE_LENGTH);
-}
-
 /* From the signature, so that two stores which met the same failure first agree on it. */
 static char *
 unused_id (Store *store, gint64 key, GError **error)
@@ -104,7 +71,9 @@ cluster_found (Store *store, const ClusterSeed *seed, const char *sample, GError
 {
   g_autoptr (Cluster) cluster = g_new0 (Cluster, 1);
   cluster->id = unused_id (store, exact_key (seed), error);
-  cluster->title = title_of_seed (seed);
+  cluster->title = *seed->headline == '\0' && seed->test == NULL
+                       ? g_strdup (seed->job)
+                       : title_of_failure (seed->headline, seed->test);
   cluster->signature = g_strdup (seed->headline);
   cluster->sample = g_strdup (*seed->headline != '\0' && sample != NULL ? sample : "");
   cluster->test = g_strdup (seed->test);
@@ -165,7 +134,7 @@ merge_cluster (Store *store, const Cluster *cluster, GError **error)
       if (g_strcmp0 (cluster->test, other->test) != 0
           && MIN (cluster->runs, other->runs) < MIN_RUNS_FOR_CAUSE)
         continue;
-      g_autofree char *title = title_of_headline (cause);
+      g_autofree char *title = title_of_failure (cause, NULL);
       return merge_pair (store, cluster, other, title, error);
     }
   if (cluster->runs < MIN_RUNS_TOGETHER)

@@ -7,6 +7,7 @@
 #define MIN_COMPANION_RUNS 5
 #define COMPANION_SHARE 0.9
 #define USUAL_SHARE 0.5
+#define INDEPENDENT_SHARE 0.2
 
 /* A share this close to the best one is a tie. */
 #define TIE_SHARE 0.8
@@ -77,13 +78,18 @@ measure_bond (Store *store, Finding *const *failures, guint count, const Link *l
           || !store_symptom_bug_share (store, failure->symptom.id, link->bug, RECENT_RUNS, &of_fault, error))
         return FALSE;
 
-      out_bond->related_words |=
-          failure->nearest == link->bug || headlines_touch (failure->symptom.headline, evidence);
+      out_bond->related_words |= headlines_common_words (failure->symptom.headline, evidence) > 0;
       if (share_value (of_bug) > out_bond->of_bug)
         *out_bond = (Bond){ share_value (of_bug), share_value (of_fault), MIN (of_bug.runs, of_fault.runs),
                             out_bond->related_words };
     }
   return TRUE;
+}
+
+static gboolean
+is_usual (const Bond *bond)
+{
+  return MAX (bond->of_bug, bond->of_fault) >= USUAL_SHARE;
 }
 
 static gboolean
@@ -104,7 +110,7 @@ find_symptom (const Bond *bonds, guint count, double rival)
   int tied = rival >= TIE_SHARE * best, related = 0, last_tied = -1, last_related = -1;
   for (guint i = 0; i < count; i++)
     {
-      if (bonds[i].of_bug < TIE_SHARE * best || MAX (bonds[i].of_bug, bonds[i].of_fault) < USUAL_SHARE)
+      if (bonds[i].of_bug < TIE_SHARE * best || !is_usual (&bonds[i]))
         continue;
       tied++;
       last_tied = i;
@@ -123,18 +129,35 @@ has_linked_failure (GPtrArray *linked, const Link *link)
   return link->test != NULL;
 }
 
-/* Sets @explained for each of @faults that @link's bug accounts for. */
+/* Adds @fault's failures to @explained, apart from one that says the same by chance and mostly fails
+ * without the bug. */
 static gboolean
-explain_faults (Store *store, const Link *link, GPtrArray *faults, GPtrArray *linked, gboolean *explained,
+explain_fault (Store *store, const Link *link, GPtrArray *fault, GHashTable *explained, GError **error)
+{
+  for (guint i = 0; i < fault->len; i++)
+    {
+      Bond bond = { .of_bug = 1 };
+      if (fault->len > 1 && fault->len < OUTAGE_TESTS
+          && !measure_bond (store, (Finding **)&fault->pdata[i], 1, link, &bond, error))
+        return FALSE;
+      if (is_usual (&bond))
+        g_hash_table_add (explained, fault->pdata[i]);
+    }
+  return TRUE;
+}
+
+/* Adds to @explained the failures that @link's bug accounts for. */
+static gboolean
+explain_faults (Store *store, const Link *link, GPtrArray *faults, GPtrArray *linked, GHashTable *explained,
                 GError **error)
 {
   g_autofree Bond *bonds = g_new0 (Bond, faults->len);
   for (guint i = 0; i < faults->len; i++)
     {
       GPtrArray *fault = faults->pdata[i];
-      if (!measure_bond (store, (Finding **)fault->pdata, fault->len, link, &bonds[i], error))
+      if (!measure_bond (store, (Finding **)fault->pdata, fault->len, link, &bonds[i], error)
+          || (always_together (&bonds[i]) && !explain_fault (store, link, fault, explained, error)))
         return FALSE;
-      explained[i] |= always_together (&bonds[i]);
     }
   if (has_linked_failure (linked, link))
     return TRUE;
@@ -143,9 +166,21 @@ explain_faults (Store *store, const Link *link, GPtrArray *faults, GPtrArray *li
   if (!measure_bond (store, (Finding **)linked->pdata, linked->len, link, &rival, error))
     return FALSE;
   int symptom = find_symptom (bonds, faults->len, rival.of_bug);
-  if (symptom >= 0)
-    explained[symptom] = TRUE;
-  return TRUE;
+  return symptom < 0 || explain_fault (store, link, faults->pdata[symptom], explained, error);
+}
+
+static void
+remove_explained (GPtrArray *faults, GHashTable *explained)
+{
+  for (guint i = faults->len; i-- > 0;)
+    {
+      GPtrArray *fault = faults->pdata[i];
+      for (guint k = fault->len; k-- > 0;)
+        if (g_hash_table_contains (explained, fault->pdata[k]))
+          g_ptr_array_remove_index (fault, k);
+      if (fault->len == 0)
+        g_ptr_array_remove_index (faults, i);
+    }
 }
 
 static gboolean
@@ -174,19 +209,51 @@ open_failures (GPtrArray *failures, GPtrArray *links, GPtrArray *linked)
   return open;
 }
 
+static gboolean
+is_vague (GPtrArray *fault)
+{
+  for (guint i = 0; i < fault->len; i++)
+    if (!((Finding *)fault->pdata[i])->symptom.vague)
+      return FALSE;
+  return TRUE;
+}
+
+/* A failure that says nothing and hardly ever comes alone, such as "interrupted", follows from another.
+ * Putting it down to a bug hides it, so that takes several runs. */
+static gboolean
+drop_followers (Store *store, GPtrArray *faults, GError **error)
+{
+  gboolean has_telling_fault = FALSE;
+  for (guint i = 0; i < faults->len; i++)
+    has_telling_fault |= !is_vague (faults->pdata[i]);
+
+  for (guint i = faults->len; i-- > 0;)
+    {
+      GPtrArray *fault = faults->pdata[i];
+      Share alone = { 0 };
+      if (!is_vague (fault) || fault->len >= OUTAGE_TESTS)
+        continue;
+      if (!store_symptom_alone_share (store, ((Finding *)fault->pdata[0])->symptom.id, RECENT_RUNS, &alone,
+                                      error))
+        return FALSE;
+      if (share_value (alone) < INDEPENDENT_SHARE && (has_telling_fault || alone.runs >= MIN_COMPANION_RUNS))
+        g_ptr_array_remove_index (faults, i);
+    }
+  return TRUE;
+}
+
 GPtrArray *
 faults_unexplained (Store *store, GPtrArray *failures, GPtrArray *links, GError **error)
 {
+  gboolean all_vague = is_vague (failures);
   g_autoptr (GPtrArray) linked = g_ptr_array_new ();
   g_autoptr (GPtrArray) open = open_failures (failures, links, linked);
   g_autoptr (GPtrArray) faults = group_into_faults (open);
-  g_autofree gboolean *explained = g_new0 (gboolean, faults->len);
+  g_autoptr (GHashTable) explained = g_hash_table_new (NULL, NULL);
   for (guint i = 0; faults->len > 0 && i < links->len; i++)
     if (!explain_faults (store, links->pdata[i], faults, linked, explained, error))
       return NULL;
 
-  for (guint i = faults->len; i-- > 0;)
-    if (explained[i])
-      g_ptr_array_remove_index (faults, i);
-  return g_steal_pointer (&faults);
+  remove_explained (faults, explained);
+  return all_vague || drop_followers (store, faults, error) ? g_steal_pointer (&faults) : NULL;
 }

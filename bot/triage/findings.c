@@ -14,6 +14,9 @@
 /* Lines held while reading, before they are cut back to MAX_UNUSUAL_LINES. */
 #define MAX_HELD_LINES (8 * MAX_UNUSUAL_LINES)
 
+#define SHAPE_SLOTS (1 << 15)
+#define LINES_PER_SHAPE 5
+
 /* Rules and braces are no news. */
 #define MIN_SUBSTANCE 0.5
 
@@ -38,6 +41,7 @@ typedef struct
   Echoes *echoes;
   GString *masked;
   Pool run, file;
+  guint8 shapes[SHAPE_SLOTS];
 
   /* Of the file being read. */
   gboolean console;
@@ -96,6 +100,15 @@ measure_from_end (Reader *reader)
     }
 }
 
+/* Counts the current line's shape. A line that is printed for each of a hundred pods must leave room. */
+static gboolean
+is_worn_shape (Reader *reader)
+{
+  guint8 *count = &reader->shapes[headline_shape (reader->masked->str) % SHAPE_SLOTS];
+  *count += *count <= LINES_PER_SHAPE;
+  return *count > LINES_PER_SHAPE;
+}
+
 static void
 hold_line (Reader *reader, const TextLine *line, LineHash hash, Echo echo)
 {
@@ -109,6 +122,8 @@ hold_line (Reader *reader, const TextLine *line, LineHash hash, Echo echo)
       (Finding){ .symptom.id = hash, .line = line->number, .time = reader->time, .repeats = 1, .text = text };
   SignatureKind kind = line_kind (text, reader->masked->str);
   held->weight = 2 * (kind == SIGNATURE_MESSAGE) + (kind != SIGNATURE_TEST && substance >= GENERIC_SUBSTANCE);
+  if (is_worn_shape (reader))
+    held->weight = 0;
   held->ordinal = reader->count++;
   held->repeats_failure = echo == ECHO_FAILURE;
   pool_add (&reader->file, held);

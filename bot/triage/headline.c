@@ -9,6 +9,7 @@
 
 #define MAX_SCORED_SUBSTANCE 6.0
 #define FAULT_BONUS 4.0
+#define PREAMBLE_SHARE 0.5 /* a line that ends in a colon leaves the news to the next */
 #define MAX_LABEL_LENGTH 10
 
 #define ROOT_OWN_WORDS 3
@@ -17,6 +18,7 @@
 /* With this many words in common, another operator or alert is one more victim of the same fault. */
 #define OVERRULING_OWN_WORDS 6
 #define WORD_KEYS 4
+#define SHAPE_WORDS 10
 
 #define WORD(words, i) (&g_array_index (words, Word, i))
 
@@ -47,17 +49,33 @@ has_term (const GArray *words, guint count, Term term)
   return FALSE;
 }
 
-/* A line that restates the test's name says nothing new. */
+static gboolean
+starts_token (const char *headline, const GArray *words, guint i)
+{
+  return i == 0
+         || memchr (headline + WORD (words, i - 1)->start, ' ',
+                    WORD (words, i)->start - WORD (words, i - 1)->start)
+                != NULL;
+}
+
+/* A line that restates the test's name says nothing new, and a URL says no more than one word. */
 static double
 substance_beside (const char *headline, const GArray *test_words)
 {
   g_autoptr (GArray) words = words_split (headline);
-  double substance = 0;
+  double substance = 0, token = 0;
   for (guint i = 0; i < words->len && substance < MAX_SCORED_SUBSTANCE; i++)
-    if (!has_term (test_words, test_words->len, WORD (words, i)->term)
-        && !has_term (words, i, WORD (words, i)->term))
-      substance += word_substance (WORD (words, i));
-  return MIN (substance, MAX_SCORED_SUBSTANCE);
+    {
+      const Word *word = WORD (words, i);
+      if (starts_token (headline, words, i))
+        {
+          substance += token;
+          token = 0;
+        }
+      if (!has_term (test_words, test_words->len, word->term) && !has_term (words, i, word->term))
+        token = MAX (token, word_substance (word));
+    }
+  return MIN (substance + token, MAX_SCORED_SUBSTANCE);
 }
 
 double
@@ -67,12 +85,15 @@ headline_score (const char *headline)
   return substance_beside (headline, no_words);
 }
 
+/* A framework's `fail [file]:` stands before every first line, whether or not that names the fault. */
 static double
-score_line (SignatureKind kind, double substance)
+score_line (const char *headline, gboolean has_location, SignatureKind kind, double substance)
 {
-  if (kind == SIGNATURE_MESSAGE)
-    return substance + FAULT_BONUS * MIN (1, substance);
-  return kind == SIGNATURE_OUTPUT ? substance / 2 : 0;
+  if (kind != SIGNATURE_MESSAGE)
+    return kind == SIGNATURE_OUTPUT ? substance / 2 : 0;
+  gboolean only_by_location = has_location && line_kind (headline, headline) != SIGNATURE_MESSAGE;
+  double score = substance + FAULT_BONUS * MIN (1, substance) / (only_by_location ? 2 : 1);
+  return g_str_has_suffix (headline, ":") ? score * PREAMBLE_SHARE : score;
 }
 
 void
@@ -83,6 +104,7 @@ headline_choose (Symptom *symptom, Routine *routine)
   g_autoptr (GString) best = g_string_new (NULL);
   SignatureKind best_kind = SIGNATURE_OUTPUT;
   double best_score = -G_MAXDOUBLE;
+  symptom->vague = TRUE;
   for (LineWalk walk = { .rest = symptom->sample }; line_walk_next (&walk);)
     {
       mask_line (walk.line, walk.length, masked);
@@ -93,11 +115,13 @@ headline_choose (Symptom *symptom, Routine *routine)
       g_autofree char *line = g_strndup (walk.line, MIN (walk.length, MASK_MAX_LINE));
       const char *headline = masked->str + location_length (masked->str);
       SignatureKind kind = line_kind (line, masked->str);
-      double score = score_line (kind, substance_beside (headline, test_words));
+      double substance = substance_beside (headline, test_words);
+      double score = score_line (headline, headline != masked->str, kind, substance);
       if (score < best_score + HEADLINE_MARGIN)
         continue;
       best_score = score;
       best_kind = kind;
+      symptom->vague = substance < GENERIC_SUBSTANCE;
       g_string_assign (best, headline);
       symptom->main_line = hash;
       symptom->main_number = walk.number;
@@ -150,6 +174,20 @@ headline_root (const char *headline)
   return digest_line (headline);
 }
 
+LineHash
+headline_shape (const char *headline)
+{
+  g_autoptr (GArray) words = words_split (headline);
+  LineHash shape = 0;
+  for (guint i = 0, count = 0; i < words->len && count < SHAPE_WORDS; i++)
+    if (WORD (words, i)->role != ROLE_PLACE)
+      {
+        shape = digest_pair (shape, WORD (words, i)->term);
+        count++;
+      }
+  return shape;
+}
+
 typedef struct
 {
   guint shared;
@@ -175,6 +213,18 @@ overlap_with (const GArray *words, const GArray *others)
   return overlap;
 }
 
+/* Whether one message was printed with other values in its blanks. */
+static gboolean
+fit_one_template (const char *first, const char *second)
+{
+  g_auto (GStrv) first_tokens = g_strsplit (first, " ", -1);
+  g_auto (GStrv) second_tokens = g_strsplit (second, " ", -1);
+  guint count = 0, equal = 0;
+  for (; first_tokens[count] != NULL && second_tokens[count] != NULL; count++)
+    equal += g_str_equal (first_tokens[count], second_tokens[count]);
+  return first_tokens[count] == second_tokens[count] && equal >= ALIKE_SHARE * count;
+}
+
 gboolean
 headlines_alike (const char *first, const char *second)
 {
@@ -186,18 +236,20 @@ headlines_alike (const char *first, const char *second)
   Overlap one = overlap_with (first_words, second_words), other = overlap_with (second_words, first_words);
   guint shared = one.shared + other.shared;
   guint needed = one.identities > 0 && other.identities > 0 ? OVERRULING_OWN_WORDS : ALIKE_OWN_WORDS;
-  return shared >= 2 * needed && shared >= ALIKE_SHARE * (shared + one.different + other.different);
+  return shared >= 2 * needed
+         && (shared >= ALIKE_SHARE * (shared + one.different + other.different)
+             || fit_one_template (first, second));
 }
 
-gboolean
-headlines_touch (const char *first, const char *second)
+guint
+headlines_common_words (const char *first, const char *second)
 {
   g_autoptr (GArray) first_words = own_words (first);
   g_autoptr (GArray) second_words = own_words (second);
+  guint count = 0;
   for (guint i = 0; i < first_words->len; i++)
-    if (has_term (second_words, second_words->len, WORD (first_words, i)->term))
-      return TRUE;
-  return FALSE;
+    count += has_term (second_words, second_words->len, WORD (first_words, i)->term);
+  return count;
 }
 
 static int

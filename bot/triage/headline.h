@@ -6,7 +6,7 @@
 /* A line_substance () under this could come from any fault. */
 #define GENERIC_SUBSTANCE 2.0
 
-/* Fills in @symptom's headline, main line and root from its test and sample. */
+/* Fills in @symptom's headline, main line, root and vagueness from its test and sample. */
 void headline_choose (Symptom *symptom, Routine *routine);
 
 /* @line masked, without the source location that a test framework puts first. NULL counts as empty. */
@@ -22,11 +22,14 @@ gboolean headline_is_generic (const char *headline);
 /* The hash of its last clauses, as many as it takes to name a cause. */
 LineHash headline_root (const char *headline);
 
+/* Equal for lines that start with the same words, apart from pods and namespaces. */
+LineHash headline_shape (const char *headline);
+
 /* Whether two headlines report one fault: the same root cause, or much the same words of their own. */
 gboolean headlines_alike (const char *first, const char *second);
 
-/* Whether they have a word in common that is not everyday vocabulary. */
-gboolean headlines_touch (const char *first, const char *second);
+/* How many words they have in common, apart from everyday vocabulary. */
+guint headlines_common_words (const char *first, const char *second);
 
 /* An array of gint64. Headlines that are alike have a key in common, nearly always. */
 GArray *headline_keys (const char *headline);

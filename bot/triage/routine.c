@@ -24,7 +24,7 @@ struct Routine
   Store *store;
   GError *error;
   gint64 passes_needed;
-  LineHash known[CACHE_SLOTS];     /* routine */
+  LineHash known[CACHE_SLOTS];     /* routine, or negated if not */
   LineHash refreshed[CACHE_SLOTS]; /* routine, and stored as met today */
 };
 
@@ -43,14 +43,20 @@ routine_free (Routine *routine)
   g_free (routine);
 }
 
+static void
+remember (Routine *routine, LineHash line, gboolean is_routine)
+{
+  routine->known[line % CACHE_SLOTS] = is_routine ? line : -line;
+}
+
 gboolean
 routine_has (Routine *routine, LineHash line)
 {
-  LineHash *slot = &routine->known[line % CACHE_SLOTS];
+  const LineHash *slot = &routine->known[line % CACHE_SLOTS];
   gboolean found = FALSE;
-  if (*slot != line && routine->error == NULL
-      && store_routine_has (routine->store, line, &found, &routine->error) && found)
-    *slot = line;
+  if (ABS (*slot) != line && routine->error == NULL
+      && store_routine_has (routine->store, line, &found, &routine->error))
+    remember (routine, line, found);
   return *slot == line;
 }
 
@@ -108,6 +114,7 @@ store_lines (Routine *routine, GHashTable *lines, gint64 now, GError **error)
       gboolean is_routine = FALSE;
       if (!store_routine_add (routine->store, line, routine->passes_needed, now, &is_routine, error))
         return FALSE;
+      remember (routine, line, is_routine);
       if (is_routine)
         routine->refreshed[line % CACHE_SLOTS] = line;
     }
@@ -160,6 +167,7 @@ routine_learn_shared (Routine *routine, gint64 now, gboolean *out_found, GError 
         continue;
       if (!add_shared_line (routine->store, line, now, error))
         return FALSE;
+      remember (routine, line, TRUE);
       *out_found = TRUE;
     }
   return lines != NULL && routine_check (routine, error);

@@ -17,6 +17,7 @@ CREATE TABLE symptoms (
   main_line INTEGER,                  -- the hash of the headline
   main_number INTEGER NOT NULL DEFAULT 0,
   root INTEGER,
+  vague INTEGER NOT NULL DEFAULT 0,
   cluster TEXT,
   test TEXT,
   headline TEXT,

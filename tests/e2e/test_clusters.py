@@ -153,7 +153,7 @@ def test_linking_a_cluster_takes_all_its_symptoms_now_and_later(site, regbot):
 
 def test_near_misses_are_named_until_a_person_rules_them_out(site, regbot):
     build = site.run({"storage": LEDGER})
-    site.bug(1, "error: ledger compaction failed: checksum of snapshot predates journal rotation")
+    site.bug(1, "error: ledger compaction failed: snapshot predates journal rotation")
     site.sync()
     cluster = site.cluster_of(build)
     assert [miss["bug"] for miss in regbot.json("cluster", cluster)["near_misses"]] == [1]
@@ -172,3 +172,13 @@ def test_real_runs(regbot, corpus):
     [aggregated] = [run for run in runs if run["job"].startswith("aggregated")]
     assert len(aggregated["clusters"]) == 1
     assert any("insights" in cluster["title"] and cluster["runs"] == 3 for cluster in regbot.json("clusters"))
+
+
+def test_a_vague_failure_follows_a_telling_one_unless_it_also_comes_alone(site):
+    both = site.run({"storage": LEDGER, "cleanup": "Interrupted"})
+    site.sync()
+    assert site.clusters() == [[both]]
+
+    alone = site.run({"cleanup": "Interrupted"})
+    site.sync()
+    assert site.clusters() == [[both], [both, alone]]
