@@ -49,21 +49,6 @@ new_request (const Remote *remote, const char *url, const char *label, guint64 m
   return request;
 }
 
-json_object *
-remote_get_json (Remote *remote, const char *url, const char *label, gsize max_bytes, GError **error)
-{
-  g_autoptr (HttpRequest) request = new_request (remote, url, label, max_bytes);
-  if (!http_client_send (remote->client, request, error))
-    return NULL;
-
-  /* A login page or a proxy's notice must not read as an empty listing. */
-  g_autoptr (json_object) answer = json_parse (request->response->str, request->response->len, NULL);
-  if (!json_object_is_type (answer, json_type_object))
-    return fail_null_with (error, ERROR_TEMPORARY,
-                           "%s: the answer is not a JSON object; check the source's url", label);
-  return g_steal_pointer (&answer);
-}
-
 static gboolean
 write_to_file (const char *data, gsize length, gpointer descriptor, GError **error)
 {
@@ -81,8 +66,8 @@ empty_file (gpointer descriptor)
     lseek (GPOINTER_TO_INT (descriptor), 0, SEEK_SET);
 }
 
-int
-remote_download (Remote *remote, const char *url, const char *label, GError **error)
+static int
+download (Remote *remote, const char *url, const char *label, guint64 max_bytes, GError **error)
 {
   g_autofree char *path = NULL;
   g_autoptr (GError) fault = NULL;
@@ -94,7 +79,7 @@ remote_download (Remote *remote, const char *url, const char *label, GError **er
     }
   g_unlink (path);
 
-  g_autoptr (HttpRequest) request = new_request (remote, url, label, FILE_MAX_BYTES);
+  g_autoptr (HttpRequest) request = new_request (remote, url, label, max_bytes);
   request->sink = write_to_file;
   request->rewind = empty_file;
   request->user_data = GINT_TO_POINTER (descriptor);
@@ -105,4 +90,51 @@ remote_download (Remote *remote, const char *url, const char *label, GError **er
     }
   lseek (descriptor, 0, SEEK_SET);
   return descriptor;
+}
+
+int
+remote_download (Remote *remote, const char *url, const char *label, GError **error)
+{
+  return download (remote, url, label, FILE_MAX_BYTES, error);
+}
+
+/* A login page or a proxy's notice must not read as an empty listing. */
+static json_object *
+parse_answer (const char *text, gsize length, const char *label, GError **error)
+{
+  g_autoptr (json_object) answer = json_parse (length > 0 ? text : "", length, NULL);
+  if (!json_object_is_type (answer, json_type_object))
+    return fail_null_with (error, ERROR_TEMPORARY,
+                           "%s: the answer is not a JSON object; check the source's url", label);
+  return g_steal_pointer (&answer);
+}
+
+json_object *
+remote_get_json (Remote *remote, const char *url, const char *label, GError **error)
+{
+  g_autoptr (HttpRequest) request = new_request (remote, url, label, REMOTE_MAX_JSON);
+  if (!http_client_send (remote->client, request, error))
+    return NULL;
+  return parse_answer (request->response->str, request->response->len, label, error);
+}
+
+gboolean
+remote_use_large_json (Remote *remote, const char *url, const char *label, JsonFunc func, gpointer data,
+                       GError **error)
+{
+  int descriptor = download (remote, url, label, REMOTE_MAX_JSON, error);
+  g_autoptr (GMappedFile) file =
+      descriptor >= 0 ? g_mapped_file_new_from_fd (descriptor, FALSE, error) : NULL;
+  if (descriptor >= 0)
+    close (descriptor);
+  if (file == NULL)
+    return FALSE;
+
+  static GMutex one_at_a_time;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&one_at_a_time);
+  g_autoptr (json_object) answer =
+      parse_answer (g_mapped_file_get_contents (file), g_mapped_file_get_length (file), label, error);
+  if (answer != NULL)
+    func (answer, data);
+  return answer != NULL;
 }

@@ -3,7 +3,7 @@
 
 #include "bot/config/config.h"
 
-#define REMOTE_MAX_LISTING ((gsize)16 << 20)
+#define REMOTE_MAX_JSON ((gsize)16 << 20)
 
 typedef struct Remote Remote;
 
@@ -12,8 +12,14 @@ Remote *remote_open (const Config *config, const CiConfig *ci, GError **error);
 void remote_close (Remote *remote);
 
 /* @label names the request in errors. */
-json_object *remote_get_json (Remote *remote, const char *url, const char *label, gsize max_bytes,
-                              GError **error);
+json_object *remote_get_json (Remote *remote, const char *url, const char *label, GError **error);
+
+typedef void (*JsonFunc) (json_object *answer, gpointer data);
+
+/* Lends the answer to @func. Parsed JSON takes ten times the room of its text, so only one such answer is in
+ * memory at a time, however many threads ask. */
+gboolean remote_use_large_json (Remote *remote, const char *url, const char *label, JsonFunc func,
+                                gpointer data, GError **error);
 
 /* An open descriptor of an unnamed temporary file that holds the body, or -1. */
 int remote_download (Remote *remote, const char *url, const char *label, GError **error);

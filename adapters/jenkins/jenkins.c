@@ -10,7 +10,6 @@
 #define PAGE_SIZE 100
 #define MAX_PAGES 1000
 #define MAX_FOLDER_DEPTH 16
-#define MAX_REPORT_BYTES ((gsize)16 << 20)
 
 typedef struct
 {
@@ -50,15 +49,21 @@ build_url (const char *base, const char *job, const char *configuration, const c
   return g_string_free (g_string_append_c (url, '/'), FALSE);
 }
 
-static json_object *
-get_tree (Jenkins *jenkins, const char *page, const char *tree, const char *label, gsize max_bytes,
-          GError **error)
+static GString *
+api_url (const char *page, const char *tree)
 {
   g_autofree char *api = g_build_path ("/", page, "api/json", NULL);
-  g_autoptr (GString) url = g_string_new (api);
+  GString *url = g_string_new (api);
   http_url_add_query (url, "tree", tree);
+  return url;
+}
+
+static json_object *
+get_tree (Jenkins *jenkins, const char *page, const char *tree, const char *label, GError **error)
+{
+  g_autoptr (GString) url = api_url (page, tree);
   g_autoptr (GError) fault = NULL;
-  json_object *answer = remote_get_json (jenkins->remote, url->str, label, max_bytes, &fault);
+  json_object *answer = remote_get_json (jenkins->remote, url->str, label, &fault);
   if (error_is (fault, ERROR_DENIED))
     g_set_error (error, REGBOT_ERROR, ERROR_DENIED, "%s; check the source's `user` and API token",
                  fault->message);
@@ -72,7 +77,7 @@ get_job (Jenkins *jenkins, const char *job, const char *tree, GError **error)
 {
   g_autoptr (GString) url = job_url (jenkins->config->url, job);
   g_autofree char *label = g_strconcat ("listing of ", *job != '\0' ? job : "jobs", NULL);
-  return get_tree (jenkins, url->str, tree, label, REMOTE_MAX_LISTING, error);
+  return get_tree (jenkins, url->str, tree, label, error);
 }
 
 /* Whether a glob could select anything in @folder. */
@@ -197,7 +202,7 @@ jenkins_read_run (CiSource *source, const char *job, const CiBuild *build, G_GNU
   g_free (jenkins->build_url);
   json_object_put (jenkins->build);
   jenkins->build_url = build_url (jenkins->config->url, job, configuration, build->id);
-  jenkins->build = get_tree (jenkins, jenkins->build_url, BUILD_FIELDS, "build", REMOTE_MAX_LISTING, error);
+  jenkins->build = get_tree (jenkins, jenkins->build_url, BUILD_FIELDS, "build", error);
   if (jenkins->build == NULL)
     return FALSE;
 
@@ -232,6 +237,19 @@ jenkins_list_files (CiSource *source, G_GNUC_UNUSED Run *run, GPtrArray *files, 
   return TRUE;
 }
 
+typedef struct
+{
+  TestCaseFunc func;
+  gpointer data;
+} CaseSink;
+
+static void
+walk_report (json_object *report, gpointer data)
+{
+  const CaseSink *sink = data;
+  jenkins_report_walk (report, sink->func, sink->data);
+}
+
 static gboolean
 jenkins_read_tests (CiSource *source, TestCaseFunc func, gpointer data, GError **error)
 {
@@ -241,10 +259,9 @@ jenkins_read_tests (CiSource *source, TestCaseFunc func, gpointer data, GError *
     return TRUE;
 
   g_autofree char *page = g_strconcat (jenkins->build_url, "testReport", NULL);
-  g_autoptr (json_object) report =
-      get_tree (jenkins, page, REPORT_FIELDS, "test report", MAX_REPORT_BYTES, error);
-  jenkins_report_walk (report, func, data);
-  return report != NULL;
+  g_autoptr (GString) url = api_url (page, REPORT_FIELDS);
+  return remote_use_large_json (jenkins->remote, url->str, "test report", walk_report,
+                                &(CaseSink){ func, data }, error);
 }
 
 static int

@@ -30,8 +30,7 @@ read_pages (Gcs *gcs, const GString *query, const char *folder, PageFunc func, G
       g_autoptr (GString) url = g_string_new (query->str);
       if (token != NULL)
         http_url_add_query (url, "pageToken", token);
-      g_autoptr (json_object) page =
-          remote_get_json (gcs->remote, url->str, label, REMOTE_MAX_LISTING, error);
+      g_autoptr (json_object) page = remote_get_json (gcs->remote, url->str, label, error);
       if (page == NULL)
         return FALSE;
 

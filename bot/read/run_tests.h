@@ -6,7 +6,7 @@
 
 #define RUN_MAX_TESTS 1000000
 #define RUN_MAX_FAILURES 20000
-#define RUN_MAX_FAILURE_TEXT ((gsize)16 << 20) /* past this, each failure keeps only the next */
+#define RUN_MAX_FAILURE_TEXT ((gsize)8 << 20) /* past this, each failure keeps only the next */
 #define SHORT_FAILURE_TEXT 512
 #define TEST_MAX_NAME 1000 /* characters */
 

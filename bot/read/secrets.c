@@ -21,7 +21,8 @@
 #define VALUE "(?:" QUOTED_VALUE "|" BARE_VALUE ")"
 #define RANDOM_AHEAD "(?=[\\w+/.~!@#$%^&*=-]{0,200}\\d)(?=[^\\s\"':]{8})"
 #define CREDENTIAL                                                                                           \
-  "(?:pass(?:word|wd|phrase)|token|secret(?:[_-]?key)?|(?:api|access|private|account)[_-]?key|credentials?)"
+  "(?:pass(?:word|wd|phrase)|token|secret(?:[_-]?key(?:_base)?)?|(?:api|access|private|account)[_-]?key|"    \
+  "credentials?)"
 
 /* Kubernetes logs name its Secret objects as namespace/name or with dashes. */
 #define NOT_AN_OBJECT                                                                                        \
@@ -67,6 +68,7 @@ static const Kind kinds[] = {
   { { "bearer " }, "(?i)bearer \\K(?=[\\w.~+/=-]{0,200}\\d)[\\w.~+/=-]{12,}+" },
   { { "cookie:" }, "(?i)cookie: *+[\\w.-]{1,100}+=\\K[^\\n\"']++" },
   { { "://" }, "://[^\\s/:@\"']{0,128}+:\\K[^\\s/\"']{1,256}(?=@[\\w\\[])" },
+  { { " -u ", " --user " }, " (?:-u|--user) [\"']?[a-zA-Z][\\w.@-]{0,64}+:(?![\\d/$])\\K[^\\s\"']{6,}+" },
   { { "signature=", "sig=" }, "(?i)(?<=[?&;-])sig(?:nature)?=\\K[\\w%+/=-]{16,}+" },
   { { "hooks.slack.com/" }, "hooks\\.slack\\.com/services/\\K[\\w/]{16,}+" },
 
