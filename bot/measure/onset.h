@@ -1,0 +1,19 @@
+/* Change points in a series of counts in payload order. */
+#pragma once
+
+#include "bot/measure/findings.h"
+
+/* A rate at most this share of another is, beside it, as good as gone. */
+#define QUIET_SHARE 0.1
+
+/* The latest stretch in which a fault strikes. It can have been there before, gone, and come back. */
+typedef struct
+{
+  Onset onset; /* not found when it is there from the start */
+  Span span;   /* from the likeliest onset until it goes quiet, or the series ends */
+} Episode;
+
+Episode episode_find (const Count *series, int length);
+
+/* The index at which the one change that best explains @series takes effect: at least 1. */
+int change_point_likeliest (const Count *series, int length);
