@@ -11,6 +11,8 @@
 #include "bot/bot.h"
 #include "bot/measure/findings.h"
 #include "bot/measure/fix_trail.h"
+#include "bot/measure/onset.h"
+#include "bot/model/failure.h"
 #include "bot/model/subject.h"
 
 typedef struct
@@ -19,10 +21,13 @@ typedef struct
   char *release;     /* "" where runs have none */
   GStrv releases;    /* every release with a matched run, the most matches first */
   Findings findings; /* scope, rate, onset, regression, verdict, trend */
+  const char *previous_release; /* interned, or NULL */
+  OnsetNames onset;  /* for suspects_of_subject(), with findings.scope */
+  TestId test;       /* the test that it nearly always fails, or 0 */
   FixTrail *trail;   /* NULL for a cluster */
   gint64 first_seen; /* finish of the first and last matched run, or 0 */
   gint64 last_seen;
-  GArray *sightings; /* Sighting, the latest payload first */
+  GArray *sightings; /* Sighting, by run */
   Tallies *tallies;  /* of @release */
 } Assessment;
 
@@ -37,16 +42,22 @@ void assessor_free (Assessor *assessor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Assessor, assessor_free)
 
 /* A NULL @release means the bug's own, or if that has no matched run, the one with the most. A subject with
- * no matched run is assessed too, with counts of 0. An unknown subject or release is ERROR_NOT_FOUND.
+ * no matched run is assessed too, with counts of 0. An unknown bug or release is ERROR_NOT_FOUND.
  * The caller checks whether the bug may be shown. @subject's cluster id must outlive the result. */
 Assessment *assessor_assess (Assessor *assessor, Subject subject, const char *release, GError **error);
+
+/* For the assessor: fills in what follows from the findings and the sightings. */
+void assessment_complete (Assessment *assessment);
+
+/* The sightings (Sighting) in @selection, the latest payload first: at most @limit. */
+GArray *assessment_sightings (const Assessment *assessment, const Selection *selection, guint limit);
 
 /* Below, COUNT is {runs, matched, rate, low, high}, and RUN is run_to_json().
  *
  * { bug, cluster, release, releases: [name], first_seen, last_seen,
  *   total: COUNT,                          every run of the release
  *   scope: {variant: [value]}, scope_list: [{variant, values}],
- *   confounded: [{variant, values}],       would select the same runs as a part of the scope
+ *   confounded: [{variant, values, instead_of}], would select the same runs as a part of the scope
  *   rate: COUNT + {from, to},              in scope, from the onset until a fix that worked
  *   outside: COUNT,                        out of scope, on the same payloads
  *   unaffected: [COUNT + {variant, value}], untested: [{variant: value}],
@@ -56,7 +67,7 @@ Assessment *assessor_assess (Assessor *assessor, Subject subject, const char *re
  *   regression: yes|no|unknown,
  *   comparison: COUNT + {reason, release, runs_needed},      with the previous release
  *   fix: {state, payload, before: COUNT, after: COUNT, from_unfixed: COUNT, runs_needed, returned, reverted,
- *         needs_fix_in_source, late_failures, examples: [RUN]},   examples failed on payloads with the fix
+ *         needs_fix_in_source, late_failures, unplaced, examples: [RUN]},   examples failed on payloads with the fix
  *   trend: {direction: steady|rise|fall, recent: COUNT, earlier: COUNT},
  *   jobs: [COUNT + {job}],                 those with a match, the most first; every run of the release
  *   examples: [RUN] }                      up to three, the latest, from different jobs where possible */

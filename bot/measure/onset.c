@@ -203,19 +203,72 @@ episode_find (const Count *series, int length)
 }
 
 int
-change_point_likeliest (const Count *series, int length)
+change_point_likeliest (const Count *series, int length, gboolean rise)
 {
   g_autofree Count *sums = running_sums (series, length);
   int best = 1;
   double best_score = -INFINITY;
   for (int i = 1; i < length; i++)
     {
-      double score = log_likelihood (between (sums, 0, i)) + log_likelihood (between (sums, i, length));
-      if (score >= best_score)
+      Count before = between (sums, 0, i), after = between (sums, i, length);
+      double score = log_likelihood (before) + log_likelihood (after);
+      if (score >= best_score && (count_rate (after) > count_rate (before)) == rise)
         {
           best = i;
           best_score = score;
         }
     }
   return best;
+}
+
+/* The stream with the most matches in the rate; NULL when only runs with no payload matched. */
+static const char *
+main_stream (const Tallies *tallies, const Findings *findings)
+{
+  g_autofree Count *series = tallies_count_by_step (tallies, &findings->exposed);
+  g_autoptr (GHashTable) matches = g_hash_table_new (g_str_hash, g_str_equal);
+  const char *best = NULL;
+  int most = 0;
+  for (guint i = 0; i < tallies->steps->len; i++)
+    {
+      char *stream = tallies_step (tallies, i)->stream;
+      if (stream == NULL)
+        continue;
+      int count = GPOINTER_TO_INT (g_hash_table_lookup (matches, stream)) + series[i].matched;
+      g_hash_table_insert (matches, stream, GINT_TO_POINTER (count));
+      if (count > most)
+        best = stream;
+      most = MAX (most, count);
+    }
+  return best;
+}
+
+/* The name of the nearest step of @stream from @start on, going by @direction; or NULL. */
+static const char *
+nearest_name (const Tallies *tallies, const char *stream, int start, int direction)
+{
+  for (int i = start; i >= 0 && i < (int)tallies->steps->len; i += direction)
+    if (g_strcmp0 (tallies_step (tallies, i)->stream, stream) == 0)
+      return tallies_step (tallies, i)->name;
+  return NULL;
+}
+
+/* A change reaches a stream with its next payload. */
+static const char *
+name_in_stream (const Tallies *tallies, const char *stream, int step)
+{
+  const char *name = nearest_name (tallies, stream, step, 1);
+  return name != NULL ? name : nearest_name (tallies, stream, step, -1);
+}
+
+OnsetNames
+onset_names (const Tallies *tallies, const Findings *findings)
+{
+  Onset onset = findings->onset;
+  if (!onset.found)
+    return (OnsetNames){ 0 };
+  const char *stream = main_stream (tallies, findings);
+  return (OnsetNames){ nearest_name (tallies, stream, onset.earliest - 1, -1),
+                       name_in_stream (tallies, stream, onset.earliest), name_in_stream (tallies, stream, onset.likeliest),
+                       name_in_stream (tallies, stream, onset.latest), stream == NULL };
 }

@@ -15,5 +15,18 @@ typedef struct
 
 Episode episode_find (const Count *series, int length);
 
-/* The index at which the one change that best explains @series takes effect: at least 1. */
-int change_point_likeliest (const Count *series, int length);
+/* The index at which the one @rise, or fall, that best explains @series takes effect: at least 1. */
+int change_point_likeliest (const Count *series, int length, gboolean rise);
+
+/* An onset as payloads of one stream, or as dates where runs have none. All are NULL when there is no onset. */
+typedef struct
+{
+  const char *last_good; /* may be NULL */
+  const char *earliest;
+  const char *likeliest;
+  const char *latest;
+  gboolean by_day;
+} OnsetNames;
+
+/* The names belong to @tallies. */
+OnsetNames onset_names (const Tallies *tallies, const Findings *findings);

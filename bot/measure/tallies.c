@@ -27,7 +27,7 @@ tallies_new (void)
 {
   Tallies *tallies = g_new (Tallies, 1);
   *tallies = (Tallies){ g_ptr_array_new_with_free_func (job_free), g_ptr_array_new_with_free_func (step_free),
-                        g_array_new (FALSE, FALSE, sizeof (Cell)) };
+                        g_array_new (FALSE, FALSE, sizeof (Cell)), g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
   return tallies;
 }
 
@@ -39,6 +39,7 @@ tallies_free (Tallies *tallies)
   g_ptr_array_unref (tallies->jobs);
   g_ptr_array_unref (tallies->steps);
   g_array_unref (tallies->cells);
+  g_hash_table_unref (tallies->texts);
   g_free (tallies);
 }
 
@@ -47,7 +48,7 @@ tallies_copy (const Tallies *tallies)
 {
   Tallies *copy = g_new (Tallies, 1);
   *copy = (Tallies){ g_ptr_array_ref (tallies->jobs), g_ptr_array_ref (tallies->steps),
-                     g_array_copy (tallies->cells) };
+                     g_array_copy (tallies->cells), g_hash_table_ref (tallies->texts) };
   return copy;
 }
 
@@ -68,6 +69,14 @@ tallies_add_step (Tallies *tallies, const char *name, const char *stream, gint64
   *step = (Step){ g_strdup (name), g_strdup (stream), time };
   g_ptr_array_add (tallies->steps, step);
   return (int)tallies->steps->len - 1;
+}
+
+const char *
+tallies_keep_text (Tallies *tallies, const char *text)
+{
+  if (!g_hash_table_contains (tallies->texts, text))
+    g_hash_table_add (tallies->texts, g_strdup (text));
+  return g_hash_table_lookup (tallies->texts, text);
 }
 
 static int
@@ -147,4 +156,12 @@ tallies_count_by_step (const Tallies *tallies, const Selection *selection)
   FOREACH_CELL (cell, tallies)
     add_cell (&counts[cell->step], cell, selection);
   return counts;
+}
+
+gboolean
+sightings_reach (GArray *sightings, RunId run, guint *cursor)
+{
+  while (*cursor < sightings->len && g_array_index (sightings, Sighting, *cursor).run < run)
+    (*cursor)++;
+  return *cursor < sightings->len && g_array_index (sightings, Sighting, *cursor).run == run;
 }

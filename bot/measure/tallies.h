@@ -35,9 +35,9 @@ typedef struct
   gint64 id;
   int job;          /* index in Tallies.jobs */
   int step;         /* index in Tallies.steps */
-  const char *from; /* interned: what the upgrades started from, or NULL */
+  const char *from; /* what the upgrades started from, or NULL */
   int runs;
-  int blind; /* failed with no complete report, so that a fault may have gone unseen */
+  int blind; /* failed before most tests ran, or with a damaged report: a fault may have gone unseen */
   int passed;
   gint64 passed_seconds;
 
@@ -52,17 +52,22 @@ typedef struct
   GPtrArray *jobs;  /* TallyJob */
   GPtrArray *steps; /* Step, oldest first */
   GArray *cells;    /* Cell, by id */
+  GHashTable *texts; /* owns each Cell.from */
 } Tallies;
 
-/* A matched run. */
+/* A run that matched, or in which a test failed. */
 typedef struct
 {
   RunId run;
   gint64 cell; /* Cell.id */
+  const char *release; /* interned */
   gint64 finished;
   gint64 seconds; /* 0 when not known */
   gboolean blind;
 } Sighting;
+
+/* Whether @sightings, which are by run, have @run. Ask in order of runs, with a @cursor that starts at 0. */
+gboolean sightings_reach (GArray *sightings, RunId run, guint *cursor);
 
 /* The steps from @start up to, but without, @end. */
 typedef struct
@@ -81,6 +86,9 @@ Tallies *tallies_copy (const Tallies *tallies);
 /* These return the new index. The first takes over @variants. */
 int tallies_add_job (Tallies *tallies, const char *name, json_object *variants);
 int tallies_add_step (Tallies *tallies, const char *name, const char *stream, gint64 time);
+
+/* A copy of @text that lasts as long as @tallies. Equal texts give the same pointer. */
+const char *tallies_keep_text (Tallies *tallies, const char *text);
 
 /* Puts the steps in order, once all cells are added. */
 void tallies_sort_steps (Tallies *tallies);

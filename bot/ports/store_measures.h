@@ -10,3 +10,51 @@
 /* Rises when a counted run is stored or removed, and when a person answers. While it, the links, the bugs and
  * the payloads stand still, only the passing of time changes an assessment. */
 gboolean store_measure_revision (Store *store, gint64 *out_revision, GError **error);
+
+/* The releases with counted runs; "" stands for runs that have none. */
+GStrv store_tallied_releases (Store *store, GError **error);
+
+/* In payload order. Payloads with no runs are steps too, from the first with runs on. */
+Tallies *store_tallies (Store *store, const char *release, gint64 now, GError **error);
+
+/* Arrays of Sighting, over every release, by run: the runs of @subject; those of the bugs that @bug is cloned
+ * from or to; and those in which @test failed. */
+GArray *store_subject_sightings (Store *store, Subject subject, gint64 now, GError **error);
+GArray *store_clone_sightings (Store *store, BugId bug, gint64 now, GError **error);
+GArray *store_test_sightings (Store *store, TestId test, gint64 now, GError **error);
+
+/* [{id, name, runs}]: the @limit tests that failed in the most of @sightings' runs. Flakes and wrappers are
+ * left out. */
+json_object *store_common_tests (Store *store, GArray *sightings, int limit, GError **error);
+
+/* The runs of one job on one day, or those of them in which one test failed. Its strings are borrowed. */
+typedef struct
+{
+  const char *release;
+  const char *job;
+  const char *test; /* NULL for the job as a whole */
+  int day;          /* whole days after DayFilter.origin */
+  int failed;
+  int runs;  /* only for the job */
+  int blind; /* only for the job; a test's failures in such runs are left out */
+} DayTally;
+
+typedef struct
+{
+  gint64 origin; /* at or before @since */
+  gint64 since;
+  gint64 until;
+  const char *job;     /* a glob, or NULL */
+  const char *release; /* or NULL */
+} DayFilter;
+
+/* Visits the jobs' tallies, and then the tests'. */
+gboolean store_day_tallies (Store *store, const DayFilter *filter, void (*visit) (const DayTally *, gpointer),
+                            gpointer data, GError **error);
+
+/* {QUESTION: {text, who, time}} */
+json_object *store_answers (Store *store, BugId bug, GError **error);
+
+/* Replaces an earlier answer. A NULL @text removes it. */
+gboolean store_answer_set (Store *store, BugId bug, const char *question, const char *text, const char *who,
+                           gint64 time, GError **error);

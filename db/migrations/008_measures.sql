@@ -5,6 +5,7 @@ CREATE TABLE tally_jobs (
   release TEXT NOT NULL,
   job TEXT NOT NULL,
   variants TEXT NOT NULL,
+  usual_tests INTEGER NOT NULL DEFAULT 0, -- in the passing run that was stored last
   UNIQUE (release, job, variants)
 );
 
@@ -38,7 +39,9 @@ SELECT id AS run, release, job, variants, finished,
   coalesce (from_payload, '') AS from_payload,
   iif (coalesce (payload, '') = '', finished / 86400, 0) AS day,
   iif (started > 0, started, finished) AS started,
-  result <> 'success' AND (tests = 0 OR partial OR result = 'error') AS blind,
+  tests,
+  result <> 'success' AS failed,
+  tests = 0 OR partial OR result = 'error' AS unreported,
   result = 'success' AND started > 0 AS passed
 FROM runs
 WHERE result <> 'aborted' AND kind IN ('periodic', 'postsubmit');
@@ -47,9 +50,9 @@ WHERE result <> 'aborted' AND kind IN ('periodic', 'postsubmit');
 CREATE VIEW tally_run AS SELECT 0 AS run WHERE FALSE;
 CREATE TRIGGER tally_run INSTEAD OF INSERT ON tally_run
 BEGIN
-  INSERT INTO tally_jobs (release, job, variants)
-  SELECT release, job, variants FROM runs_to_tally WHERE run = new.run
-  ON CONFLICT DO NOTHING;
+  INSERT INTO tally_jobs (release, job, variants, usual_tests)
+  SELECT release, job, variants, iif (failed, 0, tests) FROM runs_to_tally WHERE run = new.run
+  ON CONFLICT DO UPDATE SET usual_tests = excluded.usual_tests WHERE excluded.usual_tests > 0;
 
   INSERT INTO tallies (job, payload, from_payload, day, first_started)
   SELECT j.id, r.payload, r.from_payload, r.day, r.started
@@ -57,7 +60,8 @@ BEGIN
   ON CONFLICT DO UPDATE SET first_started = min (first_started, excluded.first_started);
 
   INSERT INTO tallied_runs (run, tally, finished, seconds, blind, passed)
-  SELECT r.run, t.id, r.finished, max (r.finished - r.started, 0), r.blind, r.passed
+  SELECT r.run, t.id, r.finished, max (r.finished - r.started, 0),
+    r.failed AND (r.unreported OR r.tests * 2 < j.usual_tests), r.passed
   FROM runs_to_tally r JOIN tally_jobs j USING (release, job, variants)
   JOIN tallies t ON (t.job, t.payload, t.from_payload, t.day) = (j.id, r.payload, r.from_payload, r.day)
   WHERE r.run = new.run;
@@ -98,6 +102,8 @@ BEGIN
   DELETE FROM tallies WHERE id = old.tally AND runs = 0;
   UPDATE measure_revision SET revision = revision + 1;
 END;
+
+CREATE INDEX bugs_by_clone ON bugs (json_extract (fields, '$.clone_of'));
 
 -- People's answers to the questions of the impact statement.
 CREATE TABLE impact_answers (

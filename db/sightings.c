@@ -1,0 +1,73 @@
+/* The runs of a subject or a test, as places in the tallies. */
+#include "bot/ports/store_measures.h"
+#include "db/db.h"
+
+/* @runs is a query with the column `run`. Its own values start at ?2. */
+#define SIGHTINGS(runs)                                                                                      \
+  "SELECT r.run, r.tally, j.release, r.finished, r.seconds, r.blind FROM (" runs ") s"                       \
+  " CROSS JOIN tallied_runs r ON r.run = s.run CROSS JOIN tallies t ON t.id = r.tally"                       \
+  " CROSS JOIN tally_jobs j ON j.id = t.job WHERE r.finished <= ?1 ORDER BY s.run"
+
+static GArray *
+read_sightings (Query *taken, GError **error)
+{
+  g_autoptr (Query) query = taken;
+  g_autoptr (GArray) sightings = g_array_new (FALSE, FALSE, sizeof (Sighting));
+  const char *release = NULL;
+  while (db_next (query))
+    {
+      if (g_strcmp0 (release, db_text (query, 2)) != 0)
+        release = g_intern_string (db_text (query, 2));
+      Sighting sighting
+          = { db_int (query, 0), db_int (query, 1), release, db_int (query, 3), db_int (query, 4), db_int (query, 5) != 0 };
+      g_array_append_val (sightings, sighting);
+    }
+  return db_finish (query, error) ? g_steal_pointer (&sightings) : NULL;
+}
+
+GArray *
+store_subject_sightings (Store *store, Subject subject, gint64 now, GError **error)
+{
+  if (subject.cluster != NULL)
+    return read_sightings (db_query (store, SIGHTINGS ("SELECT run FROM cluster_runs WHERE cluster = ?2"),
+                                     DB_INT (now), DB_TEXT (subject.cluster)),
+                           error);
+  return read_sightings (
+      db_query (store, SIGHTINGS ("SELECT run FROM links WHERE bug = ?2"), DB_INT (now), DB_INT (subject.bug)), error);
+}
+
+GArray *
+store_clone_sightings (Store *store, BugId bug, gint64 now, GError **error)
+{
+  /* The unary plus drops the column's affinity, which would keep the index of clones from being used. */
+  return read_sightings (
+      db_query (store,
+                SIGHTINGS ("WITH RECURSIVE family (id) AS (SELECT ?2"
+                           " UNION SELECT json_extract (fields, '$.clone_of') FROM family JOIN bugs USING (id)"
+                           " UNION SELECT b.id FROM family f JOIN bugs b ON json_extract (fields, '$.clone_of') = +f.id"
+                           "  WHERE f.id > 0)"
+                           " SELECT DISTINCT run FROM links WHERE bug IN family"),
+                DB_INT (now), DB_INT (bug)),
+      error);
+}
+
+GArray *
+store_test_sightings (Store *store, TestId test, gint64 now, GError **error)
+{
+  return read_sightings (db_query (store, SIGHTINGS ("SELECT run FROM failures WHERE test = ?2 AND NOT flake"),
+                                   DB_INT (now), DB_INT (test)),
+                         error);
+}
+
+json_object *
+store_common_tests (Store *store, GArray *sightings, int limit, GError **error)
+{
+  g_autoptr (json_object) runs = json_object_new_array ();
+  for (guint i = 0; i < sightings->len; i++)
+    json_append_int (runs, g_array_index (sightings, Sighting, i).run);
+  return db_rows (store, error,
+                  "SELECT test AS id, (SELECT name FROM tests WHERE id = test) AS name, count (*) AS runs"
+                  " FROM json_each (?1) CROSS JOIN failures INDEXED BY failures_by_run ON run = value"
+                  " WHERE NOT flake AND NOT wrapper GROUP BY test ORDER BY runs DESC, name LIMIT ?2",
+                  DB_TEXT (json_format (runs)), DB_INT (limit));
+}

@@ -1,0 +1,190 @@
+/* Reads a release's tallies, as they stood at a given time. */
+#include "bot/model/payload.h"
+#include "bot/ports/store_measures.h"
+#include "bot/util/clock.h"
+#include "db/db.h"
+
+gboolean
+store_measure_revision (Store *store, gint64 *out_revision, GError **error)
+{
+  return db_get_int (store, out_revision, error, "SELECT revision FROM measure_revision");
+}
+
+GStrv
+store_tallied_releases (Store *store, GError **error)
+{
+  g_autoptr (GStrvBuilder) releases = g_strv_builder_new ();
+  g_autoptr (Query) query = db_query (store, "SELECT DISTINCT release FROM tally_jobs j"
+                                             " WHERE EXISTS (SELECT 1 FROM tallies WHERE job = j.id)");
+  while (db_next (query))
+    g_strv_builder_add (releases, db_text (query, 0));
+  return db_finish (query, error) ? g_strv_builder_end (releases) : NULL;
+}
+
+typedef struct
+{
+  Store *store;
+  const char *release;
+  gint64 now;
+  Tallies *tallies;
+  GHashTable *jobs;  /* tally_jobs.id to index */
+  GHashTable *steps; /* name to index */
+} Loader;
+
+static int
+find_job (Loader *loader, gint64 id, const char *name, const char *variants)
+{
+  gpointer index = NULL;
+  if (!g_hash_table_lookup_extended (loader->jobs, GSIZE_TO_POINTER (id), NULL, &index))
+    {
+      json_object *parsed = json_parse (variants, -1, NULL);
+      index = GINT_TO_POINTER (tallies_add_job (loader->tallies, name, parsed ? parsed : json_object_new_object ()));
+      g_hash_table_insert (loader->jobs, GSIZE_TO_POINTER (id), index);
+    }
+  return GPOINTER_TO_INT (index);
+}
+
+/* A step's time is at first that of its earliest run, which orders payloads that no source describes. */
+static int
+find_step (Loader *loader, const char *name, const char *stream, gint64 time)
+{
+  gpointer index = NULL;
+  if (g_hash_table_lookup_extended (loader->steps, name, NULL, &index))
+    {
+      Step *step = loader->tallies->steps->pdata[GPOINTER_TO_INT (index)];
+      step->time = MIN (step->time, time);
+      return GPOINTER_TO_INT (index);
+    }
+  int added = tallies_add_step (loader->tallies, name, stream, time);
+  g_hash_table_insert (loader->steps, tallies_step (loader->tallies, added)->name, GINT_TO_POINTER (added));
+  return added;
+}
+
+static int
+find_day (Loader *loader, gint64 day)
+{
+  g_autofree char *date = time_format (day * DAY);
+  *strchr (date, 'T') = '\0';
+  return find_step (loader, date, NULL, day * DAY);
+}
+
+static gboolean
+load_cells (Loader *loader, GError **error)
+{
+  g_autoptr (Query) query = db_query (
+      loader->store,
+      "WITH later AS MATERIALIZED ("
+      "  SELECT tally, count (*) AS runs, sum (blind) AS blind, sum (passed) AS passed,"
+      "    sum (passed * seconds) AS passed_seconds"
+      "  FROM runs r CROSS JOIN tallied_runs ON run = r.id WHERE r.finished > ?2 GROUP BY tally)"
+      " SELECT t.id, j.id, j.job, j.variants, payload, from_payload, day, first_started,"
+      "  t.runs - coalesce (l.runs, 0), t.blind - coalesce (l.blind, 0), t.passed - coalesce (l.passed, 0),"
+      "  t.passed_seconds - coalesce (l.passed_seconds, 0)"
+      " FROM tally_jobs j JOIN tallies t ON t.job = j.id LEFT JOIN later l ON l.tally = t.id"
+      " WHERE j.release = ?1 AND t.runs > coalesce (l.runs, 0) ORDER BY t.id",
+      DB_TEXT (loader->release), DB_INT (loader->now));
+  while (db_next (query))
+    {
+      const char *payload = db_text (query, 4), *from = db_text (query, 5);
+      Cell cell = {
+        .id = db_int (query, 0),
+        .job = find_job (loader, db_int (query, 1), db_text (query, 2), db_text (query, 3)),
+        .step = *payload ? find_step (loader, payload, "", db_int (query, 7)) : find_day (loader, db_int (query, 6)),
+        .from = *from ? tallies_keep_text (loader->tallies, from) : NULL,
+        .runs = (int)db_int (query, 8),
+        .blind = (int)db_int (query, 9),
+        .passed = (int)db_int (query, 10),
+        .passed_seconds = db_int (query, 11),
+      };
+      g_array_append_val (loader->tallies->cells, cell);
+    }
+  return db_finish (query, error);
+}
+
+/* Gives a payload's step the stream and time that its source, or else its name, tells. */
+static gboolean
+date_step (Store *store, Step *step, GError **error)
+{
+  g_autoptr (Query) query = db_query (store, "SELECT stream, created FROM payloads WHERE name = ?", DB_TEXT (step->name));
+  g_autoptr (Payload) named = db_next (query) ? NULL : payload_new (step->name, "");
+  gint64 created = named != NULL ? named->created : db_int (query, 1);
+  g_free (step->stream);
+  step->stream = g_strdup (named != NULL ? named->stream : db_text (query, 0));
+  if (created > 0)
+    step->time = created;
+  return db_finish (query, error);
+}
+
+/* The first bad payload may be one that no job ran on. */
+static gboolean
+add_untested_payloads (Loader *loader, const char *stream, gint64 since, GError **error)
+{
+  g_autoptr (Query) query = db_query (
+      loader->store, "SELECT name, created FROM payloads WHERE release = ? AND stream = ? AND created > ? AND created <= ?",
+      DB_TEXT (loader->release), DB_TEXT (stream), DB_INT (since), DB_INT (loader->now));
+  while (db_next (query))
+    find_step (loader, db_text (query, 0), stream, db_int (query, 1));
+  return db_finish (query, error);
+}
+
+static gboolean
+place_steps (Loader *loader, GError **error)
+{
+  GPtrArray *steps = loader->tallies->steps;
+  for (guint i = 0; i < steps->len; i++)
+    if (tallies_step (loader->tallies, i)->stream != NULL && !date_step (loader->store, steps->pdata[i], error))
+      return FALSE;
+
+  g_autoptr (GHashTable) firsts = g_hash_table_new (g_str_hash, g_str_equal);
+  for (guint i = 0; i < steps->len; i++)
+    {
+      Step *step = steps->pdata[i];
+      const Step *first = step->stream != NULL ? g_hash_table_lookup (firsts, step->stream) : step;
+      if (first == NULL || step->time < first->time)
+        g_hash_table_insert (firsts, step->stream, step);
+    }
+  g_autoptr (GList) starts = g_hash_table_get_values (firsts);
+  for (GList *start = starts; start != NULL; start = start->next)
+    if (!add_untested_payloads (loader, ((Step *)start->data)->stream, ((Step *)start->data)->time, error))
+      return FALSE;
+
+  tallies_sort_steps (loader->tallies);
+  return TRUE;
+}
+
+Tallies *
+store_tallies (Store *store, const char *release, gint64 now, GError **error)
+{
+  g_autoptr (Tallies) tallies = tallies_new ();
+  g_autoptr (GHashTable) jobs = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) steps = g_hash_table_new (g_str_hash, g_str_equal);
+  Loader loader = { store, release, now, tallies, jobs, steps };
+  return load_cells (&loader, error) && place_steps (&loader, error) ? g_steal_pointer (&tallies) : NULL;
+}
+
+#define DAY_FILTER                                                                                           \
+  " WHERE r.finished > ?2 AND r.finished <= ?3 AND (?4 IS NULL OR r.job = ?4 OR r.job GLOB ?4)"              \
+  " AND (?5 IS NULL OR r.release = ?5)"
+
+gboolean
+store_day_tallies (Store *store, const DayFilter *filter, void (*visit) (const DayTally *, gpointer), gpointer data,
+                   GError **error)
+{
+  g_autoptr (Query) query = db_query (
+      store,
+      "SELECT r.release, r.job, NULL, (r.finished - 1 - ?1) / 86400 AS day, sum (result <> 'success'), count (*),"
+      "  sum (blind)"
+      " FROM runs r CROSS JOIN tallied_runs t ON t.run = r.id" DAY_FILTER " GROUP BY r.release, r.job, day"
+      " UNION ALL"
+      " SELECT r.release, r.job, (SELECT name FROM tests WHERE id = f.test), (r.finished - 1 - ?1) / 86400 AS day,"
+      "  count (DISTINCT r.id), 0, 0"
+      " FROM runs r CROSS JOIN tallied_runs t ON t.run = r.id CROSS JOIN failures f ON f.run = r.id" DAY_FILTER
+      " AND NOT blind AND NOT flake AND NOT wrapper GROUP BY f.test, r.release, r.job, day",
+      DB_INT (filter->origin), DB_INT (filter->since), DB_INT (filter->until), DB_TEXT (filter->job),
+      DB_TEXT (filter->release));
+  while (db_next (query))
+    visit (&(DayTally){ db_text (query, 0), db_text (query, 1), db_text (query, 2), (int)db_int (query, 3),
+                        (int)db_int (query, 4), (int)db_int (query, 5), (int)db_int (query, 6) },
+           data);
+  return db_finish (query, error);
+}
