@@ -68,21 +68,42 @@ find_day (Loader *loader, gint64 day)
   return find_step (loader, date, NULL, day * DAY);
 }
 
+/* A failure that awaits matching would read as a clean run, so counting stops before the first of them. */
+static gboolean
+first_unmatched_run (Loader *loader, RunId *out_run, GError **error)
+{
+  return db_get_int (
+      loader->store, out_run, error,
+      "SELECT min (id) FROM ("
+      "  SELECT id FROM runs WHERE id > (SELECT read_run FROM triage_state) AND result IN ('failure', 'error')"
+      "   AND +finished <= ?"
+      "  UNION ALL SELECT run FROM unsettled_runs u WHERE EXISTS (SELECT 1 FROM findings WHERE run = u.run)"
+      "   AND NOT EXISTS (SELECT 1 FROM links WHERE run = u.run)"
+      "   AND NOT EXISTS (SELECT 1 FROM cluster_runs WHERE run = u.run)"
+      "  UNION ALL SELECT coalesce (max (id), 0) + 1 FROM runs)",
+      DB_INT (loader->now));
+}
+
 static gboolean
 load_cells (Loader *loader, GError **error)
 {
+  RunId unmatched = 0;
+  if (!first_unmatched_run (loader, &unmatched, error))
+    return FALSE;
+
   g_autoptr (Query) query = db_query (
       loader->store,
       "WITH later AS MATERIALIZED ("
       "  SELECT tally, count (*) AS runs, sum (blind) AS blind, sum (passed) AS passed,"
-      "    sum (passed * seconds) AS passed_seconds"
-      "  FROM runs r CROSS JOIN tallied_runs ON run = r.id WHERE r.finished > ?2 GROUP BY tally)"
+      "    sum (passed * seconds) AS passed_seconds FROM tallied_runs"
+      "  WHERE run IN (SELECT id FROM runs WHERE finished > ?2 UNION SELECT id FROM runs WHERE id >= ?3)"
+      "  GROUP BY tally)"
       " SELECT t.id, j.id, j.job, j.variants, payload, from_payload, day, first_started,"
       "  t.runs - coalesce (l.runs, 0), t.blind - coalesce (l.blind, 0), t.passed - coalesce (l.passed, 0),"
       "  t.passed_seconds - coalesce (l.passed_seconds, 0)"
       " FROM tally_jobs j JOIN tallies t ON t.job = j.id LEFT JOIN later l ON l.tally = t.id"
       " WHERE j.release = ?1 AND t.runs > coalesce (l.runs, 0) ORDER BY t.id",
-      DB_TEXT (loader->release), DB_INT (loader->now));
+      DB_TEXT (loader->release), DB_INT (loader->now), DB_INT (unmatched));
   while (db_next (query))
     {
       const char *payload = db_text (query, 4), *from = db_text (query, 5);

@@ -8,6 +8,7 @@ assessment_free (Assessment *assessment)
 {
   if (assessment == NULL)
     return;
+  g_free ((char *)assessment->subject.cluster);
   g_free (assessment->release);
   g_strfreev (assessment->releases);
   findings_clear (&assessment->findings);

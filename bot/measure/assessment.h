@@ -17,7 +17,7 @@
 
 typedef struct
 {
-  Subject subject;
+  Subject subject; /* owns its cluster's id */
   char *release;     /* "" where runs have none */
   GStrv releases;    /* every release with a matched run, the most matches first */
   Findings findings; /* scope, rate, onset, regression, verdict, trend */
@@ -43,7 +43,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Assessor, assessor_free)
 
 /* A NULL @release means the bug's own, or if that has no matched run, the one with the most. A subject with
  * no matched run is assessed too, with counts of 0. An unknown bug or release is ERROR_NOT_FOUND.
- * The caller checks whether the bug may be shown. @subject's cluster id must outlive the result. */
+ * The caller checks whether the bug may be shown. */
 Assessment *assessor_assess (Assessor *assessor, Subject subject, const char *release, GError **error);
 
 /* For the assessor: fills in what follows from the findings and the sightings. */

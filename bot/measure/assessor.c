@@ -273,7 +273,7 @@ assessor_assess (Assessor *assessor, Subject subject, const char *release, GErro
 
   g_autoptr (Assessment) assessment = g_new0 (Assessment, 1);
   g_autoptr (Bug) bug = NULL;
-  assessment->subject = subject;
+  assessment->subject = (Subject){ subject.bug, g_strdup (subject.cluster) };
   if (subject.bug != 0
       && ((bug = store_bugs_get (bot->store, subject.bug, BUG_FIELDS_ONLY, error)) == NULL
           || (assessment->trail = fix_trail_load (bot, subject.bug, error)) == NULL))

@@ -31,6 +31,18 @@ count_put (json_object *object, Count count)
   return object;
 }
 
+static int
+compare_most_runs (const void *a, const void *b)
+{
+  return (int)(json_get_int (*(json_object *const *)b, "runs") - json_get_int (*(json_object *const *)a, "runs"));
+}
+
+void
+sort_by_most_runs (json_object *entries)
+{
+  json_object_array_sort (entries, compare_most_runs);
+}
+
 /* lgamma() writes a global, so threads cannot share it. */
 static double
 log_gamma (double x)

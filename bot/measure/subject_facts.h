@@ -1,0 +1,12 @@
+/* What a bug or a cluster is, for the commands that measure one. */
+#pragma once
+
+#include "bot/measure/assessment.h"
+
+/* Assesses one subject. The id of a merged cluster gives the one that took it over, and an unknown one is
+ * ERROR_NOT_FOUND. @release may be NULL. */
+Assessment *subject_assess (Bot *bot, Subject subject, const char *release, GError **error);
+
+/* assessment_to_json(), and {summary, evidence: [link_to_json() + {runs}]} with the signatures of its latest
+ * runs. A bug adds {component, status, resolution, assignee, keywords, url, duplicate_of}, a cluster {mark}. */
+json_object *subject_facts (Bot *bot, const Assessment *assessment, GError **error);
