@@ -29,6 +29,17 @@ check_answer (const char *question, const char *text, gboolean clear, GError **e
   return TRUE;
 }
 
+static gboolean
+record (Bot *bot, json_object *answer, GError **error)
+{
+  AuditEntry entry = { bot->now, bot->actor, "answer", json_get_int (answer, "bug"), .details = answer };
+  g_autoptr (Transaction) transaction = store_begin (bot->store, error);
+  return transaction != NULL
+         && store_answer_set (bot->store, entry.bug, json_get_string (answer, "question"),
+                              json_get_string (answer, "text"), bot->actor, bot->now, error)
+         && store_audit_add (bot->store, &entry, error) && store_commit (transaction, error);
+}
+
 static json_object *
 answer_run (Bot *bot, json_object *args, GError **error)
 {
@@ -40,14 +51,14 @@ answer_run (Bot *bot, json_object *args, GError **error)
     return NULL;
 
   g_autoptr (Bug) bug = store_bugs_get (bot->store, json_get_int (args, "bug"), BUG_FIELDS_ONLY, error);
-  if (bug == NULL || !store_answer_set (bot->store, bug->id, question, clear ? NULL : text, bot->actor, bot->now, error))
+  if (bug == NULL)
     return NULL;
 
-  json_object *result = json_object_new_object ();
+  g_autoptr (json_object) result = json_object_new_object ();
   json_put_int (result, "bug", bug->id);
   json_put_string (result, "question", question);
   json_put_string (result, "text", clear ? NULL : text);
-  return result;
+  return record (bot, result, error) ? g_steal_pointer (&result) : NULL;
 }
 
 static const Param params[] = {
