@@ -56,7 +56,7 @@ GArray *assessment_sightings (const Assessment *assessment, const Selection *sel
  *
  * { bug, cluster, release, releases: [name], first_seen, last_seen,
  *   total: COUNT,                          every run of the release
- *   scope: {variant: [value]},
+ *   scope: {variant: [value]}, scope_list: [{variant, values}],
  *   confounded: [{variant, values, instead_of}], would select the same runs as a part of the scope
  *   rate: COUNT + {from, to},              in scope, from the onset until a fix that worked
  *   outside: COUNT,                        out of scope, on the same payloads

@@ -43,6 +43,7 @@ static void
 put_scope (json_object *facts, const Tallies *tallies, const Findings *findings)
 {
   json_put (facts, "scope", json_object_get (findings->scope));
+  json_put (facts, "scope_list", scope_to_list (findings->scope));
   json_put (facts, "confounded", neighbours_confounded (tallies, findings));
   json_put (facts, "unaffected", neighbours_unaffected (tallies, findings));
 

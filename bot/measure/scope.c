@@ -87,6 +87,19 @@ scope_jobs_of_other_release (json_object *scope, const Tallies *tallies)
   return selected;
 }
 
+json_object *
+scope_to_list (json_object *scope)
+{
+  json_object *list = json_object_new_array ();
+  json_object_object_foreach (scope, variant, values)
+    {
+      json_object *entry = json_append_object (list);
+      json_put_string (entry, "variant", variant);
+      json_put (entry, "values", json_object_get (values));
+    }
+  return list;
+}
+
 /* The from-release comes last: where it selects the same runs as the kind of upgrade, that says more. */
 static int
 variant_rank (const char *variant)

@@ -19,6 +19,9 @@ gboolean *scope_jobs (json_object *scope, const Tallies *tallies);
 /* The same for another release's @tallies, whose job names and from-releases have other version numbers. */
 gboolean *scope_jobs_of_other_release (json_object *scope, const Tallies *tallies);
 
+/* [{variant, values}], the form that templates can walk. */
+json_object *scope_to_list (json_object *scope);
+
 /* Whether the array @values holds @value. */
 gboolean scope_values_have (json_object *values, const char *value);
 
