@@ -74,6 +74,10 @@ put_rate (json_object *facts, const Tallies *tallies, const Findings *findings)
   json_put_time (rate, "since", first <= last ? tallies_step (tallies, first)->time : 0);
   json_put_time (rate, "until", first <= last ? tallies_step (tallies, last)->time : 0);
 
+  Selection unmasked = findings->exposed;
+  unmasked.unmasked = TRUE;
+  json_put_int (rate, "masked", findings->rate.runs - tallies_count (tallies, &unmasked).runs);
+
   Selection everywhere = findings->exposed;
   everywhere.jobs = NULL;
   count_put (json_put_object (facts, "outside"), count_minus (tallies_count (tallies, &everywhere), findings->rate));

@@ -190,29 +190,16 @@ compare_rates_descending (gconstpointer a, gconstpointer b)
   return (first < second) - (first > second);
 }
 
-/* How many other ways there were to keep @kept values. Values too small to expect a match offer no choice. */
-static double
-log_choices (const Search *search, GArray *values, guint kept, Count all)
-{
-  int sizeable = 0, sizeable_kept = 0;
-  for (guint i = 0; i < values->len; i++)
-    if (i < kept || g_array_index (values, ValueCount, i).count.runs * count_rate (all) >= 1)
-      {
-        sizeable++;
-        sizeable_kept += i < kept;
-      }
-  return log_choose (sizeable, sizeable_kept) + log (search->variants->len + 1);
-}
-
 /* Whether the values after the first @kept, which hold @inside of @all, can be left out. */
 static gboolean
 can_leave_out (const Search *search, GArray *values, guint kept, Count inside, Count all)
 {
   Count outside = count_minus (all, inside);
+  double log_choices = log_choose (values->len, kept) + log (search->variants->len + 1);
   return inside.matched >= MIN_MATCHES && outside.runs >= MIN_RUNS_LEFT_OUT
          && outside.matched <= STRAY_MATCHES * all.matched
          && count_rate (g_array_index (values, ValueCount, kept).count) <= STRAY_RATE * count_rate (inside)
-         && fisher_log_p (inside, outside) + log_choices (search, values, kept, all) <= log (FALSE_NARROWING);
+         && fisher_log_p (inside, outside) + log_choices <= log (FALSE_NARROWING);
 }
 
 static json_object *
