@@ -7,7 +7,8 @@ store_answers (Store *store, BugId bug, GError **error)
 {
   g_autoptr (json_object) answers = json_object_new_object ();
   g_autoptr (Query) query = db_query (
-      store, "SELECT question, text, who, answered FROM impact_answers WHERE bug = ? ORDER BY question", DB_INT (bug));
+      store, "SELECT question, text, who, answered FROM impact_answers WHERE bug = ? ORDER BY question",
+      DB_INT (bug));
   while (db_next (query))
     {
       json_object *answer = json_put_object (answers, db_text (query, 0));
@@ -19,8 +20,8 @@ store_answers (Store *store, BugId bug, GError **error)
 }
 
 gboolean
-store_answer_set (Store *store, BugId bug, const char *question, const char *text, const char *who, gint64 time,
-                  GError **error)
+store_answer_set (Store *store, BugId bug, const char *question, const char *text, const char *who,
+                  gint64 time, GError **error)
 {
   g_autoptr (Transaction) transaction = store_begin (store, error);
   return transaction != NULL

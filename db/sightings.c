@@ -18,8 +18,8 @@ read_sightings (Query *taken, GError **error)
     {
       if (g_strcmp0 (release, db_text (query, 2)) != 0)
         release = g_intern_string (db_text (query, 2));
-      Sighting sighting
-          = { db_int (query, 0), db_int (query, 1), release, db_int (query, 3), db_int (query, 4), db_int (query, 5) != 0 };
+      Sighting sighting = { db_int (query, 0), db_int (query, 1), release,
+                            db_int (query, 3), db_int (query, 4), db_int (query, 5) != 0 };
       g_array_append_val (sightings, sighting);
     }
   return db_finish (query, error) ? g_steal_pointer (&sightings) : NULL;
@@ -32,8 +32,9 @@ store_subject_sightings (Store *store, Subject subject, gint64 now, GError **err
     return read_sightings (db_query (store, SIGHTINGS ("SELECT run FROM cluster_runs WHERE cluster = ?2"),
                                      DB_INT (now), DB_TEXT (subject.cluster)),
                            error);
-  return read_sightings (
-      db_query (store, SIGHTINGS ("SELECT run FROM links WHERE bug = ?2"), DB_INT (now), DB_INT (subject.bug)), error);
+  return read_sightings (db_query (store, SIGHTINGS ("SELECT run FROM links WHERE bug = ?2"), DB_INT (now),
+                                   DB_INT (subject.bug)),
+                         error);
 }
 
 GArray *
@@ -41,20 +42,23 @@ store_clone_sightings (Store *store, BugId bug, gint64 now, GError **error)
 {
   /* The unary plus drops the column's affinity, which would keep the index of clones from being used. */
   return read_sightings (
-      db_query (store,
-                SIGHTINGS ("WITH RECURSIVE family (id) AS (SELECT ?2"
-                           " UNION SELECT json_extract (fields, '$.clone_of') FROM family JOIN bugs USING (id)"
-                           " UNION SELECT b.id FROM family f JOIN bugs b ON json_extract (fields, '$.clone_of') = +f.id"
-                           "  WHERE f.id > 0)"
-                           " SELECT DISTINCT run FROM links WHERE bug IN family"),
-                DB_INT (now), DB_INT (bug)),
+      db_query (
+          store,
+          SIGHTINGS (
+              "WITH RECURSIVE family (id) AS (SELECT ?2"
+              " UNION SELECT json_extract (fields, '$.clone_of') FROM family JOIN bugs USING (id)"
+              " UNION SELECT b.id FROM family f JOIN bugs b ON json_extract (fields, '$.clone_of') = +f.id"
+              "  WHERE f.id > 0)"
+              " SELECT DISTINCT run FROM links WHERE bug IN family"),
+          DB_INT (now), DB_INT (bug)),
       error);
 }
 
 GArray *
 store_test_sightings (Store *store, TestId test, gint64 now, GError **error)
 {
-  return read_sightings (db_query (store, SIGHTINGS ("SELECT run FROM failures WHERE test = ?2 AND NOT flake"),
+  return read_sightings (db_query (store,
+                                   SIGHTINGS ("SELECT run FROM failures WHERE test = ?2 AND NOT flake"),
                                    DB_INT (now), DB_INT (test)),
                          error);
 }

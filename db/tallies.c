@@ -38,7 +38,8 @@ find_job (Loader *loader, gint64 id, const char *name, const char *variants)
   if (!g_hash_table_lookup_extended (loader->jobs, GSIZE_TO_POINTER (id), NULL, &index))
     {
       json_object *parsed = json_parse (variants, -1, NULL);
-      index = GINT_TO_POINTER (tallies_add_job (loader->tallies, name, parsed ? parsed : json_object_new_object ()));
+      index = GINT_TO_POINTER (
+          tallies_add_job (loader->tallies, name, parsed ? parsed : json_object_new_object ()));
       g_hash_table_insert (loader->jobs, GSIZE_TO_POINTER (id), index);
     }
   return GPOINTER_TO_INT (index);
@@ -75,7 +76,8 @@ first_unmatched_run (Loader *loader, RunId *out_run, GError **error)
   return db_get_int (
       loader->store, out_run, error,
       "SELECT min (id) FROM ("
-      "  SELECT id FROM runs WHERE id > (SELECT read_run FROM triage_state) AND result IN ('failure', 'error')"
+      "  SELECT id FROM runs WHERE id > (SELECT read_run FROM triage_state) AND result IN ('failure', "
+      "'error')"
       "   AND +finished <= ?"
       "  UNION ALL SELECT run FROM unsettled_runs u WHERE EXISTS (SELECT 1 FROM findings WHERE run = u.run)"
       "   AND NOT EXISTS (SELECT 1 FROM links WHERE run = u.run)"
@@ -110,7 +112,8 @@ load_cells (Loader *loader, GError **error)
       Cell cell = {
         .id = db_int (query, 0),
         .job = find_job (loader, db_int (query, 1), db_text (query, 2), db_text (query, 3)),
-        .step = *payload ? find_step (loader, payload, "", db_int (query, 7)) : find_day (loader, db_int (query, 6)),
+        .step = *payload ? find_step (loader, payload, "", db_int (query, 7))
+                         : find_day (loader, db_int (query, 6)),
         .from = *from ? tallies_keep_text (loader->tallies, from) : NULL,
         .runs = (int)db_int (query, 8),
         .blind = (int)db_int (query, 9),
@@ -126,7 +129,8 @@ load_cells (Loader *loader, GError **error)
 static gboolean
 date_step (Store *store, Step *step, GError **error)
 {
-  g_autoptr (Query) query = db_query (store, "SELECT stream, created FROM payloads WHERE name = ?", DB_TEXT (step->name));
+  g_autoptr (Query) query =
+      db_query (store, "SELECT stream, created FROM payloads WHERE name = ?", DB_TEXT (step->name));
   g_autoptr (Payload) named = db_next (query) ? NULL : payload_new (step->name, "");
   gint64 created = named != NULL ? named->created : db_int (query, 1);
   g_free (step->stream);
@@ -141,7 +145,8 @@ static gboolean
 add_untested_payloads (Loader *loader, const char *stream, gint64 since, GError **error)
 {
   g_autoptr (Query) query = db_query (
-      loader->store, "SELECT name, created FROM payloads WHERE release = ? AND stream = ? AND created > ? AND created <= ?",
+      loader->store,
+      "SELECT name, created FROM payloads WHERE release = ? AND stream = ? AND created > ? AND created <= ?",
       DB_TEXT (loader->release), DB_TEXT (stream), DB_INT (since), DB_INT (loader->now));
   while (db_next (query))
     find_step (loader, db_text (query, 0), stream, db_int (query, 1));
@@ -153,7 +158,8 @@ place_steps (Loader *loader, GError **error)
 {
   GPtrArray *steps = loader->tallies->steps;
   for (guint i = 0; i < steps->len; i++)
-    if (tallies_step (loader->tallies, i)->stream != NULL && !date_step (loader->store, steps->pdata[i], error))
+    if (tallies_step (loader->tallies, i)->stream != NULL
+        && !date_step (loader->store, steps->pdata[i], error))
       return FALSE;
 
   g_autoptr (GHashTable) firsts = g_hash_table_new (g_str_hash, g_str_equal);
@@ -188,19 +194,21 @@ store_tallies (Store *store, const char *release, gint64 now, GError **error)
   " AND (?5 IS NULL OR r.release = ?5)"
 
 gboolean
-store_day_tallies (Store *store, const DayFilter *filter, void (*visit) (const DayTally *, gpointer), gpointer data,
-                   GError **error)
+store_day_tallies (Store *store, const DayFilter *filter, void (*visit) (const DayTally *, gpointer),
+                   gpointer data, GError **error)
 {
   g_autoptr (Query) query = db_query (
       store,
-      "SELECT r.release, r.job, NULL, (r.finished - 1 - ?1) / 86400 AS day, sum (result <> 'success'), count (*),"
+      "SELECT r.release, r.job, NULL, (r.finished - 1 - ?1) / 86400 AS day, sum (result <> 'success'), count "
+      "(*),"
       "  sum (blind)"
       " FROM runs r CROSS JOIN tallied_runs t ON t.run = r.id" DAY_FILTER " GROUP BY r.release, r.job, day"
       " UNION ALL"
-      " SELECT r.release, r.job, (SELECT name FROM tests WHERE id = f.test), (r.finished - 1 - ?1) / 86400 AS day,"
+      " SELECT r.release, r.job, (SELECT name FROM tests WHERE id = f.test), (r.finished - 1 - ?1) / 86400 "
+      "AS day,"
       "  count (DISTINCT r.id), 0, 0"
-      " FROM runs r CROSS JOIN tallied_runs t ON t.run = r.id CROSS JOIN failures f ON f.run = r.id" DAY_FILTER
-      " AND NOT blind AND NOT flake AND NOT wrapper GROUP BY f.test, r.release, r.job, day",
+      " FROM runs r CROSS JOIN tallied_runs t ON t.run = r.id CROSS JOIN failures f ON f.run = "
+      "r.id" DAY_FILTER " AND NOT blind AND NOT flake AND NOT wrapper GROUP BY f.test, r.release, r.job, day",
       DB_INT (filter->origin), DB_INT (filter->since), DB_INT (filter->until), DB_TEXT (filter->job),
       DB_TEXT (filter->release));
   while (db_next (query))

@@ -22,10 +22,12 @@ check_answer (const char *question, const char *text, gboolean clear, GError **e
   if (clear != (*text == '\0'))
     return fail_with (error, ERROR_USAGE, "give either the answer's text or --clear");
   if (g_utf8_strlen (text, -1) > MAX_ANSWER_CHARACTERS)
-    return fail_with (error, ERROR_USAGE, "an answer can have at most %d characters; put the rest in a comment",
+    return fail_with (error, ERROR_USAGE,
+                      "an answer can have at most %d characters; put the rest in a comment",
                       MAX_ANSWER_CHARACTERS);
   if (!clear && g_str_equal (question, "regression") && !impact_read_regression (text, &regression))
-    return fail_with (error, ERROR_USAGE, "begin the answer with yes, no or unknown: the recommendation rests on it");
+    return fail_with (error, ERROR_USAGE,
+                      "begin the answer with yes, no or unknown: the recommendation rests on it");
   return TRUE;
 }
 

@@ -10,7 +10,8 @@ is_marked (json_object *point)
   return json_get_bool (point, "in_onset") || json_get_bool (point, "first_fixed");
 }
 
-/* The part of the series that fits a terminal: both ends of each mark with their neighbours, and the latest. */
+/* The part of the series that fits a terminal: both ends of each mark with their neighbours, and the latest.
+ */
 static void
 put_highlights (json_object *facts, json_object *series)
 {
@@ -28,8 +29,8 @@ put_highlights (json_object *facts, json_object *series)
 static json_object *
 bug_run (Bot *bot, json_object *args, GError **error)
 {
-  g_autoptr (Assessment) assessment
-      = subject_assess (bot, args_get_subject (args, "bug"), json_get_string (args, "release"), error);
+  g_autoptr (Assessment) assessment =
+      subject_assess (bot, args_get_subject (args, "bug"), json_get_string (args, "release"), error);
   json_object *facts = assessment != NULL ? subject_facts (bot, assessment, error) : NULL;
   if (facts == NULL)
     return NULL;

@@ -5,15 +5,19 @@
 #include "bot/util/error.h"
 
 static gboolean
-put_blocked_edge (json_object *facts, Bot *bot, const Assessment *assessment, json_object *args, GError **error)
+put_blocked_edge (json_object *facts, Bot *bot, const Assessment *assessment, json_object *args,
+                  GError **error)
 {
   VerdictState state = assessment->findings.verdict.state;
   gboolean fix_stands = state == VERDICT_FIXED || state == VERDICT_TOO_EARLY;
   EdgeOptions options = { json_get_string (args, "to"), json_get_string (args, "url"),
-                          fix_stands ? fix_trail_first_version (assessment->trail, assessment->release) : NULL };
-  g_autofree char *message = templates_render (bot->templates, "impact/risk-message", facts, escape_line, error);
-  json_object *edge
-      = message != NULL ? blocked_edge_draft (&bot->config->impact, facts, options, g_strstrip (message), error) : NULL;
+                          fix_stands ? fix_trail_first_version (assessment->trail, assessment->release)
+                                     : NULL };
+  g_autofree char *message =
+      templates_render (bot->templates, "impact/risk-message", facts, escape_line, error);
+  json_object *edge =
+      message != NULL ? blocked_edge_draft (&bot->config->impact, facts, options, g_strstrip (message), error)
+                      : NULL;
   if (edge != NULL)
     json_put (facts, "blocked_edge", edge);
   return edge != NULL;
@@ -26,7 +30,8 @@ check_options (json_object *args, GError **error)
   const char *form = json_get_string (args, "form");
   if (form != NULL && !g_strv_contains (forms, form))
     return fail_with (error, ERROR_USAGE, "--form is %s or %s, not \"%s\"", forms[0], forms[1], form);
-  if (!json_get_bool (args, "blocked_edge") && (json_get (args, "to") != NULL || json_get (args, "url") != NULL))
+  if (!json_get_bool (args, "blocked_edge")
+      && (json_get (args, "to") != NULL || json_get (args, "url") != NULL))
     return fail_with (error, ERROR_USAGE, "--to and --url go with --blocked-edge");
   return TRUE;
 }
@@ -36,8 +41,8 @@ impact_run (Bot *bot, json_object *args, GError **error)
 {
   if (!check_options (args, error))
     return NULL;
-  g_autoptr (Assessment) assessment
-      = subject_assess (bot, args_get_subject (args, "bug"), json_get_string (args, "release"), error);
+  g_autoptr (Assessment) assessment =
+      subject_assess (bot, args_get_subject (args, "bug"), json_get_string (args, "release"), error);
   g_autoptr (json_object) facts = assessment != NULL ? impact_facts (bot, assessment, error) : NULL;
   if (facts == NULL)
     return NULL;
@@ -45,7 +50,8 @@ impact_run (Bot *bot, json_object *args, GError **error)
   if (json_get (args, "form") != NULL)
     json_put_string (facts, "form", json_get_string (args, "form"));
   g_autofree char *statement = impact_render (bot, facts, error);
-  if (statement == NULL || (json_get_bool (args, "blocked_edge") && !put_blocked_edge (facts, bot, assessment, args, error)))
+  if (statement == NULL
+      || (json_get_bool (args, "blocked_edge") && !put_blocked_edge (facts, bot, assessment, args, error)))
     return NULL;
   json_put_string (facts, "statement", statement);
   return g_steal_pointer (&facts);

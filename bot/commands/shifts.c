@@ -10,6 +10,10 @@ shifts_run (Bot *bot, json_object *args, GError **error)
 }
 
 static const Param params[] = {
-  { "since", PARAM_DURATION }, { "baseline", PARAM_DURATION }, { "job", PARAM_TEXT }, { "release", PARAM_TEXT }, { 0 },
+  { "since", PARAM_DURATION },
+  { "baseline", PARAM_DURATION },
+  { "job", PARAM_TEXT },
+  { "release", PARAM_TEXT },
+  { 0 },
 };
 const Command command_shifts = { "shifts", shifts_run, params };

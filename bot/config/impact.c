@@ -58,7 +58,8 @@ check_fleet (json_object *fleet, GError **error)
           total += parse_share (share);
         }
       if (total > MAX_TOTAL_SHARE)
-        return fail (error, "the shares of fleet.%s add up to %.0f%%, which is more than all", variant, total * 100);
+        return fail (error, "the shares of fleet.%s add up to %.0f%%, which is more than all", variant,
+                     total * 100);
     }
   return TRUE;
 }

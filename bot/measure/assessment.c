@@ -42,7 +42,8 @@ compare_latest_first (gconstpointer a, gconstpointer b)
   const Placed *first = a, *second = b;
   if (first->step != second->step)
     return second->step - first->step;
-  return (first->sighting->finished < second->sighting->finished) - (first->sighting->finished > second->sighting->finished);
+  return (first->sighting->finished < second->sighting->finished)
+         - (first->sighting->finished > second->sighting->finished);
 }
 
 GArray *

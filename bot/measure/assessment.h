@@ -17,15 +17,15 @@
 
 typedef struct
 {
-  Subject subject; /* owns its cluster's id */
-  char *release;     /* "" where runs have none */
-  GStrv releases;    /* every release with a matched run, the most matches first */
-  Findings findings; /* scope, rate, onset, regression, verdict, trend */
+  Subject subject;              /* owns its cluster's id */
+  char *release;                /* "" where runs have none */
+  GStrv releases;               /* every release with a matched run, the most matches first */
+  Findings findings;            /* scope, rate, onset, regression, verdict, trend */
   const char *previous_release; /* interned, or NULL */
-  OnsetNames onset;  /* for suspects_of_subject(), with findings.scope */
-  TestId test;       /* the test that it nearly always fails, or 0 */
-  FixTrail *trail;   /* NULL for a cluster */
-  gint64 first_seen; /* finish of the first and last matched run, or 0 */
+  OnsetNames onset;             /* for suspects_of_subject(), with findings.scope */
+  TestId test;                  /* the test that it nearly always fails, or 0 */
+  FixTrail *trail;              /* NULL for a cluster */
+  gint64 first_seen;            /* finish of the first and last matched run, or 0 */
   gint64 last_seen;
   GArray *sightings; /* Sighting, by run */
   Tallies *tallies;  /* of @release */
@@ -68,10 +68,10 @@ GArray *assessment_sightings (const Assessment *assessment, const Selection *sel
  *   regression: yes|no|unknown,
  *   comparison: COUNT + {reason, release, runs_needed},      with the previous release
  *   fix: {state, payload, before: COUNT, after: COUNT, from_unfixed: COUNT, runs_needed, returned, reverted,
- *         needs_fix_in_source, late_failures, unplaced, examples: [RUN]},   examples failed on payloads with the fix
- *   trend: {direction: steady|rise|fall, recent: COUNT, earlier: COUNT},
- *   jobs: [COUNT + {job}],                 those with a match, the most first; every run of the release
- *   examples: [RUN] }                      up to three, the latest, from different jobs where possible */
+ *         needs_fix_in_source, late_failures, unplaced, examples: [RUN]},   examples failed on payloads with
+ * the fix trend: {direction: steady|rise|fall, recent: COUNT, earlier: COUNT}, jobs: [COUNT + {job}], those
+ * with a match, the most first; every run of the release examples: [RUN] }                      up to three,
+ * the latest, from different jobs where possible */
 json_object *assessment_to_json (Bot *bot, const Assessment *assessment, GError **error);
 
 /* [COUNT + {payload, time, has_fix, in_onset, first_fixed}] over the runs in scope, oldest first. */

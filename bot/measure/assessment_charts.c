@@ -11,10 +11,12 @@ assessment_series_to_json (const Assessment *assessment)
 {
   const Tallies *tallies = assessment->tallies;
   const Findings *findings = &assessment->findings;
-  g_autofree Count *counts = tallies_count_by_step (tallies, &(Selection){ tallies_span (tallies), findings->in_scope });
+  g_autofree Count *counts =
+      tallies_count_by_step (tallies, &(Selection){ tallies_span (tallies), findings->in_scope });
   gboolean has_fix = findings->verdict.state != VERDICT_NO_FIX;
-  const char *first_fixed
-      = has_fix ? fix_trail_first_payload (assessment->trail, *assessment->release ? assessment->release : NULL) : NULL;
+  const char *first_fixed =
+      has_fix ? fix_trail_first_payload (assessment->trail, *assessment->release ? assessment->release : NULL)
+              : NULL;
 
   json_object *series = json_object_new_array ();
   for (int i = 0; i < (int)tallies->steps->len; i++)
@@ -23,9 +25,11 @@ assessment_series_to_json (const Assessment *assessment)
       json_object *point = count_put (json_append_object (series), counts[i]);
       json_put_string (point, "payload", step->name);
       json_put_time (point, "time", step->time);
-      json_put_bool (point, "has_fix", has_fix && fix_trail_presence (assessment->trail, step->name) == FIX_PRESENT);
+      json_put_bool (point, "has_fix",
+                     has_fix && fix_trail_presence (assessment->trail, step->name) == FIX_PRESENT);
       json_put_bool (point, "first_fixed", g_strcmp0 (step->name, first_fixed) == 0);
-      json_put_bool (point, "in_onset", findings->onset.found && i >= findings->onset.earliest && i <= findings->onset.latest);
+      json_put_bool (point, "in_onset",
+                     findings->onset.found && i >= findings->onset.earliest && i <= findings->onset.latest);
     }
   return series;
 }
@@ -62,7 +66,8 @@ row_label (const TallyJob *job, GPtrArray *variants)
 }
 
 static json_object *
-cell_to_json (const Assessment *assessment, const Count *by_job, GArray *jobs, const char *variant, const char *column)
+cell_to_json (const Assessment *assessment, const Count *by_job, GArray *jobs, const char *variant,
+              const char *column)
 {
   Count count = { 0 };
   gboolean in_scope = FALSE;

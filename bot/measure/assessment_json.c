@@ -17,7 +17,8 @@ step_name (const Tallies *tallies, int step)
 }
 
 static gboolean
-put_examples (json_object *facts, Bot *bot, const Assessment *assessment, const Selection *selection, GError **error)
+put_examples (json_object *facts, Bot *bot, const Assessment *assessment, const Selection *selection,
+              GError **error)
 {
   g_autoptr (GArray) pool = assessment_sightings (assessment, selection, EXAMPLE_POOL);
   g_autofree gboolean *shown = g_new0 (gboolean, assessment->tallies->jobs->len + 1);
@@ -80,7 +81,8 @@ put_rate (json_object *facts, const Tallies *tallies, const Findings *findings)
 
   Selection everywhere = findings->exposed;
   everywhere.jobs = NULL;
-  count_put (json_put_object (facts, "outside"), count_minus (tallies_count (tallies, &everywhere), findings->rate));
+  count_put (json_put_object (facts, "outside"),
+             count_minus (tallies_count (tallies, &everywhere), findings->rate));
   count_put (json_put_object (facts, "total"), findings->total);
   json_put_string (facts, "ended", step_name (tallies, findings->exposed.span.end));
 }
@@ -114,7 +116,8 @@ put_comparison (json_object *facts, const Assessment *assessment)
   json_put_int (entry, "runs_needed", comparison->runs_needed);
 }
 
-/* Failures that finished after @payload was built, on payloads without the fix. They only look like a return. */
+/* Failures that finished after @payload was built, on payloads without the fix. They only look like a return.
+ */
 static int
 count_late_failures (const Assessment *assessment, const char *payload)
 {
@@ -128,7 +131,8 @@ count_late_failures (const Assessment *assessment, const char *payload)
   for (guint i = 0; i < assessment->sightings->len; i++)
     {
       const Sighting *sighting = &g_array_index (assessment->sightings, Sighting, i);
-      late += sighting->finished > shipped && tallies_find_cell (tallies, sighting->cell)->code == CODE_UNFIXED;
+      late +=
+          sighting->finished > shipped && tallies_find_cell (tallies, sighting->cell)->code == CODE_UNFIXED;
     }
   return late;
 }
@@ -140,7 +144,8 @@ put_fix (json_object *facts, Bot *bot, const Assessment *assessment, GError **er
   const FixTrail *trail = assessment->trail;
   const char *release = *assessment->release != '\0' ? assessment->release : NULL;
   const char *payload = verdict->state != VERDICT_NO_FIX ? fix_trail_first_payload (trail, release) : NULL;
-  Selection unplaced = { tallies_span (assessment->tallies), assessment->findings.in_scope, ~CODE_BIT (CODE_UNKNOWN) };
+  Selection unplaced = { tallies_span (assessment->tallies), assessment->findings.in_scope,
+                         ~CODE_BIT (CODE_UNKNOWN) };
   Selection with_fix = { unplaced.span, unplaced.jobs, CODE_BIT (CODE_UNFIXED) | CODE_BIT (CODE_UNKNOWN) };
 
   json_object *fix = json_put_object (facts, "fix");
@@ -195,7 +200,8 @@ assessment_to_json (Bot *bot, const Assessment *assessment, GError **error)
 {
   const Findings *findings = &assessment->findings;
   g_autoptr (json_object) facts = json_object_new_object ();
-  json_put (facts, "bug", assessment->subject.bug != 0 ? json_object_new_int64 (assessment->subject.bug) : NULL);
+  json_put (facts, "bug",
+            assessment->subject.bug != 0 ? json_object_new_int64 (assessment->subject.bug) : NULL);
   json_put_string (facts, "cluster", assessment->subject.cluster);
   json_put_string (facts, "release", assessment->release);
   json_put_strings (facts, "releases", assessment->releases);
@@ -207,7 +213,8 @@ assessment_to_json (Bot *bot, const Assessment *assessment, GError **error)
   put_comparison (facts, assessment);
   put_trend (facts, findings->trend);
   put_jobs (facts, assessment->tallies);
-  if (!put_fix (facts, bot, assessment, error) || !put_examples (facts, bot, assessment, &findings->exposed, error))
+  if (!put_fix (facts, bot, assessment, error)
+      || !put_examples (facts, bot, assessment, &findings->exposed, error))
     return NULL;
   return g_steal_pointer (&facts);
 }

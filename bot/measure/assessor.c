@@ -74,7 +74,8 @@ static int
 compare_matches (gconstpointer a, gconstpointer b, gpointer matches)
 {
   const char *first = *(const char *const *)a, *second = *(const char *const *)b;
-  int order = GPOINTER_TO_INT (g_hash_table_lookup (matches, second)) - GPOINTER_TO_INT (g_hash_table_lookup (matches, first));
+  int order = GPOINTER_TO_INT (g_hash_table_lookup (matches, second))
+              - GPOINTER_TO_INT (g_hash_table_lookup (matches, first));
   return order != 0 ? order : version_compare (second, first);
 }
 
@@ -85,7 +86,8 @@ releases_by_matches (GArray *sightings)
   for (guint i = 0; i < sightings->len; i++)
     {
       gpointer release = (gpointer)g_array_index (sightings, Sighting, i).release;
-      g_hash_table_insert (matches, release, GINT_TO_POINTER (GPOINTER_TO_INT (g_hash_table_lookup (matches, release)) + 1));
+      g_hash_table_insert (matches, release,
+                           GINT_TO_POINTER (GPOINTER_TO_INT (g_hash_table_lookup (matches, release)) + 1));
     }
   guint count = 0;
   g_autofree gpointer *releases = g_hash_table_get_keys_as_array (matches, &count);
@@ -101,7 +103,8 @@ find_own_release (const Bug *bug, GStrv releases)
     for (GStrv release = releases; *release != NULL; release++)
       {
         gsize length = strlen (*release);
-        if (length > 0 && g_str_has_prefix (versions[i], *release) && strchr (".", versions[i][length]) != NULL)
+        if (length > 0 && g_str_has_prefix (versions[i], *release)
+            && strchr (".", versions[i][length]) != NULL)
           return *release;
       }
   return NULL;
@@ -173,7 +176,8 @@ find_own_test (Assessor *assessor, GArray *matches, TestId *out_test, GError **e
   g_autoptr (GArray) sample = g_array_copy (matches);
   if (sample->len > OWN_TEST_SAMPLE)
     g_array_remove_range (sample, 0, sample->len - OWN_TEST_SAMPLE);
-  g_autoptr (json_object) tests = store_common_tests (assessor->bot->store, sample, OWN_TEST_CANDIDATES, error);
+  g_autoptr (json_object) tests =
+      store_common_tests (assessor->bot->store, sample, OWN_TEST_CANDIDATES, error);
   if (tests == NULL)
     return FALSE;
 
@@ -212,7 +216,8 @@ code_state (const FixTrail *trail, const char *release, const Step *step, const 
 
   /* A starting version that nobody described may well lack the fix, so it cannot speak against it. */
   gboolean same_release = from != NULL && (*release == '\0' || version_in_release (from, release));
-  return same_release && fix_trail_presence (trail, from) != FIX_PRESENT ? CODE_FIXED_FROM_UNFIXED : CODE_FIXED;
+  return same_release && fix_trail_presence (trail, from) != FIX_PRESENT ? CODE_FIXED_FROM_UNFIXED
+                                                                         : CODE_FIXED;
 }
 
 static gboolean
@@ -224,7 +229,8 @@ count_own_release (Assessor *assessor, Assessment *assessment, GArray *sightings
   assessment->sightings = count_matches (tallies, sightings);
   if (assessment->trail != NULL && fix_trail_has_fix (assessment->trail))
     FOREACH_CELL (cell, tallies)
-      cell->code = code_state (assessment->trail, assessment->release, tallies_step (tallies, cell->step), cell->from);
+      cell->code =
+          code_state (assessment->trail, assessment->release, tallies_step (tallies, cell->step), cell->from);
   return find_own_test (assessor, assessment->sightings, &assessment->test, error)
          && mask_by_test (assessor, assessment->test, tallies, assessment->sightings, error);
 }
@@ -234,14 +240,17 @@ static Tallies *
 count_previous_release (Assessor *assessor, const Assessment *assessment, GArray *own, GError **error)
 {
   Bot *bot = assessor->bot;
-  g_autoptr (GArray) sightings = assessment->subject.bug != 0
-                                     ? store_clone_sightings (bot->store, assessment->subject.bug, bot->now, error)
-                                     : g_array_ref (own);
-  g_autoptr (Tallies) tallies = sightings != NULL ? copy_tallies (assessor, assessment->previous_release, error) : NULL;
+  g_autoptr (GArray) sightings =
+      assessment->subject.bug != 0
+          ? store_clone_sightings (bot->store, assessment->subject.bug, bot->now, error)
+          : g_array_ref (own);
+  g_autoptr (Tallies) tallies =
+      sightings != NULL ? copy_tallies (assessor, assessment->previous_release, error) : NULL;
   if (tallies == NULL)
     return NULL;
   g_autoptr (GArray) matches = count_matches (tallies, sightings);
-  return mask_by_test (assessor, assessment->test, tallies, matches, error) ? g_steal_pointer (&tallies) : NULL;
+  return mask_by_test (assessor, assessment->test, tallies, matches, error) ? g_steal_pointer (&tallies)
+                                                                            : NULL;
 }
 
 static gboolean
@@ -283,6 +292,7 @@ assessor_assess (Assessor *assessor, Subject subject, const char *release, GErro
   if (sightings == NULL)
     return NULL;
   assessment->releases = releases_by_matches (sightings);
-  assessment->release = g_strdup (release != NULL ? release : choose_release (assessor, bug, assessment->releases));
+  assessment->release =
+      g_strdup (release != NULL ? release : choose_release (assessor, bug, assessment->releases));
   return measure (assessor, assessment, sightings, error) ? g_steal_pointer (&assessment) : NULL;
 }

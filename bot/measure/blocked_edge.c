@@ -99,7 +99,8 @@ blocked_edge_draft (const ImpactConfig *config, json_object *facts, EdgeOptions 
 {
   const char *to = options.to != NULL ? options.to : json_get_string (json_get (facts, "rate"), "to");
   const char *url = options.url != NULL ? options.url : json_get_string (facts, "url");
-  if (options.to == NULL && (to == NULL || !version_is_valid (to) || json_get_int (json_get (facts, "rate"), "matched") == 0))
+  if (options.to == NULL
+      && (to == NULL || !version_is_valid (to) || json_get_int (json_get (facts, "rate"), "matched") == 0))
     return fail_null_with (error, ERROR_USAGE, "no run shows an affected version; name one with --to");
   if (!version_is_valid (to))
     return fail_null_with (error, ERROR_USAGE, "--to must be a version such as 4.6.1, not \"%s\"", to);

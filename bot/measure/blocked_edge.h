@@ -12,6 +12,7 @@ typedef struct
 } EdgeOptions;
 
 /* {file, to, from, url, name, message, fixed_in, promql, unmatched_variants: [name]} from impact_facts(), and
- * under `yaml` the texts as YAML scalars. `url` is null without an https one, and `promql` for every cluster. */
+ * under `yaml` the texts as YAML scalars. `url` is null without an https one, and `promql` for every cluster.
+ */
 json_object *blocked_edge_draft (const ImpactConfig *config, json_object *facts, EdgeOptions options,
                                  const char *message, GError **error);

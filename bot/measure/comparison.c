@@ -28,9 +28,11 @@ compare_onsets (const Tallies *tallies, Onset onset, const Tallies *previous, Ep
   if (!other.onset.found)
     return conclude (REGRESSION_NO, REASON_PREVIOUS_ALIKE, count);
 
-  if (tallies_step (previous, other.onset.earliest)->time > tallies_step (tallies, onset.latest)->time + SAME_TIME)
+  if (tallies_step (previous, other.onset.earliest)->time
+      > tallies_step (tallies, onset.latest)->time + SAME_TIME)
     return conclude (REGRESSION_YES, REASON_ONSET, count); /* it spread from here */
-  if (tallies_step (previous, other.onset.latest)->time < tallies_step (tallies, onset.earliest)->time - SAME_TIME)
+  if (tallies_step (previous, other.onset.latest)->time
+      < tallies_step (tallies, onset.earliest)->time - SAME_TIME)
     return conclude (REGRESSION_NO, REASON_PREVIOUS_ALIKE, count);
   return conclude (REGRESSION_UNKNOWN, REASON_BEGAN_IN_BOTH, count);
 }

@@ -9,7 +9,8 @@
 
 #define SAMPLE 50
 
-/* A test goes along with a fault if it fails in this share of its runs, and beyond chance more than in others. */
+/* A test goes along with a fault if it fails in this share of its runs, and beyond chance more than in
+ * others. */
 #define ALONG_SHARE 0.2
 #define ALONG_SIGNIFICANCE 0.001
 #define ALONG_CANDIDATES 12
@@ -101,9 +102,14 @@ reader_for (const ImpactConfig *config, json_object *effects)
 {
   GPtrArray *regexes = g_ptr_array_new_with_free_func ((GDestroyNotify)g_regex_unref);
   for (guint i = 0; i < config->operator_patterns->len; i++)
-    g_ptr_array_add (regexes, impact_pattern_compile (((OperatorPattern *)config->operator_patterns->pdata[i])->pattern, NULL));
-  return (Reader){ config,  impact_pattern_compile (config->hung_pattern, NULL), impact_pattern_compile (config->disruption_pattern, NULL),
-                   regexes, effects, json_object_new_object () };
+    g_ptr_array_add (regexes, impact_pattern_compile (
+                                  ((OperatorPattern *)config->operator_patterns->pdata[i])->pattern, NULL));
+  return (Reader){ config,
+                   impact_pattern_compile (config->hung_pattern, NULL),
+                   impact_pattern_compile (config->disruption_pattern, NULL),
+                   regexes,
+                   effects,
+                   json_object_new_object () };
 }
 
 static void
@@ -116,7 +122,8 @@ static json_object *
 find_operator (json_object *operators, const char *name, const char *state)
 {
   JSON_FOREACH (known, operators)
-    if (g_str_equal (json_get_string (known, "name"), name) && g_str_equal (json_get_string (known, "state"), state))
+    if (g_str_equal (json_get_string (known, "name"), name)
+        && g_str_equal (json_get_string (known, "state"), state))
       return known;
   json_object *added = json_append_object (operators);
   json_put_string (added, "name", name);
@@ -136,7 +143,8 @@ read_operators (Reader *reader, const char *text, GHashTable *seen)
            g_match_info_next (match, NULL))
         {
           g_autofree char *name = g_match_info_fetch (match, 1);
-          json_object *entry = name ? find_operator (json_get (reader->effects, "operators"), name, pattern->state) : NULL;
+          json_object *entry =
+              name ? find_operator (json_get (reader->effects, "operators"), name, pattern->state) : NULL;
           if (entry != NULL && g_hash_table_add (seen, entry))
             add_one (entry, "runs");
         }
@@ -147,8 +155,8 @@ static void
 read_disruption (Reader *reader, const Failure *failure)
 {
   g_autoptr (GMatchInfo) match = NULL;
-  g_autofree char *duration
-      = g_regex_match (reader->disruption, failure->text, 0, &match) ? g_match_info_fetch (match, 1) : NULL;
+  g_autofree char *duration =
+      g_regex_match (reader->disruption, failure->text, 0, &match) ? g_match_info_fetch (match, 1) : NULL;
   gint64 seconds = 0;
   if (duration == NULL || !duration_parse (duration, &seconds, NULL))
     return;
@@ -201,7 +209,8 @@ read_run (Reader *reader, Store *store, const Sighting *sighting, GError **error
 static int
 compare_numbers (const void *a, const void *b)
 {
-  gint64 first = json_object_get_int64 (*(json_object *const *)a), second = json_object_get_int64 (*(json_object *const *)b);
+  gint64 first = json_object_get_int64 (*(json_object *const *)a),
+         second = json_object_get_int64 (*(json_object *const *)b);
   return (first > second) - (first < second);
 }
 

@@ -107,7 +107,8 @@ json_object *
 exposure_fleet (const ImpactConfig *config, const Findings *findings)
 {
   g_autoptr (json_object) fleet = json_object_new_object ();
-  json_object *weighted = json_put_array (fleet, "variants"), *unweighted = json_put_array (fleet, "unweighted");
+  json_object *weighted = json_put_array (fleet, "variants"),
+              *unweighted = json_put_array (fleet, "unweighted");
   double share = 1;
   json_object_object_foreach (findings->scope, variant, values)
     {

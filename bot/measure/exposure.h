@@ -16,5 +16,6 @@ gboolean is_upgrade (json_object *variants, const char *from);
 json_object *exposure_updates (const Tallies *tallies, const Findings *findings, const char *release);
 
 /* {share, rate, low, high, variants: [name], unweighted: [name]}: the share of the fleet in scope, and that
- * times the rate. It assumes that variants are independent. NULL when the site gives no share that applies. */
+ * times the rate. It assumes that variants are independent. NULL when the site gives no share that applies.
+ */
 json_object *exposure_fleet (const ImpactConfig *config, const Findings *findings);

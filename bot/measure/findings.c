@@ -72,7 +72,8 @@ first_step_after (const Tallies *tallies, gint64 time)
 static gboolean
 is_far_above (Count higher, Count lower)
 {
-  return count_rate (higher) >= TREND_FACTOR * count_rate (lower) && fisher_p (higher, lower) < TREND_SIGNIFICANCE;
+  return count_rate (higher) >= TREND_FACTOR * count_rate (lower)
+         && fisher_p (higher, lower) < TREND_SIGNIFICANCE;
 }
 
 static Trend
@@ -123,8 +124,8 @@ regression_name (Regression regression)
 const char *
 regression_reason_name (RegressionReason reason)
 {
-  static const char *const names[]
-      = { "no-matches", "onset", "previous-lower", "previous-alike", "began-in-both", "previous-too-few" };
+  static const char *const names[] = { "no-matches",     "onset",         "previous-lower",
+                                       "previous-alike", "began-in-both", "previous-too-few" };
   return names[reason];
 }
 

@@ -18,7 +18,8 @@ impact_read_regression (const char *answer, Regression *out_regression)
   for (Regression regression = REGRESSION_UNKNOWN; regression <= REGRESSION_NO; regression++)
     {
       gsize length = strlen (regression_name (regression));
-      if (g_ascii_strncasecmp (answer, regression_name (regression), length) == 0 && !g_ascii_isalnum (answer[length]))
+      if (g_ascii_strncasecmp (answer, regression_name (regression), length) == 0
+          && !g_ascii_isalnum (answer[length]))
         {
           *out_regression = regression;
           return TRUE;
@@ -52,7 +53,8 @@ put_suspects (json_object *facts, Bot *bot, const Assessment *assessment, GError
   g_autoptr (json_object) found = NULL;
   if (assessment->findings.onset.found && !assessment->onset.by_day)
     {
-      SuspectRange range = { assessment->onset.earliest, assessment->onset.latest };
+      SuspectRange range = { assessment->onset.earliest, assessment->onset.latest,
+                             assessment->onset.last_good };
       found = suspects_of_subject (bot, assessment->subject, range, assessment->findings.scope, error);
       if (found == NULL)
         return FALSE;
@@ -74,7 +76,8 @@ put_recommendation (json_object *facts, const ImpactConfig *config, const Findin
   json_object *updates = json_get (facts, "updates"), *others = json_get (updates, "other_upgrades");
   const char *answer = json_get_string (json_get (json_get (facts, "answers"), "regression"), "text");
   RiskFacts risk = { findings->rate, findings->comparison.regression,
-                     json_get_int (json_get (updates, "upgrades"), "runs") == 0 && json_get_int (others, "matched") == 0
+                     json_get_int (json_get (updates, "upgrades"), "runs") == 0
+                         && json_get_int (others, "matched") == 0
                          && json_get (findings->scope, VARIANT_UPGRADE) != NULL
                          && json_get_int (others, "runs") >= runs_to_judge (findings->rate) };
   if (answer != NULL && impact_read_regression (answer, &risk.regression))
@@ -138,11 +141,12 @@ put_fingerprint (json_object *facts)
     g_ptr_array_add (parts, g_strdup_printf ("scope %s %s", variant, json_format (values)));
   json_object_object_foreach (answers, question, answer)
     g_ptr_array_add (parts, g_strdup_printf ("answer %s %s", question, json_get_string (answer, "text")));
-  g_ptr_array_add (parts, g_strdup_printf ("%s %s %s hung=%d fixed=%d", json_get_string (facts, "release"),
-                                           json_get_string (facts, "regression"),
-                                           json_get_string (json_get (facts, "recommendation"), "verdict"),
-                                           2 * json_get_int (effects, "hung") > json_get_int (effects, "upgrades"),
-                                           g_str_equal (json_get_string (fix, "state"), "fixed")));
+  g_ptr_array_add (parts,
+                   g_strdup_printf ("%s %s %s hung=%d fixed=%d", json_get_string (facts, "release"),
+                                    json_get_string (facts, "regression"),
+                                    json_get_string (json_get (facts, "recommendation"), "verdict"),
+                                    2 * json_get_int (effects, "hung") > json_get_int (effects, "upgrades"),
+                                    g_str_equal (json_get_string (fix, "state"), "fixed")));
   if (json_get_bool (suspect, "confident"))
     g_ptr_array_add (parts, g_strdup_printf ("suspect %s", json_format (json_get (suspect, "title"))));
 
@@ -168,7 +172,8 @@ impact_facts (Bot *bot, const Assessment *assessment, GError **error)
   json_put_string (facts, "form", forms[config->form]);
   json_put (facts, "updates", exposure_updates (assessment->tallies, findings, assessment->release));
   json_put (facts, "fleet", exposure_fleet (config, findings));
-  if (!put_people (facts, bot, assessment->subject.bug, error) || !put_suspects (facts, bot, assessment, error))
+  if (!put_people (facts, bot, assessment->subject.bug, error)
+      || !put_suspects (facts, bot, assessment, error))
     return NULL;
 
   put_recommendation (facts, config, findings);

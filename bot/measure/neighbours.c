@@ -41,7 +41,8 @@ typedef struct
 static void
 add_value (GPtrArray *values, const char *value)
 {
-  if (!g_str_equal (value, VARIANT_UNSET) && !g_ptr_array_find_with_equal_func (values, value, g_str_equal, NULL))
+  if (!g_str_equal (value, VARIANT_UNSET)
+      && !g_ptr_array_find_with_equal_func (values, value, g_str_equal, NULL))
     g_ptr_array_add (values, (char *)value);
 }
 
@@ -72,8 +73,8 @@ count_combination (const Survey *survey)
       gboolean selected = survey->by_job[job].runs > 0;
       for (guint i = 0; selected && i < survey->variants->len; i++)
         selected = survey->combination[i] == NULL
-                   || g_str_equal (survey->combination[i],
-                                   job_variant (tallies_job (survey->tallies, job), survey->variants->pdata[i]));
+                   || g_str_equal (survey->combination[i], job_variant (tallies_job (survey->tallies, job),
+                                                                        survey->variants->pdata[i]));
       if (selected)
         count = count_plus (count, survey->by_job[job]);
     }
@@ -90,7 +91,8 @@ is_listed (const Survey *survey)
       JSON_FOREACH (part, json_get (entry, "variants"))
         {
           guint i = 0;
-          g_ptr_array_find_with_equal_func (survey->variants, json_get_string (part, "variant"), g_str_equal, &i);
+          g_ptr_array_find_with_equal_func (survey->variants, json_get_string (part, "variant"), g_str_equal,
+                                            &i);
           within &= g_strcmp0 (survey->combination[i], json_get_string (part, "value")) == 0;
         }
       if (within)
@@ -163,7 +165,8 @@ try_neighbours (Survey *survey)
 static void
 walk_scope (Survey *survey, guint variant)
 {
-  while (variant < survey->variants->len && json_get (survey->scope, survey->variants->pdata[variant]) == NULL)
+  while (variant < survey->variants->len
+         && json_get (survey->scope, survey->variants->pdata[variant]) == NULL)
     variant++;
   if (variant == survey->variants->len)
     {

@@ -10,7 +10,8 @@ int runs_to_judge (Count rate);
  * and too few runs to judge. */
 json_object *neighbours_untested (const Tallies *tallies, const Findings *findings);
 
-/* [COUNT + {variant, value}]: values out of scope with enough runs and no match, the rest of the scope held. */
+/* [COUNT + {variant, value}]: values out of scope with enough runs and no match, the rest of the scope held.
+ */
 json_object *neighbours_unaffected (const Tallies *tallies, const Findings *findings);
 
 /* [{variant, values, instead_of}]: other variants that would select the very same runs. */

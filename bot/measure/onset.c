@@ -48,7 +48,7 @@ candidate_places (const Count *series, int length)
   g_array_set_size (places, 1);
   guint count = MIN (all->len, MAX_PLACES);
   for (guint i = 0; i < count; i++)
-    g_array_append_val (places, g_array_index (all, int, (gsize)i * (all->len - 1) / MAX (count - 1, 1)));
+    g_array_append_val (places, g_array_index (all, int, (gsize)i *(all->len - 1) / MAX (count - 1, 1)));
   g_array_append_val (places, length);
   return places;
 }
@@ -183,15 +183,18 @@ episode_find (const Count *series, int length)
   /* The episode is the stretches from @first up to, but without, @end. */
   int end = (int)stretches->len - 1;
   while (end > 1
-         && rate_between (sums, bounds, end - 1, end) <= QUIET_SHARE * rate_between (sums, bounds, end - 2, end - 1))
+         && rate_between (sums, bounds, end - 1, end)
+                <= QUIET_SHARE * rate_between (sums, bounds, end - 2, end - 1))
     end--;
   int first = end - 1;
   while (first > 0
-         && rate_between (sums, bounds, first - 1, first) > QUIET_SHARE * rate_between (sums, bounds, first, end))
+         && rate_between (sums, bounds, first - 1, first)
+                > QUIET_SHARE * rate_between (sums, bounds, first, end))
     first--;
   episode.span.end = bounds[end];
 
-  gboolean worse = end > 1
+  gboolean worse =
+      end > 1
       && rate_between (sums, bounds, end - 1, end) >= WORSE_FACTOR * rate_between (sums, bounds, 0, end - 1);
   if (first == 0 && !worse)
     return episode;
@@ -269,6 +272,7 @@ onset_names (const Tallies *tallies, const Findings *findings)
     return (OnsetNames){ 0 };
   const char *stream = main_stream (tallies, findings);
   return (OnsetNames){ nearest_name (tallies, stream, onset.earliest - 1, -1),
-                       name_in_stream (tallies, stream, onset.earliest), name_in_stream (tallies, stream, onset.likeliest),
+                       name_in_stream (tallies, stream, onset.earliest),
+                       name_in_stream (tallies, stream, onset.likeliest),
                        name_in_stream (tallies, stream, onset.latest), stream == NULL };
 }

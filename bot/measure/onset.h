@@ -18,7 +18,8 @@ Episode episode_find (const Count *series, int length);
 /* The index at which the one @rise, or fall, that best explains @series takes effect: at least 1. */
 int change_point_likeliest (const Count *series, int length, gboolean rise);
 
-/* An onset as payloads of one stream, or as dates where runs have none. All are NULL when there is no onset. */
+/* An onset as payloads of one stream, or as dates where runs have none. All are NULL when there is no onset.
+ */
 typedef struct
 {
   const char *last_good; /* may be NULL */

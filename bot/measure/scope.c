@@ -71,7 +71,8 @@ selects_in_other_release (json_object *scope, const TallyJob *job)
       gboolean versioned = g_str_equal (variant, VARIANT_JOB) || g_str_equal (variant, VARIANT_FROM_RELEASE);
       gboolean found = scope_values_have (values, job_variant (job, variant));
       JSON_FOREACH (value, values)
-        found |= versioned && equal_but_for_numbers (json_object_get_string (value), job_variant (job, variant));
+        found |=
+            versioned && equal_but_for_numbers (json_object_get_string (value), job_variant (job, variant));
       if (!found)
         return FALSE;
     }
@@ -104,8 +105,8 @@ scope_to_list (json_object *scope)
 static int
 variant_rank (const char *variant)
 {
-  static const char *const first[]
-      = { VARIANT_UPGRADE, VARIANT_PLATFORM, VARIANT_NETWORK, VARIANT_ARCHITECTURE, VARIANT_TOPOLOGY };
+  static const char *const first[] = { VARIANT_UPGRADE, VARIANT_PLATFORM, VARIANT_NETWORK,
+                                       VARIANT_ARCHITECTURE, VARIANT_TOPOLOGY };
   for (guint i = 0; i < G_N_ELEMENTS (first); i++)
     if (g_str_equal (variant, first[i]))
       return i;
@@ -186,7 +187,8 @@ typedef struct
 static int
 compare_rates_descending (gconstpointer a, gconstpointer b)
 {
-  double first = count_rate (((const ValueCount *)a)->count), second = count_rate (((const ValueCount *)b)->count);
+  double first = count_rate (((const ValueCount *)a)->count),
+         second = count_rate (((const ValueCount *)b)->count);
   return (first < second) - (first > second);
 }
 
@@ -228,7 +230,8 @@ narrow (const Search *search, const char *variant)
   for (guint kept = 1; kept < values->len; kept++)
     {
       inside = count_plus (inside, g_array_index (values, ValueCount, kept - 1).count);
-      double gain = log_likelihood (inside) + log_likelihood (count_minus (all, inside)) - log_likelihood (all);
+      double gain =
+          log_likelihood (inside) + log_likelihood (count_minus (all, inside)) - log_likelihood (all);
       if (gain > best_gain && can_leave_out (search, values, kept, inside, all))
         {
           best = kept;

@@ -60,8 +60,12 @@ find_series (Survey *survey, const char *release, const char *name, gboolean is_
     {
       int job_days = is_test ? 0 : survey->days;
       series = g_new (Series, 1);
-      *series = (Series){ g_strdup (release),         g_strdup (name),        is_test,
-                          g_array_new (FALSE, FALSE, sizeof (Part)), g_new0 (int, survey->days), g_new0 (int, job_days),
+      *series = (Series){ g_strdup (release),
+                          g_strdup (name),
+                          is_test,
+                          g_array_new (FALSE, FALSE, sizeof (Part)),
+                          g_new0 (int, survey->days),
+                          g_new0 (int, job_days),
                           g_new0 (int, job_days) };
       g_hash_table_insert (survey->series, g_steal_pointer (&key), series);
     }
@@ -169,7 +173,8 @@ put_shifts (json_object *facts, const Survey *survey, gint64 origin)
       Shift shift = judge_series (survey, each->data, threshold);
       if (shift.direction != SHIFT_NONE)
         json_append (shifts,
-                     shift_to_json (each->data, shift, origin + day_of_shift (survey, each->data, shift.direction) * DAY));
+                     shift_to_json (each->data, shift,
+                                    origin + day_of_shift (survey, each->data, shift.direction) * DAY));
     }
   json_object_array_sort (shifts, compare_shifts);
 }
@@ -187,13 +192,14 @@ shifts_find (Bot *bot, ShiftQuery query, GError **error)
   gint64 recent = query.recent > 0 ? query.recent : DEFAULT_RECENT;
   gint64 baseline = query.baseline > 0 ? query.baseline : DEFAULT_BASELINE;
   if (MAX (recent, baseline) > MAX_WINDOW)
-    return fail_null_with (error, ERROR_USAGE, "a window can be at most %" G_GINT64_FORMAT "d long", MAX_WINDOW / DAY);
+    return fail_null_with (error, ERROR_USAGE, "a window can be at most %" G_GINT64_FORMAT "d long",
+                           MAX_WINDOW / DAY);
 
   /* Days are counted from the border between the windows, so that none straddles it. */
   g_autoptr (GHashTable) series = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, series_free);
   Survey survey = { whole_days (baseline) + whole_days (recent), whole_days (baseline), series };
-  DayFilter filter
-      = { until - recent - survey.first_recent_day * DAY, until - recent - baseline, until, query.job, query.release };
+  DayFilter filter = { until - recent - survey.first_recent_day * DAY, until - recent - baseline, until,
+                       query.job, query.release };
   if (!store_day_tallies (bot->store, &filter, add_tally, &survey, error))
     return NULL;
 

@@ -16,7 +16,8 @@ wilson_interval (Count count)
   double n = count.runs, rate = count_rate (count), z2 = Z_95 * Z_95;
   double centre = (rate + z2 / (2 * n)) / (1 + z2 / n);
   double half = Z_95 * sqrt (rate * (1 - rate) / n + z2 / (4 * n * n)) / (1 + z2 / n);
-  return (Interval){ count.matched == 0 ? 0 : centre - half, count.matched == count.runs ? 1 : centre + half };
+  return (Interval){ count.matched == 0 ? 0 : centre - half,
+                     count.matched == count.runs ? 1 : centre + half };
 }
 
 json_object *
@@ -34,7 +35,8 @@ count_put (json_object *object, Count count)
 static int
 compare_most_runs (const void *a, const void *b)
 {
-  return (int)(json_get_int (*(json_object *const *)b, "runs") - json_get_int (*(json_object *const *)a, "runs"));
+  return (int)(json_get_int (*(json_object *const *)b, "runs")
+               - json_get_int (*(json_object *const *)a, "runs"));
 }
 
 void

@@ -102,7 +102,8 @@ subject_facts (Bot *bot, const Assessment *assessment, GError **error)
   Subject subject = assessment->subject;
   g_autoptr (json_object) facts = assessment_to_json (bot, assessment, error);
   if (facts == NULL || !put_evidence (facts, bot, assessment, error)
-      || !(subject.bug != 0 ? put_bug (facts, bot, subject.bug, error) : put_cluster (facts, bot, subject.cluster, error)))
+      || !(subject.bug != 0 ? put_bug (facts, bot, subject.bug, error)
+                            : put_cluster (facts, bot, subject.cluster, error)))
     return NULL;
   return g_steal_pointer (&facts);
 }

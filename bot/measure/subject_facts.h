@@ -8,5 +8,6 @@
 Assessment *subject_assess (Bot *bot, Subject subject, const char *release, GError **error);
 
 /* assessment_to_json(), and {summary, evidence: [link_to_json() + {runs}]} with the signatures of its latest
- * runs. A bug adds {component, status, resolution, assignee, keywords, url, duplicate_of}, a cluster {mark}. */
+ * runs. A bug adds {component, status, resolution, assignee, keywords, url, duplicate_of}, a cluster {mark}.
+ */
 json_object *subject_facts (Bot *bot, const Assessment *assessment, GError **error);

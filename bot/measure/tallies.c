@@ -27,7 +27,8 @@ tallies_new (void)
 {
   Tallies *tallies = g_new (Tallies, 1);
   *tallies = (Tallies){ g_ptr_array_new_with_free_func (job_free), g_ptr_array_new_with_free_func (step_free),
-                        g_array_new (FALSE, FALSE, sizeof (Cell)), g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
+                        g_array_new (FALSE, FALSE, sizeof (Cell)),
+                        g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
   return tallies;
 }
 
@@ -128,7 +129,8 @@ static void
 add_cell (Count *count, const Cell *cell, const Selection *selection)
 {
   if (selection_has (selection, cell))
-    *count = count_plus (*count, (Count){ cell->runs - (selection->unmasked ? cell->masked : 0), cell->matched });
+    *count =
+        count_plus (*count, (Count){ cell->runs - (selection->unmasked ? cell->masked : 0), cell->matched });
 }
 
 Count

@@ -49,9 +49,9 @@ typedef struct
 
 typedef struct
 {
-  GPtrArray *jobs;  /* TallyJob */
-  GPtrArray *steps; /* Step, oldest first */
-  GArray *cells;    /* Cell, by id */
+  GPtrArray *jobs;   /* TallyJob */
+  GPtrArray *steps;  /* Step, oldest first */
+  GArray *cells;     /* Cell, by id */
   GHashTable *texts; /* owns each Cell.from */
 } Tallies;
 
@@ -59,7 +59,7 @@ typedef struct
 typedef struct
 {
   RunId run;
-  gint64 cell; /* Cell.id */
+  gint64 cell;         /* Cell.id */
   const char *release; /* interned */
   gint64 finished;
   gint64 seconds; /* 0 when not known */

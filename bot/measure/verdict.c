@@ -59,13 +59,14 @@ verdict_judge (const Tallies *tallies, const Findings *findings)
 {
   Span all = tallies_span (tallies);
   Verdict verdict = { .returned = has_returned (tallies, findings) };
-  verdict.before = count_code (tallies, findings, verdict.returned ? all : findings->exposed.span, CODE_UNFIXED);
+  verdict.before =
+      count_code (tallies, findings, verdict.returned ? all : findings->exposed.span, CODE_UNFIXED);
   verdict.after = count_code (tallies, findings, all, CODE_FIXED);
   verdict.from_unfixed = count_code (tallies, findings, all, CODE_FIXED_FROM_UNFIXED);
   judge_counts (&verdict);
 
-  verdict.needs_fix_in_source
-      = verdict.from_unfixed.matched > 0 && (verdict.after.matched == 0 || verdict.state == VERDICT_FIXED);
+  verdict.needs_fix_in_source =
+      verdict.from_unfixed.matched > 0 && (verdict.after.matched == 0 || verdict.state == VERDICT_FIXED);
   if (!verdict.needs_fix_in_source)
     {
       verdict.after = count_plus (verdict.after, verdict.from_unfixed);

@@ -1,5 +1,5 @@
-/* Seeded simulations: intervals, scopes and onsets are right about as often as they claim, and alarms are rare.
- * Run with --verbose for the figures in docs/impact.md. */
+/* Seeded simulations: intervals, scopes and onsets are right about as often as they claim, and alarms are
+ * rare. Run with --verbose for the figures in docs/impact.md. */
 #include "bot/measure/shift_rule.h"
 #include "tests/unit/simulated_release.h"
 
@@ -28,7 +28,8 @@ test_wilson_covers (void)
           Interval interval = wilson_interval (draw (random, sizes[i % G_N_ELEMENTS (sizes)], rate));
           covered += interval.low <= rate && rate <= interval.high;
         }
-      g_test_message ("rate %.2f, %d runs: covered %.3f", rate, sizes[i % G_N_ELEMENTS (sizes)], covered / trials);
+      g_test_message ("rate %.2f, %d runs: covered %.3f", rate, sizes[i % G_N_ELEMENTS (sizes)],
+                      covered / trials);
       g_assert_cmpfloat_with_epsilon (covered / trials, 0.95, 0.03);
     }
 }
@@ -86,9 +87,10 @@ test_scenario (gconstpointer data)
   Score score = { 0 };
   for (int trial = 0; trial < TRIALS; trial++)
     score_trial (scenario, random, &score);
-  g_test_message ("%-14s scope %.3f, onset found %.3f, of those covered %.3f and within 3 payloads %.3f, rate %.3f",
-                  scenario->name, score.scope / TRIALS, score.found / TRIALS, score.covered / MAX (score.found, 1),
-                  score.narrow / MAX (score.found, 1), score.rate / TRIALS);
+  g_test_message (
+      "%-14s scope %.3f, onset found %.3f, of those covered %.3f and within 3 payloads %.3f, rate %.3f",
+      scenario->name, score.scope / TRIALS, score.found / TRIALS, score.covered / MAX (score.found, 1),
+      score.narrow / MAX (score.found, 1), score.rate / TRIALS);
 
   g_assert_cmpfloat (score.scope / TRIALS, >=, 0.97);
   if (scenario->fault.from == 0)
@@ -111,7 +113,9 @@ static const Scenario scenarios[] = {
   { "strong", { GCP_MICRO, 0.8, 34 }, .least_found = 0.99 },
   { "moderate", { OVN_MINOR, 0.5, 20 }, .least_found = 0.99 },
   { "weak", { GCP_MICRO, 0.25, 24 }, .least_found = 0.95 },
-  { "one-job", { "{'platform':['azure'],'network':['ovn'],'upgrade':['none']}", 0.8, 20 }, .least_found = 0.99 },
+  { "one-job",
+    { "{'platform':['azure'],'network':['ovn'],'upgrade':['none']}", 0.8, 20 },
+    .least_found = 0.99 },
   { "two-values", { "{'platform':['aws','gcp'],'network':['sdn']}", 0.3, 40 }, .least_found = 0.99 },
   { "everywhere", { "{}", 0.05, 30 }, .least_found = 0.99 },
   { "early", { AWS, 0.5, 3 }, .least_found = 0.99 },
@@ -137,11 +141,13 @@ test_shifts_among_many (void)
   double threshold = shift_threshold (tests), alarms = 0, caught = 0;
   for (int i = 0; i < tests * rounds; i++)
     {
-      Count baseline = draw (random, 120, 0.05), same = draw (random, 30, 0.05), worse = draw (random, 30, 0.4);
+      Count baseline = draw (random, 120, 0.05), same = draw (random, 30, 0.05),
+            worse = draw (random, 30, 0.4);
       alarms += shift_judge (&same, &baseline, 1, threshold).direction != SHIFT_NONE;
       caught += shift_judge (&worse, &baseline, 1, threshold).direction == SHIFT_JUMP;
     }
-  g_test_message ("%.2f false alarms in %d tests; %.3f of jumps caught", alarms / rounds, tests, caught / tests / rounds);
+  g_test_message ("%.2f false alarms in %d tests; %.3f of jumps caught", alarms / rounds, tests,
+                  caught / tests / rounds);
   g_assert_cmpfloat (alarms / rounds, <=, 1);
   g_assert_cmpfloat (caught / tests / rounds, >=, 0.8);
 }

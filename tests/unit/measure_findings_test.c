@@ -230,7 +230,8 @@ test_verdicts (void)
       g_test_message ("case %u", i);
       g_assert_cmpint (verdict.state, ==, cases[i].state);
       g_assert_cmpint (verdict.returned, ==, cases[i].returned);
-      g_assert_cmpint (verdict.runs_needed > 0, ==, verdict.state == VERDICT_TOO_EARLY && cases[i].fault.rate > 0);
+      g_assert_cmpint (verdict.runs_needed > 0, ==,
+                       verdict.state == VERDICT_TOO_EARLY && cases[i].fault.rate > 0);
     }
 }
 

@@ -3,9 +3,11 @@
 
 #include <math.h>
 
-#define assert_close(value, expected) g_assert_cmpfloat_with_epsilon (value, expected, 1e-9 * fabs (expected) + 1e-300)
+#define assert_close(value, expected)                                                                        \
+  g_assert_cmpfloat_with_epsilon (value, expected, 1e-9 * fabs (expected) + 1e-300)
 
-/* binomtest(matched, runs).proportion_ci(method="wilson"), and betaln(matched + .5, missed + .5) - betaln(.5, .5) */
+/* binomtest(matched, runs).proportion_ci(method="wilson"), and betaln(matched + .5, missed + .5) - betaln(.5,
+ * .5) */
 static void
 test_one_count (void)
 {

@@ -60,12 +60,13 @@ static inline Tallies *
 release_with_matrix (int runs)
 {
   static const char *const platforms[] = { "aws", "gcp", "azure" }, *const networks[] = { "sdn", "ovn" };
-  static const char *const upgrades[] = { "'none'", "'micro','from_release':'4.6'", "'minor','from_release':'4.5'" };
+  static const char *const upgrades[] = { "'none'", "'micro','from_release':'4.6'",
+                                          "'minor','from_release':'4.5'" };
   Tallies *tallies = release_new ();
   for (int i = 0; i < 3 * 2 * 3; i++)
     {
-      g_autofree char *variants = g_strdup_printf ("{'platform':'%s','network':'%s','upgrade':%s}", platforms[i / 6],
-                                                   networks[i / 3 % 2], upgrades[i % 3]);
+      g_autofree char *variants = g_strdup_printf ("{'platform':'%s','network':'%s','upgrade':%s}",
+                                                   platforms[i / 6], networks[i / 3 % 2], upgrades[i % 3]);
       if (strstr (variants, "gcp") == NULL || strstr (variants, "minor") == NULL)
         release_add_job (tallies, variants, runs, 1);
     }
