@@ -4,6 +4,9 @@
 #include "bot/util/clock.h"
 #include "db/db.h"
 
+/* The cursor of match_runs (). */
+#define KEY_READ "triage.read_run"
+
 gboolean
 store_measure_revision (Store *store, gint64 *out_revision, GError **error)
 {
@@ -73,17 +76,20 @@ find_day (Loader *loader, gint64 day)
 static gboolean
 first_unmatched_run (Loader *loader, RunId *out_run, GError **error)
 {
+  RunId read = 0;
+  if (!store_number_get (loader->store, KEY_READ, &read, error))
+    return FALSE;
   return db_get_int (
       loader->store, out_run, error,
       "SELECT min (id) FROM ("
-      "  SELECT id FROM runs WHERE id > (SELECT read_run FROM triage_state) AND result IN ('failure', "
+      "  SELECT id FROM runs WHERE id > ?1 AND result IN ('failure', "
       "'error')"
-      "   AND +finished <= ?"
+      "   AND +finished <= ?2"
       "  UNION ALL SELECT run FROM unsettled_runs u WHERE EXISTS (SELECT 1 FROM findings WHERE run = u.run)"
       "   AND NOT EXISTS (SELECT 1 FROM links WHERE run = u.run)"
       "   AND NOT EXISTS (SELECT 1 FROM cluster_runs WHERE run = u.run)"
       "  UNION ALL SELECT coalesce (max (id), 0) + 1 FROM runs)",
-      DB_INT (loader->now));
+      DB_INT (read), DB_INT (loader->now));
 }
 
 static gboolean
