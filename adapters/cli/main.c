@@ -1,5 +1,6 @@
 /* regbot [-c FILE] [--now TIME] COMMAND [--json] */
 #include "adapters/cli/terminal.h"
+#include "adapters/git/fetch.h"
 #include "bot/commands/command.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
@@ -134,11 +135,13 @@ words_run (char *const *words)
 }
 
 int
-main (G_GNUC_UNUSED int argc, char **argv)
+main (int argc, char **argv)
 {
   signal (SIGPIPE, SIG_IGN);
   /* A file-size limit then gives an error to report, like a full disk. */
   signal (SIGXFSZ, SIG_IGN);
+  if (argc == 2 && g_str_equal (argv[1], GIT_FETCH_ARGUMENT))
+    return git_fetch_main ();
 
   g_autoptr (GError) error = NULL;
   g_auto (GStrv) words = g_strdupv (argv);

@@ -121,6 +121,16 @@ filter_first (json_object *value, const char *argument)
 }
 
 static json_object *
+filter_last (json_object *value, const char *argument)
+{
+  json_object *last = json_object_new_array ();
+  for (gsize i = json_length (value) - MIN (json_length (value), (gsize)number_of (argument));
+       i < json_length (value); i++)
+    json_append (last, json_object_get (json_at (value, i)));
+  return last;
+}
+
+static json_object *
 filter_pairs (json_object *value, G_GNUC_UNUSED const char *argument)
 {
   json_object *pairs = json_object_new_array ();
@@ -154,11 +164,11 @@ static const struct
   const char *name;
   json_object *(*apply) (json_object *value, const char *argument);
 } filters[] = {
-  { "percent", filter_percent }, { "round", filter_round },   { "duration", filter_duration },
-  { "size", filter_size },       { "date", filter_date },     { "time", filter_time },
-  { "short", filter_short },     { "url", filter_url },       { "join", filter_join },
-  { "count", filter_count },     { "first", filter_first },   { "pairs", filter_pairs },
-  { "is", filter_is },           { "plural", filter_plural },
+  { "percent", filter_percent }, { "round", filter_round }, { "duration", filter_duration },
+  { "size", filter_size },       { "date", filter_date },   { "time", filter_time },
+  { "short", filter_short },     { "url", filter_url },     { "join", filter_join },
+  { "count", filter_count },     { "first", filter_first }, { "last", filter_last },
+  { "pairs", filter_pairs },     { "is", filter_is },       { "plural", filter_plural },
 };
 
 gboolean

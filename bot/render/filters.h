@@ -10,6 +10,7 @@
  *   join         an array's items, or an object's "key value" pairs, with commas between
  *   count        an array's length
  *   first N      an array's first N items
+ *   last N       its last N
  *   pairs        an object as an array of {key, value}
  *   is WORD      whether the value is WORD: {{#state | is fixed}}...{{/state}}
  *   plural WORD  a number, or an array's length, with its noun: 1 run, 2 runs
