@@ -42,10 +42,12 @@ count_test (Bot *bot, const Assessment *assessment, TestId test, Count *with, Co
   return TRUE;
 }
 
+/* The first case is for a fault with too few runs, or too few without it, for a test of significance. */
 static gboolean
 goes_along (Count with, Count without)
 {
-  return (without.matched == 0 && with.matched > 1) || fisher_p (with, without) < ALONG_SIGNIFICANCE;
+  return (without.matched == 0 && with.matched > 1 && 2 * with.matched > with.runs)
+         || fisher_p (with, without) < ALONG_SIGNIFICANCE;
 }
 
 static json_object *

@@ -52,6 +52,7 @@ put_paths (json_object *updates, GTree *releases, GTree *paths, int runs_needed)
       Count count = *(Count *)g_tree_node_value (node);
       json_object *path = count_put (json_append_object (list), count);
       json_put_string (path, "from", g_tree_node_key (node));
+      json_put_bool (path, "exact", g_tree_lookup (releases, g_tree_node_key (node)) == NULL);
       json_put_bool (path, "too_few", count.matched == 0 && count.runs < runs_needed);
     }
 }

@@ -12,7 +12,7 @@ gboolean is_upgrade (json_object *variants, const char *from);
  * { installs: COUNT, upgrades: COUNT,        upgrades out of scope are in neither
  *   other_upgrades: COUNT,                   those, on the same payloads
  *   from_releases: [name],                   of the upgrades in scope
- *   paths: [COUNT + {from, too_few}] }       by version; too_few: no match, and too few runs to judge */
+ *   paths: [COUNT + {from, exact, too_few}] }   by version; too_few: no match, and too few runs to judge */
 json_object *exposure_updates (const Tallies *tallies, const Findings *findings, const char *release);
 
 /* {share, rate, low, high, variants: [name], unweighted: [name]}: the share of the fleet in scope, and that

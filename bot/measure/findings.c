@@ -12,6 +12,7 @@
 #define TREND_RECENT WEEK
 #define TREND_EARLIER (4 * WEEK)
 #define TREND_FACTOR 2
+#define TREND_DIFFERENCE 0.3
 #define TREND_SIGNIFICANCE 0.001
 
 #define WITH_FIX (CODE_BIT (CODE_FIXED) | CODE_BIT (CODE_FIXED_FROM_UNFIXED))
@@ -72,7 +73,8 @@ first_step_after (const Tallies *tallies, gint64 time)
 static gboolean
 is_far_above (Count higher, Count lower)
 {
-  return count_rate (higher) >= TREND_FACTOR * count_rate (lower)
+  double high = count_rate (higher), low = count_rate (lower);
+  return (high >= TREND_FACTOR * low || high - low >= TREND_DIFFERENCE)
          && fisher_p (higher, lower) < TREND_SIGNIFICANCE;
 }
 

@@ -12,6 +12,9 @@
 
 #define SUSPECTS_SHOWN 3
 
+/* A change that little points at is not named in a comment, wherever it ranks. */
+#define MIN_SUSPECT_SCORE 0.2
+
 gboolean
 impact_read_regression (const char *answer, Regression *out_regression)
 {
@@ -60,10 +63,10 @@ put_suspects (json_object *facts, Bot *bot, const Assessment *assessment, GError
         return FALSE;
     }
 
-  /* A change that nothing points at is no suspect, wherever it ranks. */
   json_object *all = json_get (found, "suspects"), *shown = json_put_array (facts, "suspects");
   JSON_FOREACH (suspect, all)
-    if (json_length (shown) < SUSPECTS_SHOWN && json_length (json_get (suspect, "reasons")) > 0)
+    if (json_length (shown) < SUSPECTS_SHOWN && json_get_real (suspect, "score") >= MIN_SUSPECT_SCORE
+        && json_length (json_get (suspect, "reasons")) > 0)
       json_append (shown, json_object_get (suspect));
   json_put_int (facts, "suspect_count", (gint64)json_length (all));
   json_put_int (facts, "suspect_gaps", (gint64)json_length (json_get (found, "gaps")));

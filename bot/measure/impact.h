@@ -11,7 +11,7 @@
  * { form: four-questions|five-questions,
  *   updates: exposure_updates(), fleet: exposure_fleet(), effects: effects_measure(),
  *   workarounds: [{text, comment}],
- *   suspects: the first three of suspects_of_subject(), suspect_count, suspect_gaps,
+ *   suspects: up to three plausible ones of suspects_of_subject(), suspect_count, suspect_gaps,
  *   answers: {QUESTION: {text, who, time}},       people's, which win
  *   questions: [{question, text}],                what only the assignee can answer, and has not
  *   recommendation: {verdict: declare-risk|do-not-declare|need-more-runs, reason, threshold, min_runs},

@@ -45,7 +45,7 @@ def test_statement_answers_from_evidence(synced):
     assert impact["recommendation"]["verdict"] == "declare-risk"
     assert [question["question"] for question in impact["questions"]] == ["who", "impact", "remediation"]
     for sentence in ["18 of 24 runs (75%, 95% interval 55% to 88%)", "platform aws (0 of 12)", "not the fleet",
-                     "From: 4.5.8 (18 of 24)", "18 hung and 0 completed", "ingress degraded (18)", "typically 1m30s",
+                     "From: 4.5.8 (18 of 24)", "18 upgrades hung and 0 completed", "ingress degraded (18)", "typically 1m30s",
                      "take 3h on average, and passing ones 1h", "Fails along with it in 18 of 18",
                      "> Workaround: oc delete pod router (comment 3)", "acme/routes#106"]:
         assert sentence in impact["statement"]
