@@ -22,8 +22,8 @@ check_entry (json_object *entry, GError **error)
     {
       const char *text = json_object_get_string (json_get (entry, TIMES[i]));
       gint64 time = 0;
-      if (text != NULL && *text != '\0' && !time_parse (text, &time, error))
-        return FALSE;
+      if (text != NULL && *text != '\0' && !time_parse (text, &time, NULL))
+        return fail (error, "\"%s\" is '%s', not a time such as 2020-09-01T12:00:00Z", TIMES[i], text);
     }
   return TRUE;
 }

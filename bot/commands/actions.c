@@ -77,10 +77,15 @@ show_run (Bot *bot, json_object *args, GError **error)
   if (action == NULL)
     return NULL;
 
+  g_autoptr (Bug) bug = NULL;
+  if (!standing_find_bug (bot, action->bug, &bug, error))
+    return NULL;
+
   g_autoptr (GPtrArray) alone = g_ptr_array_new ();
   g_ptr_array_add (alone, action);
   g_autofree char *comment = message_compose (alone);
   json_object *result = action_to_json (action);
+  json_put_string (result, "summary", bug != NULL ? bug->summary : NULL);
   json_put_string (result, "comment", comment);
   json_put (result, "before", json_object_get (action->before));
   return result;

@@ -116,6 +116,7 @@ json_object *
 edit_snapshot (const Bug *bug)
 {
   json_object *snapshot = bug_to_json (bug);
+  json_object_object_del (snapshot, "summary"); /* it would outlast the bug's restriction */
   json_put_int (snapshot, "history_length", bug->history->len);
   return snapshot;
 }
