@@ -13,7 +13,7 @@ typedef enum
 typedef struct
 {
   GString *out;
-  Dialect dialect;
+  ChatType dialect;
   Place place;
   gsize code_start; /* where in @out the open `code` began */
   gboolean bold, in_label;
@@ -35,7 +35,7 @@ static void
 write_character (Writer *writer, gunichar character)
 {
   GString *out = writer->out;
-  gboolean slack = writer->dialect == DIALECT_SLACK;
+  gboolean slack = writer->dialect == CHAT_SLACK;
   gboolean ascii = character < 0x80;
   if (character == '`')
     g_string_append_c (out, '\'');
@@ -60,7 +60,7 @@ static void
 toggle_bold (Writer *writer)
 {
   writer->bold = !writer->bold;
-  g_string_append (writer->out, writer->dialect == DIALECT_SLACK ? "*" : "**");
+  g_string_append (writer->out, writer->dialect == CHAT_SLACK ? "*" : "**");
 }
 
 static void
@@ -110,7 +110,7 @@ open_link (Writer *writer, const char *at)
       writer->address = g_uri_escape_string (address->str, ":/?#&=%+,;", FALSE);
       g_string_assign (address, writer->address);
       g_string_replace (address, "&", "&amp;", 0);
-      if (writer->dialect == DIALECT_SLACK)
+      if (writer->dialect == CHAT_SLACK)
         g_string_append_printf (writer->out, "<%s|", address->str);
       else
         g_string_append_c (writer->out, '[');
@@ -121,7 +121,7 @@ open_link (Writer *writer, const char *at)
 static void
 close_link (Writer *writer)
 {
-  if (writer->address != NULL && writer->dialect == DIALECT_SLACK)
+  if (writer->address != NULL && writer->dialect == CHAT_SLACK)
     g_string_append_c (writer->out, '>');
   else if (writer->address != NULL)
     g_string_append_printf (writer->out, "](%s)", writer->address);
@@ -176,7 +176,7 @@ write_next (Writer *writer, const char *at)
 }
 
 char *
-markup_convert (const char *markup, Dialect dialect)
+markup_convert (const char *markup, ChatType dialect)
 {
   g_autofree char *valid = g_utf8_make_valid (markup, -1);
   Writer writer = { .out = g_string_new (NULL), .dialect = dialect };

@@ -7,13 +7,7 @@
  * it mentions nobody, makes no link with a false label and ends no quotation. */
 #pragma once
 
-#include <glib.h>
-
-typedef enum
-{
-  DIALECT_SLACK,
-  DIALECT_MATTERMOST,
-} Dialect;
+#include "bot/config/chat.h"
 
 /* Slack advises 4,000 characters. */
 #define MARKUP_MAX_SIZE 3800
@@ -22,4 +16,4 @@ typedef enum
 void markup_escape (GString *markup, const char *text);
 
 /* A message over MARKUP_MAX_SIZE bytes is cut, and ends in an ellipsis. The caller frees the result. */
-char *markup_convert (const char *markup, Dialect dialect);
+char *markup_convert (const char *markup, ChatType dialect);

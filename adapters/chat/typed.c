@@ -1,7 +1,6 @@
 #include "adapters/chat/typed.h"
 #include "bot/util/error.h"
 
-#define SPACES " \t\r\n"
 #define FENCE "```"
 
 static const struct
@@ -92,7 +91,7 @@ find_closing (const char *text, const char *quote)
   guint inner = 0;
   for (const char *at = strstr (text, quote); at != NULL; at = strstr (at + length, quote), inner++)
     {
-      if (at[length] != '\0' && strchr (SPACES, at[length]) == NULL)
+      if (at[length] != '\0' && strchr (TYPED_SPACES, at[length]) == NULL)
         continue;
       if (inner % 2 == 0)
         return at;
@@ -106,7 +105,7 @@ find_closing (const char *text, const char *quote)
 static gsize
 option_prefix_length (const char *word)
 {
-  gsize length = strcspn (word, "=" SPACES);
+  gsize length = strcspn (word, "=" TYPED_SPACES);
   return strncmp (word, "--", 2) == 0 && word[length] == '=' ? length + 1 : 0;
 }
 
@@ -118,7 +117,7 @@ take_word (const char **cursor, GError **error)
   const char *quote = quote_at (word + prefix);
   if (quote == NULL)
     {
-      *cursor += strcspn (word, SPACES);
+      *cursor += strcspn (word, TYPED_SPACES);
       return g_strndup (word, *cursor - word);
     }
 
@@ -132,18 +131,12 @@ take_word (const char **cursor, GError **error)
                           g_str_equal (quote, FENCE) ? g_strstrip (quoted) : quoted);
 }
 
-GStrv
-typed_split (const char *typed, GError **error)
+char *
+typed_take_word (const char **cursor, GError **error)
 {
-  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
-  for (const char *at = typed + strspn (typed, SPACES); *at != '\0'; at += strspn (at, SPACES))
-    {
-      g_autofree char *word = take_word (&at, error);
-      if (word == NULL)
-        return NULL;
-      g_strv_builder_add (words, word);
-    }
-  return g_strv_builder_end (words);
+  char *word = take_word (cursor, error);
+  *cursor += strspn (*cursor, TYPED_SPACES);
+  return word;
 }
 
 char *

@@ -7,10 +7,12 @@
  * @has_entities Slack's &lt; &gt; and &amp;. The result is valid UTF-8, and the caller frees it. */
 char *typed_restore (const char *delivered, gboolean has_entities);
 
-/* Splits at white space. "Double quotes", 'single quotes', `backticks` and ```fences``` at the start of a
- * word, or after --option=, group words. A backslash is an ordinary character, so regular expressions need no
- * care. */
-GStrv typed_split (const char *typed, GError **error);
+#define TYPED_SPACES " \t\r\n"
+
+/* The word at *@cursor, which then points at the next one, or at the end. The caller frees it.
+ * "Double quotes", 'single quotes', `backticks` and ```fences``` at the start of a word, or after --option=,
+ * group words. A backslash is an ordinary character, so regular expressions need no care. */
+char *typed_take_word (const char **cursor, GError **error);
 
 /* @typed without the white space, fence or backticks around all of it. The caller frees it. */
 char *typed_unfence (const char *typed);

@@ -73,6 +73,22 @@ request_credentials (const ServerRequest *request, const char *scheme)
   return header + length + strspn (header + length, " ");
 }
 
+static enum MHD_Result
+append_query_value (void *values, enum MHD_ValueKind kind G_GNUC_UNUSED, const char *name, const char *value)
+{
+  json_object *earlier = json_get (values, name);
+  json_append_string (earlier ? earlier : json_put_array (values, name), value ? value : "");
+  return MHD_YES;
+}
+
+json_object *
+request_query_values (const ServerRequest *request)
+{
+  json_object *values = json_object_new_object ();
+  MHD_get_connection_values (request->connection, MHD_GET_ARGUMENT_KIND, append_query_value, values);
+  return values;
+}
+
 gboolean
 request_is (const ServerRequest *request, const char *method)
 {
@@ -145,4 +161,11 @@ void
 reply_add_header (ServerRequest *request, const char *name, const char *value)
 {
   MHD_add_response_header (request->response, name, value);
+}
+
+void
+reply_wrong_method (ServerRequest *request, const char *allowed)
+{
+  reply_problem (request, MHD_HTTP_METHOD_NOT_ALLOWED, "this path takes only %s", allowed);
+  reply_add_header (request, MHD_HTTP_HEADER_ALLOW, allowed);
 }

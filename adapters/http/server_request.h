@@ -36,6 +36,9 @@ const char *request_header (const ServerRequest *request, const char *name);
 /* What follows "@scheme " in the Authorization header, or NULL. */
 const char *request_credentials (const ServerRequest *request, const char *scheme);
 
+/* The query as an object with an array of values for each name. The caller owns it. */
+json_object *request_query_values (const ServerRequest *request);
+
 /* HEAD counts as GET. */
 gboolean request_is (const ServerRequest *request, const char *method);
 
@@ -50,6 +53,9 @@ void reply_problem (ServerRequest *request, guint status, const char *format, ..
 
 /* The same, with the status that the error's code stands for. */
 void reply_error (ServerRequest *request, const GError *error);
+
+/* @allowed lists methods, as in the Allow header. */
+void reply_wrong_method (ServerRequest *request, const char *allowed);
 
 /* Adds to the reply that was just made. */
 void reply_add_header (ServerRequest *request, const char *name, const char *value);

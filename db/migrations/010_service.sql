@@ -5,11 +5,12 @@ CREATE TABLE chat_deliveries (
   finished INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
 
--- What each chat has been told. A row goes when its news no longer holds, so that it can be news again.
+-- What each chat has been told. A row goes once its news has not held for `quiet` seconds.
 CREATE TABLE announcements (
   chat TEXT NOT NULL,
   kind TEXT NOT NULL,
   key TEXT NOT NULL,
-  announced INTEGER NOT NULL,
+  last_held INTEGER NOT NULL,
+  quiet INTEGER NOT NULL,
   PRIMARY KEY (chat, kind, key)
 ) WITHOUT ROWID;

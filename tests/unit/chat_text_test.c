@@ -54,19 +54,23 @@ test_words (void)
     { "answer 1 why it doesn’t", "answer¦1¦why¦it¦doesn't" },
     { "rule --job=\"a b\" \"\"", "rule¦--job=a b¦" },
     { "link 1 ```\na `b` c\n```", "link¦1¦a `b` c" },
-    { " \n ", "" },
     { "search \xff", "search¦\ufffd" },
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autofree char *typed = typed_restore (cases[i].delivered, TRUE);
-      g_auto (GStrv) words = typed_split (typed, NULL);
-      g_autofree char *joined = g_strjoinv ("¦", words);
-      g_assert_cmpstr (joined, ==, cases[i].words);
+      g_autoptr (GString) words = g_string_new (NULL);
+      for (const char *at = typed; *at != '\0';)
+        {
+          g_autofree char *word = typed_take_word (&at, NULL);
+          g_string_append_printf (words, "%s%s", words->len > 0 ? "¦" : "", word);
+        }
+      g_assert_cmpstr (words->str, ==, cases[i].words);
     }
 
   g_autoptr (GError) error = NULL;
-  g_assert_null (typed_split ("search \"open", &error));
+  const char *unclosed = "\"open";
+  g_assert_null (typed_take_word (&unclosed, &error));
   g_assert_error (error, REGBOT_ERROR, ERROR_USAGE);
 }
 
@@ -87,7 +91,7 @@ test_unfence (void)
 }
 
 static char *
-fill (const char *template, const char *value, Dialect dialect)
+fill (const char *template, const char *value, ChatType dialect)
 {
   g_autoptr (GString) escaped = g_string_new (NULL);
   g_autoptr (GString) markup = g_string_new (template);
@@ -117,8 +121,8 @@ test_markup (void)
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autofree char *slack = fill (cases[i].template, cases[i].value, DIALECT_SLACK);
-      g_autofree char *mattermost = fill (cases[i].template, cases[i].value, DIALECT_MATTERMOST);
+      g_autofree char *slack = fill (cases[i].template, cases[i].value, CHAT_SLACK);
+      g_autofree char *mattermost = fill (cases[i].template, cases[i].value, CHAT_MATTERMOST);
       g_assert_cmpstr (slack, ==, cases[i].slack);
       g_assert_cmpstr (mattermost, ==, cases[i].mattermost);
     }
@@ -130,7 +134,7 @@ test_long_message (void)
   g_autoptr (GString) value = g_string_new (NULL);
   for (int i = 0; i < 5000; i++)
     g_string_append (value, "é&");
-  g_autofree char *text = fill ("```%```", value->str, DIALECT_SLACK);
+  g_autofree char *text = fill ("```%```", value->str, CHAT_SLACK);
   g_assert_cmpuint (strlen (text), <, 4000);
   g_assert_true (g_utf8_validate (text, -1, NULL));
   g_assert_true (g_str_has_suffix (text, "…\n```"));

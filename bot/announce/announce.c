@@ -1,0 +1,58 @@
+#include "bot/announce/news.h"
+#include "bot/ports/notifier.h"
+#include "bot/ports/store_chat.h"
+
+#define SHOWN_OF_A_KIND 5
+
+/* {KIND: {count, items, more}} */
+static json_object *
+view_make (json_object *news)
+{
+  json_object *view = json_object_new_object ();
+  JSON_FOREACH (item, news)
+    {
+      const char *kind = json_get_string (item, "kind");
+      json_object *group = json_get (view, kind);
+      if (group == NULL)
+        json_put_array (group = json_put_object (view, kind), "items");
+
+      gint64 count = json_get_int (group, "count") + 1;
+      json_put_int (group, "count", count);
+      json_put_int (group, "more", MAX (count - SHOWN_OF_A_KIND, 0));
+      if (count <= SHOWN_OF_A_KIND)
+        json_append (json_get (group, "items"), json_object_get (json_get (item, "facts")));
+    }
+  return view;
+}
+
+static gboolean
+chat_tell (Bot *bot, const ChatConfig *chat, json_object *news, json_object *summary, GError **error)
+{
+  g_autoptr (json_object) untold = store_news_untold (bot->store, chat->name, news, error);
+  if (untold == NULL)
+    return FALSE;
+  g_autoptr (json_object) view = view_make (untold);
+  if (json_length (untold) > 0 && !notifier_post (bot, chat, "chat/announcement", view, error))
+    return FALSE;
+  json_put_int (summary, chat->name, json_length (untold));
+  return store_news_told (bot->store, chat->name, news, bot->now, error);
+}
+
+gboolean
+news_announce (Bot *bot, gint64 polling_since, json_object *summary, GError **error)
+{
+  Bot for_chat = *bot;
+  for_chat.surface = SURFACE_CHAT;
+  g_autoptr (json_object) news = NULL;
+  gboolean all_told = TRUE;
+  for (guint i = 0; i < bot->config->chat->len; i++)
+    {
+      const ChatConfig *chat = bot->config->chat->pdata[i];
+      if (!chat_has_webhook (chat))
+        continue;
+      if (news == NULL && (news = news_gather (&for_chat, polling_since, error)) == NULL)
+        return FALSE;
+      all_told &= chat_tell (&for_chat, chat, news, summary, all_told ? error : NULL);
+    }
+  return all_told;
+}

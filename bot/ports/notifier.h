@@ -1,0 +1,9 @@
+/* Messages that nobody asked for, sent to a chat's incoming webhook. */
+#pragma once
+
+#include "bot/bot.h"
+
+/* Renders @template, which is written in chat markup (docs/chat.md), and posts it as one message to @chat,
+ * for which chat_has_webhook () holds. The template also sees `public_url` and `live`. */
+gboolean notifier_post (Bot *bot, const ChatConfig *chat, const char *template, json_object *view,
+                        GError **error);
