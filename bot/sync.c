@@ -1,13 +1,6 @@
 #include "bot/stages.h"
 
-#pragma weak collect_bugs
-#pragma weak collect_payloads
-#pragma weak collect_runs
-#pragma weak match_runs
 #pragma weak match_rules
-#pragma weak decide_actions
-#pragma weak deliver_outbox
-#pragma weak retain
 
 static const struct
 {

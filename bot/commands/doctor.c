@@ -1,10 +1,6 @@
 #include "bot/commands/command.h"
 #include "bot/stages.h"
 
-#pragma weak check_ci_sources
-#pragma weak check_payload_sources
-#pragma weak check_tracker
-
 json_object *
 check_report (json_object *checks, const char *kind, const char *name, const GError *problem)
 {
@@ -26,12 +22,9 @@ doctor_run (Bot *bot, G_GNUC_UNUSED json_object *args, G_GNUC_UNUSED GError **er
   g_autoptr (GError) damage = NULL;
   store_check (bot->store, &damage);
   check_report (checks, "store", bot->config->state_dir, damage);
-  if (check_ci_sources)
-    check_ci_sources (bot, checks);
-  if (check_payload_sources)
-    check_payload_sources (bot, checks);
-  if (check_tracker)
-    check_tracker (bot, checks);
+  check_ci_sources (bot, checks);
+  check_payload_sources (bot, checks);
+  check_tracker (bot, checks);
 
   gboolean ok = TRUE;
   JSON_FOREACH (check, checks)

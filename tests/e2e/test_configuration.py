@@ -15,7 +15,7 @@ CLEAN = "state_dir: données\nmode: live\nretention: 30d\n"
 ], ids=["clean", "crlf", "bom", "utf-16", "capitals", "comments"])
 def test_saved_forms_give_the_same_result(regbot, saved):
     regbot.write("regbot.yaml", saved)
-    assert regbot.json("doctor")["live"] is True
+    assert regbot.json("status")["live"] is True
     assert (regbot.folder / "données" / "regbot.db").exists()
 
 
