@@ -1,7 +1,7 @@
 #include "bot/commands/command.h"
-#include "bot/match/known_bugs.h"
 #include "bot/match/match_json.h"
 #include "bot/ports/input.h"
+#include "bot/triage/pasted_log.h"
 #include "bot/util/error.h"
 
 #include <string.h>
@@ -9,17 +9,15 @@
 #define MAX_FILE_SIZE ((gsize)64 * 1024 * 1024)
 
 /* @fields is the command's arguments or a line of a batch. */
-static json_object *
-decide (Bot *bot, Matcher *matcher, json_object *fields, const char *text, GError **error)
+static MatchQuery
+query_from (json_object *fields, const char *text)
 {
-  MatchQuery query = { json_get_string (fields, "test"), text, json_get_string (fields, "job"),
-                       json_get_string (fields, "release") };
-  g_autoptr (Match) match = matcher_decide (matcher, &query);
-  return match_to_json (bot, match, error);
+  return (MatchQuery){ json_get_string (fields, "test"), text, json_get_string (fields, "job"),
+                       json_get_string (fields, "release"), .lists_faint = TRUE };
 }
 
 static json_object *
-decide_batch_line (Bot *bot, Matcher *matcher, const char *line, GError **error)
+decide_batch_line (Bot *bot, Triage *triage, const char *line, GError **error)
 {
   g_autoptr (json_object) fields = json_parse (line, -1, error);
   if (fields == NULL)
@@ -29,7 +27,9 @@ decide_batch_line (Bot *bot, Matcher *matcher, const char *line, GError **error)
     return fail_null (error,
                       "expected an object with a string \"text\", such as {\"id\": 1, \"text\": \"...\"}");
 
-  json_object *answer = decide (bot, matcher, fields, text, error);
+  MatchQuery query = query_from (fields, text);
+  g_autoptr (Match) match = triage_decide (triage, &query, NULL, error);
+  json_object *answer = match != NULL ? match_to_json (bot, match, error) : NULL;
   if (answer != NULL)
     json_put (answer, "id", json_object_get (json_get (fields, "id")));
   return answer;
@@ -39,8 +39,8 @@ static json_object *
 match_batch (Bot *bot, const char *path, GError **error)
 {
   g_autofree char *contents = input_read_text (path, MAX_FILE_SIZE, error);
-  g_autoptr (Matcher) matcher = contents != NULL ? known_bugs_load (bot, error) : NULL;
-  if (matcher == NULL)
+  g_autoptr (Triage) triage = contents != NULL ? triage_open (bot, error) : NULL;
+  if (triage == NULL)
     return NULL;
 
   g_autoptr (json_object) answers = json_object_new_array ();
@@ -50,7 +50,7 @@ match_batch (Bot *bot, const char *path, GError **error)
       char *line = g_strstrip (strsep (&rest, "\n"));
       if (*line == '\0')
         continue;
-      json_object *answer = decide_batch_line (bot, matcher, line, error);
+      json_object *answer = decide_batch_line (bot, triage, line, error);
       if (answer == NULL)
         {
           g_prefix_error (error, "%s:%u: ", path, number);
@@ -87,8 +87,13 @@ match_run (Bot *bot, json_object *args, GError **error)
     return NULL;
   if (text[strspn (text, " \t\r\n")] == '\0' && json_get (args, "test") == NULL)
     return fail_null_with (error, ERROR_USAGE, "there is no text to match");
-  g_autoptr (Matcher) matcher = known_bugs_load (bot, error);
-  return matcher != NULL ? decide (bot, matcher, args, text, error) : NULL;
+  g_autoptr (Triage) triage = triage_open (bot, error);
+  if (triage == NULL)
+    return NULL;
+  MatchQuery query = query_from (args, text);
+  g_autoptr (Match) match = query.test != NULL ? triage_decide (triage, &query, NULL, error)
+                                               : pasted_log_decide (triage, &query, error);
+  return match != NULL ? match_to_json (bot, match, error) : NULL;
 }
 
 static const Param params[] = {

@@ -1,185 +1,208 @@
 #include "bot/match/likeness.h"
 
 #include <math.h>
+#include <string.h>
 
-#define HAS(term, kind) (((term)->kinds >> SIGNATURE_##kind) & 1)
+/* Added to denominators, so that a text of a few commonplace words is not "fully covered". */
+#define DAMPING 0.5
+#define REAL_MESSAGE_MASS 4.0
 
-static double
-share (double part, double whole)
+#define KIND_BIT(kind) (1 << (kind))
+
+typedef struct
 {
-  return whole > 0 ? part / whole : 0;
+  const Profile *failure, *bug;
+  const ProfileTerm **partners; /* for each of the bug's terms, the failure's or NULL */
+  guint n_lines;                /* of the failure, that are compared one by one */
+
+  Likeness *likeness;
+  double found[PROFILE_LEADING_LINES]; /* how like each is to the nearest line of the bug, from 0 to 1 */
+} Comparison;
+
+static void
+raise_to (double *value, double least)
+{
+  *value = MAX (*value, least);
 }
 
-const LinePair *
-likeness_evidence (const Likeness *likeness)
+static gboolean
+is_word (const ProfileTerm *term)
 {
-  gboolean texts_agree = likeness->alignment.cause + likeness->alignment.places >= 2;
-  return texts_agree || likeness->text.worth >= likeness->test.worth ? &likeness->text : &likeness->test;
+  return term->kind == TERM_WORD || term->kind == TERM_NAME;
+}
+
+static gboolean
+is_name_of_test_and_text (const ProfileTerm *term)
+{
+  return term->kind == TERM_NAME && term->line_kinds & KIND_BIT (SIGNATURE_TEST)
+         && term->line_kinds != KIND_BIT (SIGNATURE_TEST);
+}
+
+static void
+compare_terms (Comparison *comparison)
+{
+  const Profile *failure = comparison->failure, *bug = comparison->bug;
+  double *features = comparison->likeness->features;
+  double product = 0, known = 0, details = 0, discussed = 0;
+  for (guint i = 0, j = 0; i < failure->terms->len; i++)
+    {
+      const ProfileTerm *term = profile_term (failure, i);
+      double value = term->weight * term->rarity * term->rarity;
+      known += term->n_bugs > 0 ? value : 0;
+      while (j < bug->terms->len && profile_term (bug, j)->term < term->term)
+        j++;
+      if (j == bug->terms->len || profile_term (bug, j)->term != term->term)
+        {
+          raise_to (&features[FEATURE_NAME_IN_TEST], is_name_of_test_and_text (term) ? term->rarity : 0);
+          continue;
+        }
+      comparison->partners[j] = term;
+      product += value;
+      details += term->kind == TERM_DETAIL ? term->rarity * term->rarity : 0;
+      discussed +=
+          is_word (term) && profile_term (bug, j)->line_kinds & KIND_BIT (SIGNATURE_PROSE) ? value : 0;
+    }
+  /* Square roots spread out the low values, among which most decisions fall. */
+  features[FEATURE_COSINE] = sqrt (product / (hypot (failure->norm, DAMPING) * hypot (bug->norm, DAMPING)));
+  features[FEATURE_COVERAGE] = sqrt (product / (known + DAMPING));
+  features[FEATURE_DETAILS] =
+      sqrt (details / (hypot (failure->detail_norm, DAMPING) * hypot (bug->detail_norm, DAMPING)));
+  features[FEATURE_DISCUSSED] = log1p (discussed);
+}
+
+/* The rarity of the rarest name in the bug's @line that the failure lacks. */
+static double
+foreign_name (const Comparison *comparison, const ProfileLine *line)
+{
+  double rarity = 0;
+  for (guint i = 0; i < line->terms->len; i++)
+    {
+      guint index = g_array_index (line->terms, guint, i);
+      const ProfileTerm *term = profile_term (comparison->bug, index);
+      raise_to (&rarity, term->kind == TERM_NAME && comparison->partners[index] == NULL ? term->rarity : 0);
+    }
+  return rarity;
+}
+
+static void
+compare_summary (Comparison *comparison, const ProfileLine *summary)
+{
+  double *features = comparison->likeness->features;
+  for (guint i = 0; i < summary->terms->len; i++)
+    {
+      const ProfileTerm *term = comparison->partners[g_array_index (summary->terms, guint, i)];
+      raise_to (&features[FEATURE_IN_SUMMARY],
+                term != NULL && is_word (term) ? term->rarity * term->weight : 0);
+    }
+}
+
+static void
+compare_pair (Comparison *comparison, const ProfileLine *own, const ProfileLine *quoted, double shared)
+{
+  Likeness *likeness = comparison->likeness;
+  double dice = 2 * shared / (own->mass + quoted->mass);
+  gboolean is_test = own->signature->kind == SIGNATURE_TEST || quoted->signature->kind == SIGNATURE_TEST;
+  if (own->signature->kind == SIGNATURE_TEST)
+    raise_to (&likeness->features[FEATURE_SAME_TEST], dice * dice);
+  if (!is_test)
+    raise_to (&comparison->found[own - profile_line (comparison->failure, 0)], dice);
+
+  LinePair pair = { own, quoted, shared, shared * sqrt (dice) * own->weight };
+  LinePair *best = is_test ? &likeness->test : &likeness->text;
+  if (pair.worth > best->worth)
+    *best = pair;
+}
+
+/* Compares one of the bug's lines with all of the failure's at once, through the bits of each shared term. */
+static void
+compare_line (Comparison *comparison, const ProfileLine *quoted)
+{
+  double shared[PROFILE_LEADING_LINES];
+  memset (shared, 0, comparison->n_lines * sizeof *shared);
+  for (guint i = 0; i < quoted->terms->len; i++)
+    {
+      const ProfileTerm *term = comparison->partners[g_array_index (quoted->terms, guint, i)];
+      for (guint64 lines = term != NULL ? term->lines : 0; lines != 0; lines &= lines - 1)
+        shared[__builtin_ctzll (lines)] += term->rarity;
+    }
+  for (guint i = 0; i < comparison->n_lines; i++)
+    if (shared[i] > 0)
+      compare_pair (comparison, profile_line (comparison->failure, i), quoted, shared[i]);
+}
+
+static gboolean
+has_line_of_kind (const Profile *profile, SignatureKind kind)
+{
+  for (guint i = 0; i < profile->lines->len; i++)
+    if (profile_line (profile, i)->signature->kind == kind)
+      return TRUE;
+  return FALSE;
+}
+
+static double
+first_message_found (const Comparison *comparison)
+{
+  for (guint i = 0; i < comparison->n_lines; i++)
+    {
+      const ProfileLine *line = profile_line (comparison->failure, i);
+      if (line->signature->kind == SIGNATURE_MESSAGE && line->mass > REAL_MESSAGE_MASS)
+        return comparison->found[i];
+    }
+  return 0;
+}
+
+static double
+trace_not_found (const Comparison *comparison)
+{
+  double trace = 0, missing = 0;
+  for (guint i = 0; i < comparison->n_lines; i++)
+    {
+      const ProfileLine *line = profile_line (comparison->failure, i);
+      double mass = line->signature->kind == SIGNATURE_FRAME ? line->mass * line->weight : 0;
+      trace += mass;
+      missing += mass * (1 - comparison->found[i]);
+    }
+  return missing / (trace + 2 * DAMPING);
+}
+
+static void
+compare_lines (Comparison *comparison)
+{
+  const Profile *failure = comparison->failure, *bug = comparison->bug;
+  for (guint i = 0; i < bug->lines->len; i++)
+    {
+      compare_line (comparison, profile_line (bug, i));
+      if (profile_line (bug, i)->signature->comment == SIGNATURE_IN_SUMMARY)
+        compare_summary (comparison, profile_line (bug, i));
+    }
+
+  double *features = comparison->likeness->features;
+  features[FEATURE_FIRST_MESSAGE] = first_message_found (comparison);
+  if (has_line_of_kind (bug, SIGNATURE_FRAME))
+    features[FEATURE_OTHER_TRACE] = trace_not_found (comparison);
+  if (has_line_of_kind (failure, SIGNATURE_TEST) && has_line_of_kind (bug, SIGNATURE_TEST))
+    features[FEATURE_OTHER_TEST] = 1 - features[FEATURE_SAME_TEST];
+}
+
+static void
+compare_evidence (Comparison *comparison)
+{
+  Likeness *likeness = comparison->likeness;
+  const LinePair *pair = &likeness->text;
+  likeness->alignment = alignment_of (pair->failure->words, pair->bug->words);
+  likeness->features[FEATURE_LINE_COVERAGE] = pair->shared / (pair->failure->mass + DAMPING);
+  likeness->features[FEATURE_NAME_IN_LINE] = foreign_name (comparison, pair->bug);
 }
 
 void
-likeness_measure (const Profile *failure, const Profile *bug, Likeness *out)
+likeness_measure (const Profile *failure, const Profile *bug, Likeness *out_likeness)
 {
-  *out = (Likeness){ 0 };
-  double *f = out->features;
-  g_autofree const ProfileTerm **partners = g_new0 (const ProfileTerm *, bug->terms->len);
-  double all = 0, known = 0, msg = 0, frames = 0, names = 0, wq = 0, tests = 0, fq = 0;
-  double line_found[PROFILE_LEADING_LINES] = { 0 };
-  for (guint i = 0, j = 0; i < failure->terms->len; i++)
-    {
-      const ProfileTerm *t = profile_term (failure, i);
-      while (j < bug->terms->len && profile_term (bug, j)->term < t->term)
-        j++;
-      const ProfileTerm *b =
-          j < bug->terms->len && profile_term (bug, j)->term == t->term ? profile_term (bug, j) : NULL;
-      double m = t->rarity * t->weight;
-      all += m;
-      known += t->n_bugs ? m * t->rarity : 0;
-      msg += HAS (t, MESSAGE) * t->rarity * t->rarity;
-      gboolean fr = t->kinds == 1 << SIGNATURE_FRAME;
-      frames += fr * t->rarity * t->rarity;
-      names += t->role ? t->rarity : 0;
-      wq += t->is_pair ? 0 : m * m;
-      if (b == NULL)
-        {
-          if (t->role && HAS (t, TEST) && (t->kinds != 1 << SIGNATURE_TEST))
-            f[FEATURE_TEST_NAME_MISSING] = MAX (f[FEATURE_TEST_NAME_MISSING], t->rarity);
-          continue;
-        }
-      partners[j] = t;
-      f[FEATURE_COSINE] += m * b->rarity * b->weight;
-      f[FEATURE_WORD_COSINE] += t->is_pair ? 0 : m * b->rarity * b->weight;
-      f[FEATURE_COVERAGE] += m;
-      f[FEATURE_KNOWN_COVERAGE] += m * t->rarity;
-      f[FEATURE_MESSAGE_COVERAGE] += HAS (t, MESSAGE) * t->rarity * t->rarity;
-      f[FEATURE_FRAME_COVERAGE] += fr * t->rarity * t->rarity;
-      f[FEATURE_RARE_SHARED] += pow (t->rarity, 4) * t->weight * b->weight;
-      f[FEATURE_NAME_COVERAGE] += t->role ? t->rarity : 0;
-      if (t->is_source_line)
-        f[FEATURE_SOURCE_LINE] = MAX (f[FEATURE_SOURCE_LINE], m * t->rarity);
-      for (guint64 bits = t->lines; bits; bits &= bits - 1)
-        line_found[__builtin_ctzll (bits)] += t->rarity;
-    }
-  (void)tests;
-  (void)fq;
-  double wb = 0, bn = 0, bnf = 0, bm = 0, bmf = 0, bf = 0;
-  for (guint j = 0; j < bug->terms->len; j++)
-    {
-      const ProfileTerm *b = profile_term (bug, j);
-      wb += b->is_pair ? 0 : pow (b->rarity * b->weight, 2);
-      bf += HAS (b, FRAME) * b->rarity * b->rarity;
-      if (b->role)
-        bn += b->rarity * b->weight, bnf += partners[j] ? b->rarity * b->weight : 0;
-      if (HAS (b, MESSAGE))
-        bm += b->rarity * b->rarity, bmf += partners[j] ? b->rarity * b->rarity : 0;
-    }
-  f[FEATURE_BUG_NAME_COVERAGE] = share (bnf, bn + 1);
-  f[FEATURE_BUG_MESSAGE_COVERAGE] = share (bmf, bm + 1);
-  f[FEATURE_COSINE] = share (f[FEATURE_COSINE], failure->norm * bug->norm);
-  f[FEATURE_WORD_COSINE] = share (f[FEATURE_WORD_COSINE], sqrt (wq * wb));
-  f[FEATURE_COVERAGE] = share (f[FEATURE_COVERAGE], all);
-  f[FEATURE_KNOWN_COVERAGE] = share (f[FEATURE_KNOWN_COVERAGE], known);
-  f[FEATURE_MESSAGE_COVERAGE] = share (f[FEATURE_MESSAGE_COVERAGE], msg);
-  f[FEATURE_FRAME_COSINE] = share (f[FEATURE_FRAME_COVERAGE], sqrt ((frames + 2) * (bf + 2)));
-  f[FEATURE_FRAME_COVERAGE] = share (f[FEATURE_FRAME_COVERAGE], frames + 2);
-  f[FEATURE_RARE_SHARED] = log1p (f[FEATURE_RARE_SHARED]);
-  f[FEATURE_NAME_MISSING] = log1p (names - f[FEATURE_NAME_COVERAGE]);
-  f[FEATURE_NAME_COVERAGE] = share (f[FEATURE_NAME_COVERAGE], names + 1);
-  f[FEATURE_BUG_SIZE] = log1p (bug->norm);
-  f[FEATURE_FAILURE_SIZE] = log1p (failure->norm);
-
-  guint n = MIN (failure->lines->len, PROFILE_LEADING_LINES);
-  double best_dice[PROFILE_LEADING_LINES] = { 0 }, best = 0;
-  double dot = 0, norm = 0;
-  g_autofree int *seen = g_new0 (int, bug->terms->len);
-  for (guint j = 0; j < bug->lines->len; j++)
-    {
-      const ProfileLine *line = profile_line (bug, j);
-      double shared[PROFILE_LEADING_LINES] = { 0 }, found = 0;
-      int passage = line->signature->comment + 2;
-      for (guint k = 0; k < line->terms->len; k++)
-        {
-          guint index = g_array_index (line->terms, guint, k);
-          const ProfileTerm *t = partners[index], *b = profile_term (bug, index);
-          if (seen[index] != passage)
-            {
-              seen[index] = passage;
-              norm += pow (b->rarity * line->weight, 2);
-              dot += t ? b->rarity * line->weight * t->rarity * t->weight : 0;
-            }
-          if (t == NULL)
-            continue;
-          found += b->rarity;
-          for (guint64 bits = t->lines; bits; bits &= bits - 1)
-            shared[__builtin_ctzll (bits)] += MIN (t->rarity, b->rarity);
-        }
-      if (j + 1 == bug->lines->len || line[1].signature->comment != line->signature->comment)
-        {
-          f[FEATURE_PASSAGE] = MAX (f[FEATURE_PASSAGE], share (dot, sqrt (norm + 1) * failure->norm));
-          dot = norm = 0;
-        }
-      if (line->signature->comment == SIGNATURE_IN_SUMMARY)
-        {
-          f[FEATURE_SUMMARY] = MAX (f[FEATURE_SUMMARY], share (found, line->mass + 1));
-          f[FEATURE_SUMMARY_MASS] = MAX (f[FEATURE_SUMMARY_MASS], log1p (found));
-        }
-      if (line->signature->kind == SIGNATURE_MESSAGE)
-        f[FEATURE_BUG_KEY] = MAX (f[FEATURE_BUG_KEY], share (found, line->mass + 3));
-      for (guint i = 0; i < n; i++)
-        {
-          const ProfileLine *own = profile_line (failure, i);
-          double dice = share (2 * shared[i], own->mass + line->mass);
-          if ((own->signature->kind == SIGNATURE_TEST || line->signature->kind == SIGNATURE_TEST)
-              && shared[i] * sqrt (dice) * own->weight > out->test.worth)
-            out->test = (LinePair){ own, line, shared[i] * sqrt (dice) * own->weight };
-          if (own->signature->kind == SIGNATURE_TEST)
-            {
-              f[FEATURE_SAME_TEST] = MAX (f[FEATURE_SAME_TEST], dice * dice);
-              if (line->signature->kind == SIGNATURE_TEST)
-                f[FEATURE_OTHER_TEST] = 1;
-              continue;
-            }
-          if (line->signature->kind == SIGNATURE_TEST)
-            continue;
-          best_dice[i] = MAX (best_dice[i], dice);
-          double worth = shared[i] * sqrt (dice) * own->weight;
-          if (worth > best)
-            {
-              out->text.worth = best = worth;
-              out->text.failure = own;
-              out->text.bug = line;
-              f[FEATURE_LINE_DICE] = dice * own->weight;
-            }
-        }
-    }
-  f[FEATURE_OTHER_TEST] *= 1 - f[FEATURE_SAME_TEST];
-  f[FEATURE_LINE_MASS] = log1p (best);
-  double key = 0, total = 0;
-  gboolean first = TRUE;
-  for (guint i = 0; i < n; i++)
-    {
-      const ProfileLine *own = profile_line (failure, i);
-      if (own->signature->kind == SIGNATURE_TEST)
-        continue;
-      double importance = own->mass * own->weight;
-      total += importance;
-      f[FEATURE_LINES_COVERAGE] += importance * best_dice[i] * best_dice[i];
-      if (first && own->signature->kind == SIGNATURE_MESSAGE && own->mass > 4)
-        first = FALSE, f[FEATURE_FIRST_DICE] = best_dice[i];
-      if (importance > key)
-        {
-          key = importance;
-          f[FEATURE_KEY_DICE] = best_dice[i];
-          f[FEATURE_KEY_COVERAGE] = line_found[i] / own->mass;
-        }
-    }
-  f[FEATURE_LINES_COVERAGE] = share (f[FEATURE_LINES_COVERAGE], total);
-  if (out->text.failure == NULL)
-    return;
-  Alignment a = out->alignment = alignment_of (out->text.failure->words, out->text.bug->words);
-  f[FEATURE_CAUSE] = log1p (a.cause);
-  f[FEATURE_DIVERGES] = log1p (MIN (a.failure.after, a.bug.after));
-  f[FEATURE_INSIDE] = log1p (MIN (a.failure.inside, a.bug.inside));
-  f[FEATURE_OTHER_PLACE] = a.failure.places && a.bug.places;
-  f[FEATURE_OTHER_IDENTITY] = a.failure.identities && a.bug.identities;
+  *out_likeness = (Likeness){ .n_printed = bug->n_printed };
+  g_autofree const ProfileTerm **partners = g_new0 (const ProfileTerm *, bug->terms->len + 1);
+  Comparison comparison = { failure, bug, partners, MIN (failure->lines->len, PROFILE_LEADING_LINES),
+                            out_likeness };
+  compare_terms (&comparison);
+  compare_lines (&comparison);
+  if (out_likeness->text.bug != NULL)
+    compare_evidence (&comparison);
 }

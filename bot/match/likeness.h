@@ -1,42 +1,41 @@
-/* The ways in which a failure is like one bug. */
+/* The ways in which a failure is like one bug, or unlike it. */
 #pragma once
 
 #include "bot/match/alignment.h"
 #include "bot/match/profile.h"
 
-#define FEATURES(X)                                                                                          \
-  X (COSINE)                                                                                                 \
-  X (COVERAGE)                                                                                               \
-  X (KNOWN_COVERAGE) X (MESSAGE_COVERAGE) X (FRAME_COVERAGE) X (RARE_SHARED) X (PASSAGE) X (SUMMARY)         \
-      X (SUMMARY_MASS) X (SOURCE_LINE) X (NAME_COVERAGE) X (NAME_MISSING) X (BUG_NAME_COVERAGE)              \
-          X (SAME_TEST) X (OTHER_TEST) X (TEST_NAME_MISSING) X (LINE_DICE) X (LINE_MASS) X (KEY_DICE)        \
-              X (KEY_COVERAGE) X (LINES_COVERAGE) X (BUG_MESSAGE_COVERAGE) X (BUG_KEY) X (BUG_SIZE)          \
-                  X (CAUSE) X (DIVERGES) X (OTHER_PLACE) X (OTHER_IDENTITY) X (INSIDE) X (FIRST_DICE)        \
-                      X (WORD_COSINE) X (RETRIEVAL) X (FAILURE_SIZE) X (FRAME_COSINE)
-
+/* Most lie between 0 and 1. tests/tuning/fit.py reads their names from here. */
 typedef enum
 {
-#define X(name) FEATURE_##name,
-  FEATURES (X)
-#undef X
-      N_FEATURES
+  FEATURE_COSINE,        /* of the two whole texts */
+  FEATURE_COVERAGE,      /* the share of the failure that the bug has, of what any bug has */
+  FEATURE_DETAILS,       /* the cosine of their versions and numbers */
+  FEATURE_DISCUSSED,     /* rare words of the failure that people use in the bug */
+  FEATURE_IN_SUMMARY,    /* the rarest word of the failure that is in the bug's summary */
+  FEATURE_FIRST_MESSAGE, /* how like some line of the bug the failure's first real message is */
+  FEATURE_LINE_COVERAGE, /* the share of the evidence line that the bug's line has */
+  FEATURE_OTHER_TRACE,   /* both have a stack trace: the share of the failure's that the bug's lacks */
+  FEATURE_SAME_TEST,     /* how like some line of the bug the test's name is */
+  FEATURE_OTHER_TEST,    /* the bug names a test, and not this one */
+  FEATURE_NAME_IN_LINE,  /* the bug's evidence line has a name that the failure lacks */
+  FEATURE_NAME_IN_TEST,  /* the test and its text have a name that the bug lacks */
+  N_FEATURES
 } Feature;
 
 typedef struct
 {
   const ProfileLine *failure, *bug; /* NULL if no two lines share a term */
+  double shared;                    /* the mass of the terms that both have */
   double worth;
 } LinePair;
 
 typedef struct
 {
   double features[N_FEATURES];
-  LinePair text;       /* the lines that agree best, tests' names aside */
+  LinePair text;       /* the lines that agree best, tests' names aside: the evidence */
   LinePair test;       /* the lines that agree best, of which one or both are a test's name */
   Alignment alignment; /* of @text */
+  guint n_printed;     /* lines of machine output in the bug */
 } Likeness;
-
-/* The lines to show a person. */
-const LinePair *likeness_evidence (const Likeness *likeness);
 
 void likeness_measure (const Profile *failure, const Profile *bug, Likeness *out_likeness);

@@ -44,7 +44,10 @@ is_frame (const char *masked)
   if (at != NULL && strpbrk (at + strlen ("at "), "(/") != NULL && strpbrk (at, ".<") != NULL
       && (at == masked || memchr (masked, ' ', at - masked) == NULL))
     return TRUE;
-  if (g_str_has_prefix (masked, "<n> ") && strstr (masked, " <id> ") != NULL && strstr (masked, " + <"))
+  if ((g_str_has_suffix (masked, ".java:<n>)") || g_str_has_suffix (masked, "(Native Method)"))
+      && strstr (masked, "Exception: ") == NULL)
+    return TRUE;
+  if (strstr (masked, " <id> ") != NULL && g_str_has_suffix (masked, " + <n>"))
     return TRUE;
   if (strchr (masked, ' ') == NULL || strstr (masked, "(<id>, ") != NULL || strstr (masked, "({<id>, "))
     return strchr (masked, '.') != NULL

@@ -65,13 +65,15 @@ add_contender (const Matcher *matcher, const Contender *contender, GArray *findi
   Finding finding = { matcher->families->pdata[contender->family], contender->confidence };
   if (contender->is_quoted)
     finding.confidence = MAX (finding.confidence, QUOTED_CONFIDENCE);
-  if (contender->may_link && finding.confidence >= matcher->link_confidence)
+  if (contender->is_faint)
+    finding.outcome = MATCH_NONE;
+  else if (contender->may_link && finding.confidence >= matcher->link_confidence)
     finding.outcome = MATCH_LINKED;
   else if (finding.confidence >= CANDIDATE_CONFIDENCE
            || likeness->features[FEATURE_SAME_TEST] >= SAME_TEST_LIKENESS)
     finding.outcome = MATCH_CANDIDATES;
 
-  const LinePair *pair = likeness_evidence (likeness);
+  const LinePair *pair = judgement_evidence (contender);
   if (pair->bug == NULL)
     return;
   finding.line = pair->failure->signature->quote;
@@ -173,8 +175,8 @@ matcher_decide (Matcher *matcher, const MatchQuery *query)
 {
   g_autoptr (GPtrArray) lines = failure_lines_read (query, matcher->is_routine, matcher->routine_data);
   g_autoptr (Profile) failure = profile_new (lines, ranking_index (matcher->ranking));
-  g_autoptr (GArray) contenders = ranking_rank (matcher->ranking, failure);
-  judgement_weigh (failure, contenders);
+  g_autoptr (GArray) contenders = ranking_rank (matcher->ranking, failure, query->lists_faint);
+  judgement_weigh (failure, contenders, matcher->families->len);
 
   g_autoptr (GArray) findings = g_array_new (FALSE, FALSE, sizeof (Finding));
   for (guint i = 0; i < contenders->len; i++)

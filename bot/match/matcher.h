@@ -16,10 +16,11 @@ typedef enum
 
 typedef struct
 {
-  const char *test;    /* NULL for a log */
-  const char *text;    /* one line or many, as printed: search links look for the unmasked text */
-  const char *job;     /* NULL if unknown; a search link may be limited to some jobs */
-  const char *release; /* NULL if unknown; picks among a bug's clones */
+  const char *test;     /* NULL for a log */
+  const char *text;     /* one line or many, as printed: search links look for the unmasked text */
+  const char *job;      /* NULL if unknown; a search link may be limited to some jobs */
+  const char *release;  /* NULL if unknown; picks among a bug's clones */
+  gboolean lists_faint; /* also list bugs that are hardly like it. It takes longer and changes no outcome. */
 } MatchQuery;
 
 #define MATCH_IN_SUMMARY SIGNATURE_IN_SUMMARY

@@ -4,24 +4,32 @@
 
 #include <math.h>
 
-#define SIZE_POWER 0.2
-
-#define MAX_CONTENDERS 20
+#define MAX_CONTENDERS 30
 #define MAX_POSTINGS 500 /* a term that more bugs hold finds none of them; it still counts in comparing */
 #define MAX_KEPT_TERMS (1000 * 1000) /* of the bugs' profiles; they take about 50 bytes each */
+
+/* A bug is faint when it shares less than this part of the failure's mass, within these bounds. */
+#define FAINT_SHARE 0.25
+#define FAINT_LEAST 1.0
+#define FAINT_MOST 2.0
+
+/* A long bug shares more by chance. Its score is divided by this power of its lines, plus a few. */
+#define SIZE_POWER 0.25
+#define SIZE_BASE 10
 
 typedef struct
 {
   guint family;
   float score;
+  gboolean is_faint;
 } Hit;
 
 struct Ranking
 {
   GPtrArray *families;
   TermIndex *index;
-  float *sizes;  /* by family: a rough length of its vector, so that long bugs do not crowd out others */
-  float *scores; /* by family; all 0 between calls */
+  float *sizes;         /* by family */
+  float *shared;        /* by family; all 0 between calls */
   GHashTable *profiles; /* by family, made when it first contends */
   gsize kept_terms;
   GHashTable *routine; /* from a Signature to whether it is routine */
@@ -36,7 +44,7 @@ ranking_new (GPtrArray *families)
   ranking->families = families;
   ranking->index = term_index_new ();
   ranking->sizes = g_new0 (float, families->len);
-  ranking->scores = g_new0 (float, families->len);
+  ranking->shared = g_new0 (float, families->len);
   ranking->profiles = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)profile_free);
   ranking->routine = g_hash_table_new (NULL, NULL);
   for (guint i = 0; i < families->len; i++)
@@ -45,7 +53,7 @@ ranking_new (GPtrArray *families)
       for (guint j = 0; j < signatures->len; j++)
         if (((const Signature *)signatures->pdata[j])->kind != SIGNATURE_SEARCH)
           profile_index_signature (ranking->index, i, signatures->pdata[j]);
-      ranking->sizes[i] = pow (signatures->len + 10, SIZE_POWER);
+      ranking->sizes[i] = pow (signatures->len + SIZE_BASE, SIZE_POWER);
     }
   term_index_finish (ranking->index, families->len);
   return ranking;
@@ -56,7 +64,7 @@ ranking_free (Ranking *ranking)
 {
   term_index_free (ranking->index);
   g_free (ranking->sizes);
-  g_free (ranking->scores);
+  g_free (ranking->shared);
   g_hash_table_unref (ranking->profiles);
   g_hash_table_unref (ranking->routine);
   g_free (ranking);
@@ -118,12 +126,18 @@ profile_of (Ranking *ranking, Family *family)
   return profile;
 }
 
+static gboolean
+hit_is_before (const Hit *first, const Hit *second)
+{
+  return first->is_faint != second->is_faint ? second->is_faint : first->score > second->score;
+}
+
 /* Keeps @best, the MAX_CONTENDERS best hits so far, in order. */
 static void
 keep_best (GArray *best, Hit hit)
 {
   guint at = best->len;
-  while (at > 0 && g_array_index (best, Hit, at - 1).score < hit.score)
+  while (at > 0 && hit_is_before (&hit, &g_array_index (best, Hit, at - 1)))
     at--;
   if (at == MAX_CONTENDERS)
     return;
@@ -131,33 +145,42 @@ keep_best (GArray *best, Hit hit)
   g_array_set_size (best, MIN (best->len, MAX_CONTENDERS));
 }
 
+/* Adds up, in ranking->shared, how much of @failure each family has. Gives the families that have any. */
 static GArray *
-retrieve (Ranking *ranking, const Profile *failure)
+sum_shared (Ranking *ranking, const Profile *failure)
 {
-  g_autoptr (GArray) touched = g_array_new (FALSE, FALSE, sizeof (guint));
+  GArray *touched = g_array_new (FALSE, FALSE, sizeof (guint));
   for (guint i = 0; i < failure->terms->len; i++)
     {
       const ProfileTerm *term = profile_term (failure, i);
-      if (term->n_bugs == 0 || term->n_bugs > MAX_POSTINGS)
+      float worth = term->rarity * term->weight;
+      if (worth == 0 || term->n_bugs == 0 || term->n_bugs > MAX_POSTINGS)
         continue;
       guint count = 0;
       const Posting *postings = term_index_find (ranking->index, term->term, &count);
-      float worth = term->rarity * term->rarity * term->weight;
       for (guint j = 0; j < count; j++)
         {
-          guint family = postings[j].bug;
-          if (ranking->scores[family] == 0)
-            g_array_append_val (touched, family);
-          ranking->scores[family] += worth * (1 + postings[j].weight / (float)POSTING_FULL_WEIGHT) / 2;
+          if (ranking->shared[postings[j].bug] == 0)
+            g_array_append_val (touched, postings[j].bug);
+          ranking->shared[postings[j].bug] += worth;
         }
     }
+  return touched;
+}
 
+static GArray *
+retrieve (Ranking *ranking, const Profile *failure, gboolean with_faint)
+{
+  g_autoptr (GArray) touched = sum_shared (ranking, failure);
+  double least = CLAMP (FAINT_SHARE * failure->mass, FAINT_LEAST, FAINT_MOST);
   GArray *best = g_array_sized_new (FALSE, FALSE, sizeof (Hit), MAX_CONTENDERS + 1);
   for (guint i = 0; i < touched->len; i++)
     {
       guint family = g_array_index (touched, guint, i);
-      keep_best (best, (Hit){ family, ranking->scores[family] / ranking->sizes[family] });
-      ranking->scores[family] = 0;
+      Hit hit = { family, ranking->shared[family] / ranking->sizes[family], ranking->shared[family] < least };
+      if (with_faint || !hit.is_faint)
+        keep_best (best, hit);
+      ranking->shared[family] = 0;
     }
   return best;
 }
@@ -172,20 +195,19 @@ contender_compare (gconstpointer a, gconstpointer b)
 }
 
 GArray *
-ranking_rank (Ranking *ranking, const Profile *failure)
+ranking_rank (Ranking *ranking, const Profile *failure, gboolean with_faint)
 {
   if (ranking->kept_terms > MAX_KEPT_TERMS)
     forget_profiles (ranking);
 
-  g_autoptr (GArray) hits = retrieve (ranking, failure);
+  g_autoptr (GArray) hits = retrieve (ranking, failure, with_faint);
   GArray *contenders = g_array_sized_new (FALSE, FALSE, sizeof (Contender), hits->len);
   for (guint i = 0; i < hits->len; i++)
     {
-      Contender contender = { .family = g_array_index (hits, Hit, i).family };
-      likeness_measure (failure, profile_of (ranking, ranking->families->pdata[contender.family]),
+      const Hit *hit = &g_array_index (hits, Hit, i);
+      Contender contender = { hit->family, hit->is_faint };
+      likeness_measure (failure, profile_of (ranking, ranking->families->pdata[hit->family]),
                         &contender.likeness);
-      contender.likeness.features[FEATURE_RETRIEVAL] =
-          g_array_index (hits, Hit, i).score / g_array_index (hits, Hit, 0).score;
       for (guint feature = 0; feature < N_FEATURES; feature++)
         contender.score += rank_weights[feature] * contender.likeness.features[feature];
       g_array_append_val (contenders, contender);
@@ -197,7 +219,7 @@ ranking_rank (Ranking *ranking, const Profile *failure)
 gboolean
 ranking_touches (Ranking *ranking, const Profile *failure, const gboolean *is_marked)
 {
-  g_autoptr (GArray) hits = retrieve (ranking, failure);
+  g_autoptr (GArray) hits = retrieve (ranking, failure, FALSE);
   for (guint i = 0; i < hits->len; i++)
     if (is_marked[g_array_index (hits, Hit, i).family])
       return TRUE;

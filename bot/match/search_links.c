@@ -49,12 +49,31 @@ pattern_substance (const Pattern *pattern)
   return substance;
 }
 
+/* Gives NULL if the search or its filter of jobs is no valid regex. */
+static Pattern *
+compile (const Signature *search, Pattern **out_jobs)
+{
+  *out_jobs = search->jobs != NULL ? pattern_new (search->jobs, PATTERN_REGEX, NULL) : NULL;
+  return search->jobs == NULL || *out_jobs != NULL ? pattern_new (search->text, PATTERN_SMART_CASE, NULL)
+                                                   : NULL;
+}
+
+const char *
+search_link_weakness (const Signature *search)
+{
+  g_autoptr (Pattern) jobs = NULL;
+  g_autoptr (Pattern) pattern = compile (search, &jobs);
+  if (pattern == NULL)
+    return "invalid";
+  return pattern_substance (pattern) < MIN_SUBSTANCE ? "generic" : NULL;
+}
+
 static void
 add_link (SearchLinks *links, guint family, const Signature *search)
 {
-  g_autoptr (Pattern) pattern = pattern_new (search->text, PATTERN_SMART_CASE, NULL);
-  g_autoptr (Pattern) jobs = search->jobs != NULL ? pattern_new (search->jobs, PATTERN_REGEX, NULL) : NULL;
-  if (pattern == NULL || (search->jobs != NULL && jobs == NULL))
+  g_autoptr (Pattern) jobs = NULL;
+  g_autoptr (Pattern) pattern = compile (search, &jobs);
+  if (pattern == NULL)
     return;
   Link link = { family, search, g_steal_pointer (&jobs), pattern_substance (pattern) < MIN_SUBSTANCE };
   g_array_append_val (links->links, link);

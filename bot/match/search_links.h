@@ -22,3 +22,6 @@ void search_links_free (SearchLinks *links);
 /* An array of SearchHit. Lines for which @is_routine, if given, holds are passed over. */
 GArray *search_links_find (SearchLinks *links, const MatchQuery *query, RoutineCheck is_routine,
                            gpointer data);
+
+/* Why @search can link nothing: "invalid" or "generic". Otherwise NULL. */
+const char *search_link_weakness (const Signature *search);

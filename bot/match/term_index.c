@@ -29,9 +29,9 @@ term_index_free (TermIndex *index)
 }
 
 void
-term_index_add (TermIndex *index, guint bug, Term term, double weight)
+term_index_add (TermIndex *index, guint bug, Term term)
 {
-  Posting posting = { term, bug, (guint)(weight * POSTING_FULL_WEIGHT) };
+  Posting posting = { term, bug };
   g_array_append_val (index->postings, posting);
 }
 
@@ -58,9 +58,7 @@ term_index_finish (TermIndex *index, guint n_bugs)
   sort_by_half (spare, postings, count, HALF_BITS);
 
   for (guint i = 0; i < count; i++)
-    if (kept > 0 && postings[kept - 1].term == postings[i].term && postings[kept - 1].bug == postings[i].bug)
-      postings[kept - 1].weight = MAX (postings[kept - 1].weight, postings[i].weight);
-    else
+    if (kept == 0 || postings[kept - 1].term != postings[i].term || postings[kept - 1].bug != postings[i].bug)
       {
         postings[kept++] = postings[i];
         index->starts[(postings[i].term >> HALF_BITS) + 1]++;
@@ -100,5 +98,7 @@ double
 term_index_rarity (const TermIndex *index, guint count, double expected_share)
 {
   double bugs = index->n_bugs + PRIOR_BUGS;
-  return log ((bugs + 1) / (MAX (count, 1) + PRIOR_BUGS * expected_share)) / log (bugs);
+  double surprise = log ((bugs + 1) / (MAX (count, 1) + PRIOR_BUGS * expected_share)) / log (bugs);
+  /* Squared, or a runtime's forty words of boilerplate would outweigh the five that name the fault. */
+  return surprise * surprise;
 }

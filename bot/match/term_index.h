@@ -7,19 +7,17 @@
 typedef struct
 {
   Term term;
-  guint32 bug : 24;
-  guint32 weight : 8; /* of the best line that has it, in units of 1 / POSTING_FULL_WEIGHT */
-} Posting;
+  guint32 bug;
 
-#define POSTING_FULL_WEIGHT 255
+} Posting;
 
 typedef struct TermIndex TermIndex;
 
 TermIndex *term_index_new (void);
 void term_index_free (TermIndex *index);
 
-/* Bugs are added in order, and all of them before term_index_finish (). @weight is from 0 to 1. */
-void term_index_add (TermIndex *index, guint bug, Term term, double weight);
+/* Bugs are added in order, and all of them before term_index_finish (). */
+void term_index_add (TermIndex *index, guint bug, Term term);
 void term_index_finish (TermIndex *index, guint n_bugs);
 
 /* The postings of @term, one for each bug. */

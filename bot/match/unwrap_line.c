@@ -15,7 +15,7 @@ unescape (char *text)
 {
   char *out = text;
   for (const char *in = text; *in != '\0';)
-    if (shape_length (in, "\\uxxxx") > 0)
+    if (shape_length (in, "\\u%%%%") > 0)
       {
         gunichar c = 0;
         for (guint i = 2; i < 6; i++)
@@ -40,7 +40,7 @@ is_escaped (const char *text)
   if (strchr (text, '\\') == NULL)
     return FALSE;
   for (const char *colon = strstr (text, ":\\"); colon != NULL; colon = strstr (colon + 1, ":\\"))
-    if (colon > text && g_ascii_isupper (colon[-1]) && g_ascii_isalpha (colon[2]))
+    if (colon > text && g_ascii_isupper (colon[-1]) && (colon == text + 1 || !g_ascii_isalpha (colon[-2])))
       return FALSE;
   return TRUE;
 }

@@ -71,7 +71,9 @@ role_of (const char *line, const Word *word, const Word *previous)
     return ROLE_IDENTITY;
   if (is_labelled && shape_is_one_of (line + previous->start, previous->length, PLACE_CUES))
     return ROLE_PLACE;
-  gboolean has_suffix = text[word->length] == '-' && text[word->length + 1] == '<';
+  /* The kubelet writes pod-<id>_namespace. */
+  gboolean has_suffix = (text[word->length] == '-' && text[word->length + 1] == '<')
+                        || (word->start > 1 && text[-1] == '_' && text[-2] == '>');
   return has_suffix || memchr (text, '-', word->length) != NULL ? ROLE_PLACE : ROLE_NONE;
 }
 
@@ -128,7 +130,7 @@ mark_phrase (Word *words, guint count, const GArray *phrase)
   for (guint i = 0; i < phrase->len; i++)
     {
       words[i].is_stock = TRUE;
-      words[i].role = ROLE_NONE;
+      words[i].role = words[i].role == ROLE_PLACE ? ROLE_NONE : words[i].role;
     }
 }
 

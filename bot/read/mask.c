@@ -104,7 +104,8 @@ is_random (const char *word, const WordCounts *counts)
     return TRUE;
   if (length >= 6 && counts->digit_turns >= 3 && counts->digits * 4 >= length)
     return TRUE;
-  return length >= 16 && (counts->digits * 3 >= length || (counts->case_turns + counts->digit_turns) * 2 > length);
+  return length >= 16
+         && (counts->digits * 3 >= length || (counts->case_turns + counts->digit_turns) * 2 > length);
 }
 
 /* How much of a word such as "storage7fk2xw9bqd" is generated. */
@@ -193,9 +194,10 @@ static gsize
 node_length (const char *text, const GString *out)
 {
   static const char *const roles[] = { "-master-", "-worker-", "-m-", "-w-" };
-  if (shape_length (text, "ip-*-*-*-*") > 0 || ends_with (out, "node/"))
+  if (shape_length (text, "ip-*-*-*-*") > 0 || shape_length (text, "master-*") > 0
+      || shape_length (text, "worker-*") > 0 || ends_with (out, "node/"))
     return host_length (text);
-  if (shape_length (text, "ci-") == 0)
+  if (!g_str_has_prefix (text, "ci-"))
     return 0;
   gsize length = host_length (text);
   for (guint i = 0; i < G_N_ELEMENTS (roles); i++)
@@ -207,7 +209,7 @@ node_length (const char *text, const GString *out)
 static gsize
 uuid_length (const char *text)
 {
-  return shape_length (text, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx");
+  return shape_length (text, "%%%%%%%%-%%%%-%%%%-%%%%-%%%%%%%%%%%%");
 }
 
 static gsize
@@ -247,7 +249,7 @@ mask_value (const char *text, GString *out)
 static gsize
 build_folders_length (const char *text)
 {
-  gsize length = 0, folders = 0, last = 0, before_last = 0;
+  gsize length = shape_length (text, "@:"), folders = 0, last = 0, before_last = 0;
   for (; g_ascii_isalnum (text[length]) || (text[length] != '\0' && strchr ("/\\._-@+~", text[length]));
        length++)
     if (text[length] == '/' || text[length] == '\\')

@@ -105,7 +105,7 @@ read_grep (const char *text, G_GNUC_UNUSED gboolean *is_error)
 static gsize
 read_logcat (const char *text, gboolean *is_error)
 {
-  if (shape_length (text, "a/a") == 0 || strchr ("VDIWEF", *text) == NULL || !g_ascii_isupper (text[2]))
+  if (shape_length (text, "@/@") == 0 || strchr ("VDIWEF", *text) == NULL || !g_ascii_isupper (text[2]))
     return 0;
   *is_error = *text == 'E' || *text == 'F';
   return 2;

@@ -13,9 +13,9 @@ symbol_length (const char *text, char symbol)
     {
     case '9':
       return g_ascii_isdigit (*text);
-    case 'x':
+    case '%':
       return g_ascii_isxdigit (*text);
-    case 'a':
+    case '@':
       return g_ascii_isalpha (*text);
     case '*':
       while (g_ascii_isdigit (text[length]))
@@ -69,10 +69,10 @@ static gsize
 clock_length (const char *text)
 {
   static const char *const fractions[] = { ".*", ",999", NULL };
-  static const char *const zones[]
-      = { "Z", "+99:99", "-99:99", "+9999", " +9999 UTC", " +9999", " -9999", " UTC", " GMT", NULL };
+  static const char *const zones[] = { "Z",      "+99:99", "-99:99", "+9999", " +9999 UTC",
+                                       " +9999", " -9999", " UTC",   " GMT",  NULL };
   gsize length = shape_length (text, "99:99:99");
-  if (length == 0 || shape_length (text + length, ":x") > 0 || g_ascii_isdigit (text[length]))
+  if (length == 0 || shape_length (text + length, ":%") > 0 || g_ascii_isdigit (text[length]))
     return 0;
   length += shape_length_any (text + length, fractions);
   length += shape_length_any (text + length, zones);
@@ -89,17 +89,17 @@ is_month (const char *text)
 static gsize
 short_date_length (const char *text)
 {
-  static const char *const weekdays[] = { "aaa, ", "aaa ", NULL };
-  if (shape_length (text, "99-99 ") > 0 || (shape_length (text, "a9999 ") > 0 && strchr ("IWEF", *text)))
+  static const char *const weekdays[] = { "@@@, ", "@@@ ", NULL };
+  if (shape_length (text, "99-99 ") > 0 || (shape_length (text, "@9999 ") > 0 && strchr ("IWEF", *text)))
     return strlen ("99-99");
 
   gsize length = g_ascii_isupper (*text) ? shape_length_any (text, weekdays) : 0;
   if (length > 0 && !shape_is_one_of (text, 3, " mon tue wed thu fri sat sun "))
     length = 0;
-  gsize date = shape_length (text + length, "aaa_*");
+  gsize date = shape_length (text + length, "@@@_*");
   if (date > 0 && is_month (text + length))
     return length + date;
-  date = shape_length (text + length, "99 aaa 9999");
+  date = shape_length (text + length, "99 @@@ 9999");
   return date > 0 && is_month (text + length + 3) ? length + date : 0;
 }
 
@@ -185,7 +185,7 @@ shape_is_source_file (const char *text, gsize length)
   const char *dot = memrchr (text, '.', length);
   return dot != NULL
          && shape_is_one_of (dot + 1, text + length - dot - 1,
-                             " go c h cc cpp hpp rs py java js ts rb m mm kt cs php scala swift sh ");
+                             " go c h rc cc cpp hpp rs py java js ts rb m mm kt cs php scala swift sh ");
 }
 
 gsize

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-/* In @shape, 9 is a digit, x a hex digit, a a letter, * one or more digits, _ one or more spaces, and any
+/* In @shape, 9 is a digit, % a hex digit, @ a letter, * one or more digits, _ one or more spaces, and any
  * other character itself. */
 gsize shape_length (const char *text, const char *shape);
 

@@ -24,8 +24,8 @@ print_contenders (Ranking *ranking, GPtrArray *families, json_object *failure)
   MatchQuery query = { json_get_string (failure, "test"), json_get_string (failure, "text") };
   g_autoptr (GPtrArray) lines = failure_lines_read (&query, NULL, NULL);
   g_autoptr (Profile) profile = profile_new (lines, ranking_index (ranking));
-  g_autoptr (GArray) contenders = ranking_rank (ranking, profile);
-  judgement_weigh (profile, contenders);
+  g_autoptr (GArray) contenders = ranking_rank (ranking, profile, TRUE);
+  judgement_weigh (profile, contenders, families->len);
   g_autoptr (json_object) rows = json_object_new_array ();
   for (guint i = 0; i < contenders->len; i++)
     {
@@ -37,12 +37,13 @@ print_contenders (Ranking *ranking, GPtrArray *families, json_object *failure)
           json_put_string (row, "fl", contender->likeness.text.failure->signature->text);
           json_put_string (row, "bl", contender->likeness.text.bug->signature->text);
         }
+      json_put_bool (row, "faint", contender->is_faint);
       json_put_bool (row, "quoted", contender->is_quoted);
       json_put_bool (row, "may_link", contender->may_link);
       json_put_real (row, "confidence", contender->confidence);
-      json_object *features = json_put_object (row, "features");
-#define X(name) json_put_real (features, #name, contender->likeness.features[FEATURE_##name]);
-      FEATURES (X)
+      json_object *features = json_put_array (row, "features");
+      for (guint feature = 0; feature < N_FEATURES; feature++)
+        json_append (features, json_object_new_double (contender->likeness.features[feature]));
     }
   puts (json_format (rows));
 }

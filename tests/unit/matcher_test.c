@@ -1,0 +1,325 @@
+/* The decision in a young tracker, where rarity among bugs says little. */
+#include "bot/match/matcher.h"
+
+#include <string.h>
+
+#define LINK_CONFIDENCE 0.75
+
+typedef struct
+{
+  BugId id;
+  const char *summary, *description;
+} Report;
+
+static const Report reports[] = {
+  { 1, "Volumes never attach",
+    "In the journal:\n```\nMar 03 10:00:01 ip-10-0-1-2 kubelet[12]: E0303 10:00:01.1 12 mount.go:88] Error "
+    "syncing pod "
+    "(\"ledger-x7k2p_billing-prod\"), skipping: multipath map is wedged: iSCSI target refused the CHAP "
+    "login\n```" },
+  { 2, "Rollout hangs on the gateway",
+    "  message: 'Rollout did not converge: timed out waiting for the condition: gateway\n"
+    "    certificate bundle lacks an intermediate issuer'\n  reason: Stalled" },
+  { 3, "Rollout hangs on the schema",
+    "> Rollout did not converge: timed out waiting for the condition: schema migration holds an advisory "
+    "lock" },
+  { 4, "login: context deadline exceeded", "$ tool login\nerror: context deadline exceeded" },
+  { 5, "[sig-metrics] No alerts should fire",
+    "fail [example.com/e2e/alerts/alerts.go:66]: alert DiskAlmostFull fired for 12 seconds: pod "
+    "collector-0 in metrics-system: compaction fell behind" },
+  { 6, "Now and then a proxy fault",
+    "See https://search.example.com/?search=upstream.*sent+a+truncated+trailer&maxAge=48h&name=" },
+  { 7, "Only on metal",
+    "(https://search.example.com/?maxAge=48h&search=BMC+firmware+%5Cd%2B+stalled&name=-metal-)." },
+  { 8, "Too broad a search", "https://search.example.com/?search=connection+refused&maxAge=48h" },
+  { 9, "Quota", "error: cannot allocate floating address: tenant quota exhausted in availability zone" },
+  { 10, "Install fails at random",
+    "We get:\n\n  error: cannot allocate floating address: tenant quota exhausted in availability zone" },
+  { 11, "Scheduler is unwell",
+    "error: Cluster operator scheduler is degraded: revision rollout halted by quorum guard" },
+  { 12, "A short one", "error: pod \"web-cache-b5n2c\" in shop-front failed to start: image pull timed out" },
+  { 13, "Slow drains",
+    "Yesterday I saw: node ip-10-0-3-4 needed 9m3s to evacuate: the finalizer of "
+    "\"janitor-7d9f8b6c5d-x2x9z\" swallowed SIGTERM (again!)" },
+  { 14, "Compaction", "error: ledger compaction failed: checksum of snapshot predates journal rotation" },
+  { 15, "Sandboxes",
+    "Failed to create pod sandbox: rpc error: code = Unknown desc = failed to create pod network "
+    "sandbox: Multus: error adding container to network: IPAM range is depleted" },
+  { 16, "A search for a test", "https://search.example.com/?search=Snapshots+survive+a+restore&maxAge=48h" },
+  { 17, "Exit", "hook \"warm-index\" of the indexer daemon terminated: exit status 137" },
+  { 18, "Slow API",
+    "Get \"https://10.0.0.1:6443/api\": net/http: request canceled while waiting for connection "
+    "(Client.Timeout exceeded while awaiting headers)" },
+};
+
+static Bug *
+bug_of (const Report *report)
+{
+  g_autoptr (json_object) fields = json_object_new_object ();
+  json_put_int (fields, "id", report->id);
+  json_put_string (fields, "summary", report->summary);
+  Bug *bug = bug_from_json (fields);
+  bug_add_comment (bug, &(BugComment){ .text = (char *)report->description });
+  return bug;
+}
+
+static Matcher *
+matcher_of (const Report *some, gsize count)
+{
+  GPtrArray *families = g_ptr_array_new_with_free_func ((GDestroyNotify)family_free);
+  for (gsize i = 0; i < count; i++)
+    {
+      g_autoptr (GPtrArray) members = g_ptr_array_new_with_free_func ((GDestroyNotify)bug_free);
+      g_ptr_array_add (members, bug_of (&some[i]));
+      g_ptr_array_add (families, family_new (members, 0));
+    }
+  return matcher_new (families, LINK_CONFIDENCE, NULL);
+}
+
+static int
+id_compare (gconstpointer a, gconstpointer b)
+{
+  return *(const BugId *)a < *(const BugId *)b ? -1 : 1;
+}
+
+/* "3 4" for two links, "3?" for candidates of which 3 is first, "" for none. */
+static char *
+answer_to (Matcher *matcher, const MatchQuery *query)
+{
+  g_autoptr (Match) match = matcher_decide (matcher, query);
+  if (match->outcome == MATCH_CANDIDATES)
+    return g_strdup_printf ("%" G_GINT64_FORMAT "?", match_candidate (match, 0)->bug);
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (BugId));
+  for (guint i = 0; i < match->n_linked; i++)
+    g_array_append_val (ids, match_candidate (match, i)->bug);
+  g_array_sort (ids, id_compare);
+  GString *answer = g_string_new (NULL);
+  for (guint i = 0; i < ids->len; i++)
+    g_string_append_printf (answer, "%s%" G_GINT64_FORMAT, i > 0 ? " " : "", g_array_index (ids, BugId, i));
+  return g_string_free (answer, FALSE);
+}
+
+typedef struct
+{
+  const char *name;
+  const char *expected; /* from answer_to (); "-" is anything but a link */
+  MatchQuery query;
+} Case;
+
+static const Case cases[] = {
+  { "another-pod-and-namespace",
+    "1",
+    { NULL, "Apr 09 01:02:03 ip-10-9-8-7 kubelet[9]: E0409 01:02:03.4 9 mount.go:91] Error syncing pod "
+            "(\"mail-relay-q4w8z_post-office\"), skipping: multipath map is wedged: iSCSI target refused the "
+            "CHAP login" } },
+  { "same-wrapper-other-cause",
+    "-",
+    { NULL, "Error syncing pod (\"ledger-b2b4c_billing-prod\"), skipping: seccomp profile is unreadable" } },
+  { "shared-prefix-first",
+    "2",
+    { "upgrade", "Rollout did not converge: timed out waiting for the condition: gateway certificate bundle "
+                 "lacks an intermediate issuer" } },
+  { "shared-prefix-second",
+    "3",
+    { NULL, "Rollout did not converge: timed out waiting for the condition: schema migration holds an "
+            "advisory lock" } },
+  { "shared-prefix-third",
+    "-",
+    { NULL, "Rollout did not converge: timed out waiting for the condition: webhook denies every replica" } },
+  { "shared-prefix-alone", "-", { NULL, "Rollout did not converge: timed out waiting for the condition" } },
+  { "stock-phrase", "-", { NULL, "error: context deadline exceeded" } },
+  { "long-stock-phrase",
+    "-",
+    { NULL, "Get \"https://10.0.0.9:6443/api\": net/http: request canceled while waiting for connection "
+            "(Client.Timeout exceeded while awaiting headers)" } },
+  { "same-test-same-text",
+    "5",
+    { "[sig-metrics] No alerts should fire",
+      "fail [example.com/e2e/alerts/alerts.go:70]: alert DiskAlmostFull fired "
+      "for 3400 seconds: pod collector-1 in metrics-system: compaction fell behind" } },
+  { "same-test-other-alert",
+    "5?",
+    { "[sig-metrics] No alerts should fire",
+      "fail [example.com/e2e/alerts/alerts.go:66]: alert TargetDown fired "
+      "for 12 seconds: pod collector-0 in metrics-system: scrape refused" } },
+  { "same-test-other-text", "5?", { "[sig-metrics] No alerts should fire", "the query returned no series" } },
+  { "test-named-in-a-log",
+    "-",
+    { NULL, "failed: (1m2s) 2024-03-01T00:00:00Z \"[sig-metrics] No alerts should fire\"" } },
+  { "search-link", "6", { "routes", "first line\nupstream 10.1.2.3:80 sent a truncated trailer" } },
+  { "search-in-smart-case", "6", { NULL, "Upstream a sent a Truncated trailer" } },
+  { "search-in-its-job", "7", { NULL, "BMC firmware 12 stalled", "e2e-metal-ipi" } },
+  { "search-in-another-job", "7?", { NULL, "BMC firmware 12 stalled", "e2e-aws" } },
+  { "generic-search", "-", { NULL, "pushing the bundle: connection refused" } },
+  { "search-for-a-test", "16?", { "Snapshots survive a restore", "disk is full" } },
+  { "filed-twice",
+    "9 10",
+    { NULL, "error: cannot allocate floating address: tenant quota exhausted in availability zone" } },
+  { "two-lines-two-bugs",
+    "3 14",
+    { "upgrade", "Rollout did not converge: timed out waiting for the condition: schema migration holds an "
+                 "advisory lock\n"
+                 "error: ledger compaction failed: checksum of snapshot predates journal rotation" } },
+  { "other-operator",
+    "-",
+    { NULL, "error: Cluster operator console is degraded: revision rollout halted by quorum guard" } },
+  { "commonplace-in-its-place",
+    "12",
+    { NULL, "error: pod \"web-cache-zz9k4\" in shop-front failed to start: image pull timed out" } },
+  { "commonplace-elsewhere",
+    "-",
+    { NULL, "error: pod \"mail-relay-zz9k4\" in post-office failed to start: image pull timed out" } },
+  { "inside-a-sentence",
+    "13",
+    { "drain", "fail [e2e/drain.go:61]: node ip-10-0-9-9 needed 11m to evacuate: the finalizer of "
+               "\"janitor-5c5c5c5c5c-bbbbb\" swallowed SIGTERM" } },
+  { "same-start-other-end",
+    "-",
+    { NULL, "error: ledger compaction failed: checksum of segment 4471 disagrees with manifest" } },
+  { "long-wrapper-short-cause",
+    "-",
+    { NULL,
+      "Failed to create pod sandbox: rpc error: code = Unknown desc = failed to create pod network sandbox: "
+      "Multus: error adding container to network: context deadline exceeded" } },
+  { "wrapped-in-more",
+    "14",
+    { NULL, "reconciling tenant: error: ledger compaction failed: checksum of snapshot predates journal "
+            "rotation, retrying" } },
+  { "same-code", "17", { NULL, "hook \"warm-index\" of the indexer daemon terminated: exit status 137" } },
+  { "other-code", "-", { NULL, "hook \"warm-index\" of the indexer daemon terminated: exit status 1" } },
+  { "unrelated", "", { NULL, "error: the linker failed on relocation overflow" } },
+  { "empty", "", { NULL, "" } },
+};
+
+static void
+test_case (gconstpointer data)
+{
+  const Case *expectation = data;
+  g_autoptr (Matcher) matcher = matcher_of (reports, G_N_ELEMENTS (reports));
+  MatchQuery query = expectation->query;
+  g_autofree char *answer = answer_to (matcher, &query);
+  gboolean is_link = *answer != '\0' && strchr (answer, '?') == NULL;
+  g_assert_cmpstr (!is_link && *expectation->expected == '-' ? "-" : answer, ==, expectation->expected);
+
+  query.lists_faint = TRUE;
+  g_autofree char *with_faint = answer_to (matcher, &query);
+  g_assert_cmpstr (with_faint, ==, answer);
+}
+
+/* With no runner-up, being the nearest bug means nothing. */
+static void
+test_lone_bug (void)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    for (guint j = 0; j < G_N_ELEMENTS (reports) && *cases[i].expected == '-'; j++)
+      {
+        g_autoptr (Matcher) matcher = matcher_of (&reports[j], 1);
+        g_autoptr (Match) match = matcher_decide (matcher, &cases[i].query);
+        if (match->outcome == MATCH_LINKED)
+          g_test_fail_printf ("%s is linked to bug %u", cases[i].name, j + 1);
+      }
+}
+
+static void
+test_evidence (void)
+{
+  g_autoptr (Matcher) matcher = matcher_of (reports, G_N_ELEMENTS (reports));
+  const char *line =
+      "2024-03-01T00:00:00Z hook \"warm-index\" of the indexer daemon terminated: exit status 137";
+  g_autofree char *text = g_strconcat ("starting\r\n\r\n", line, "\r\n", NULL);
+  g_autoptr (Match) match = matcher_decide (matcher, &(MatchQuery){ .text = text });
+  const MatchCandidate *link = match_candidate (match, 0);
+  g_assert_cmpint (link->line_number, ==, 3);
+  g_assert_cmpstr (link->line, ==, line);
+  g_assert_cmpstr (link->quote, ==, reports[16].description);
+  g_assert_cmpint (link->quoted_in, ==, 17);
+  g_assert_cmpint (link->comment, ==, 0);
+  g_assert_false (match->depends_on_run);
+
+  g_autoptr (Match) by_job = matcher_decide (matcher, &(MatchQuery){ .text = "BMC firmware 3 stalled" });
+  g_assert_true (by_job->depends_on_run);
+}
+
+static gboolean
+has_word (const char *masked, gpointer word)
+{
+  return strstr (masked, word) != NULL;
+}
+
+static void
+test_routine (void)
+{
+  g_autoptr (Matcher) matcher = matcher_of (reports, G_N_ELEMENTS (reports));
+  /* The bug's own line, which the text's differs from; the text's line; and a search's line. */
+  static const char *const routine[][2] = { { "ledger-", "another-pod-and-namespace" },
+                                            { "mail-relay", "another-pod-and-namespace" },
+                                            { "trailer", "search-link" } };
+  for (guint i = 0; i < G_N_ELEMENTS (routine); i++)
+    for (guint j = 0; j < G_N_ELEMENTS (cases); j++)
+      if (g_str_equal (cases[j].name, routine[i][1]))
+        {
+          matcher_set_routine_check (matcher, has_word, (gpointer)routine[i][0]);
+          g_autofree char *answer = answer_to (matcher, &cases[j].query);
+          g_assert_cmpstr (answer, ==, "");
+        }
+}
+
+/* Every text that a bug links is within its reach, and one that shares only commonplace words is not. */
+static void
+test_reach (void)
+{
+  g_autoptr (Matcher) matcher = matcher_of (reports, G_N_ELEMENTS (reports));
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (Match) match = matcher_decide (matcher, &cases[i].query);
+      for (guint rank = 0; rank < match->n_linked; rank++)
+        {
+          g_autoptr (MatchReach) reach = match_reach_new (matcher, &match_candidate (match, rank)->bug, 1);
+          g_assert_true (match_reach_covers (reach, &cases[i].query));
+        }
+    }
+  g_autoptr (MatchReach) reach = match_reach_new (matcher, &reports[13].id, 1);
+  g_assert_false (match_reach_covers (reach, &(MatchQuery){ .text = "error: copy of a file failed" }));
+}
+
+static void
+test_huge_text (void)
+{
+  g_autoptr (Matcher) matcher = matcher_of (reports, G_N_ELEMENTS (reports));
+  g_autoptr (GString) text = g_string_new (NULL);
+  for (guint i = 0; i < 100000; i++)
+    g_string_append (text, "waiting 5s for the widget to settle down\n");
+  for (guint i = 0; i < 1000000; i++)
+    g_string_append (text, "{[");
+  g_string_append_printf (text, "\n%s", reports[13].description);
+  g_autoptr (Match) match = matcher_decide (matcher, &(MatchQuery){ .text = text->str });
+  g_assert_cmpint (match->outcome, ==, MATCH_LINKED);
+  g_assert_cmpint (match_candidate (match, 0)->line_number, ==, 100002);
+}
+
+static void
+test_no_bugs (void)
+{
+  g_autoptr (Matcher) matcher = matcher_of (NULL, 0);
+  g_autofree char *answer = answer_to (matcher, &cases[0].query);
+  g_assert_cmpstr (answer, ==, "");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_set_nonfatal_assertions ();
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *path = g_strconcat ("/matcher/case/", cases[i].name, NULL);
+      g_test_add_data_func (path, &cases[i], test_case);
+    }
+  g_test_add_func ("/matcher/lone-bug", test_lone_bug);
+  g_test_add_func ("/matcher/evidence", test_evidence);
+  g_test_add_func ("/matcher/routine", test_routine);
+  g_test_add_func ("/matcher/reach", test_reach);
+  g_test_add_func ("/matcher/huge-text", test_huge_text);
+  g_test_add_func ("/matcher/no-bugs", test_no_bugs);
+  return g_test_run ();
+}
