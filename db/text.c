@@ -2,6 +2,7 @@
 
 #include "bot/util/error.h"
 #include "db/db.h"
+#include "db/text_index.h"
 #include "db/text_pack.h"
 
 #include <string.h>
@@ -20,14 +21,13 @@ add_chunk (const PackedChunk *chunk, const guint8 *bytes, gpointer data, GError 
   AddedChunks *added = data;
   if (!db_run (added->store, error, "INSERT INTO text_chunks (first_line, last_line, frame) VALUES (?, ?, ?)",
                DB_INT (chunk->first_line), DB_INT (chunk->last_line),
-               DB_BLOB (bytes + chunk->bitmap_size, chunk->frame_size)))
+               DB_BLOB (bytes + BITMAP_SIZE, chunk->frame_size)))
     return FALSE;
 
   added->last = db_last_id (added->store);
   if (added->first == 0)
     added->first = added->last;
-  return db_run (added->store, error, "INSERT INTO text_bitmaps VALUES (?, ?)", DB_INT (added->last),
-                 DB_BLOB (bytes, chunk->bitmap_size));
+  return text_index_add (added->store, added->last, chunk->size, bytes, error);
 }
 
 gboolean
@@ -58,11 +58,14 @@ store_text_files (Store *store, RunId run, GError **error)
 {
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func ((GDestroyNotify)text_file_free);
   g_autoptr (Query) query = db_query (
-      store, "SELECT id, name, kind, bytes FROM text_files WHERE run = ? ORDER BY id", DB_INT (run));
+      store,
+      "SELECT id, name, kind, bytes, first_chunk, last_chunk FROM text_files WHERE run = ? ORDER BY id",
+      DB_INT (run));
   while (db_next (query))
     {
-      TextFile file = { db_int (query, 0), g_strdup (db_text (query, 1)), db_int (query, 2),
-                        db_int (query, 3) };
+      TextFile file = { db_int (query, 0), g_strdup (db_text (query, 1)),
+                        db_int (query, 2), db_int (query, 3),
+                        db_int (query, 4), db_int (query, 5) };
       g_ptr_array_add (files, g_memdup2 (&file, sizeof file));
     }
   return db_finish (query, error) ? g_steal_pointer (&files) : NULL;
@@ -135,50 +138,23 @@ visit_chunk (Walk *walk, const TextFile *file, gint64 id, GError **error)
   return TRUE;
 }
 
-typedef struct
-{
-  gint64 file;
-  gint64 chunk;
-} ChunkPlace;
-
-static GArray *
-find_chunks (Store *store, RunId run, TextKind kinds, const TextFilter *filter, GError **error)
-{
-  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (ChunkPlace));
-  g_autoptr (Query) query = db_query (store,
-                                      "SELECT file.id, chunk, bits FROM text_files AS file"
-                                      " CROSS JOIN text_bitmaps ON chunk BETWEEN first_chunk AND last_chunk"
-                                      " WHERE run = ? AND kind & ? ORDER BY file.id, chunk",
-                                      DB_INT (run), DB_INT (kinds));
-  while (db_next (query))
-    {
-      gsize size = 0;
-      const guint8 *bits = db_blob (query, 2, &size);
-      if (filter == NULL || text_filter_passes (filter, bits, size))
-        g_array_append_vals (places, &(ChunkPlace){ db_int (query, 0), db_int (query, 1) }, 1);
-    }
-  return db_finish (query, error) ? g_steal_pointer (&places) : NULL;
-}
-
 gboolean
-store_text_walk_chunks (Store *store, RunId run, TextKind kinds, const TextFilter *filter, TextChunkFunc func,
-                        gpointer data, GError **error)
+store_text_walk_chunks (Store *store, RunId run, TextKind kinds, const TextSelection *selection,
+                        TextChunkFunc func, gpointer data, GError **error)
 {
-  g_autoptr (GArray) places = find_chunks (store, run, kinds, filter, error);
-  if (places == NULL || places->len == 0)
-    return places != NULL;
+  if (!text_selection_has_run (selection, run))
+    return TRUE;
   g_autoptr (GPtrArray) files = store_text_files (store, run, error);
   if (files == NULL)
     return FALSE;
 
   Walk walk = { store, func, data };
-  guint next = 0;
   for (guint i = 0; i < files->len; i++)
     {
       const TextFile *file = files->pdata[i];
-      for (; next < places->len && !walk.stopped && g_array_index (places, ChunkPlace, next).file == file->id;
-           next++)
-        if (!visit_chunk (&walk, file, g_array_index (places, ChunkPlace, next).chunk, error))
+      for (gint64 chunk = file->first_chunk;
+           (file->kind & kinds) && chunk <= file->last_chunk && !walk.stopped; chunk++)
+        if (text_selection_has_chunk (selection, run, chunk) && !visit_chunk (&walk, file, chunk, error))
           return FALSE;
     }
   return TRUE;
@@ -225,10 +201,9 @@ store_text_walk_file (Store *store, const TextFile *file, gint64 first, gint64 l
 {
   g_autoptr (GArray) chunks =
       db_get_ints (store, error,
-                   "SELECT chunk.id FROM text_files AS file"
-                   " CROSS JOIN text_chunks AS chunk ON chunk.id BETWEEN first_chunk AND last_chunk"
-                   " WHERE file.id = ? AND last_line >= ? AND first_line <= ? ORDER BY chunk.id",
-                   DB_INT (file->id), DB_INT (first), DB_INT (last));
+                   "SELECT id FROM text_chunks WHERE id BETWEEN ? AND ? AND last_line >= ? AND first_line <= "
+                   "? ORDER BY id",
+                   DB_INT (file->first_chunk), DB_INT (file->last_chunk), DB_INT (first), DB_INT (last));
   if (chunks == NULL)
     return FALSE;
 

@@ -1,15 +1,26 @@
-/* The index of a chunk of text: one bit for each hashed, case-folded trigram. Part of the stored format. */
+/* The index of a piece of text: a Bloom filter of its short substrings. Part of the stored format. */
 #pragma once
 
-#include "bot/ports/store_text.h"
+#include <glib.h>
 
-/* A bitmap is a power of two of rows. With 63 bytes in a row, whole bitmaps and their record headers fill
- * SQLite's pages; with 64, half of each page would stay empty. */
-#define BITMAP_ROW_SIZE ((gsize)63)
-#define BITMAP_MAX_ROWS 64
-#define BITMAP_MAX_SIZE (BITMAP_ROW_SIZE * BITMAP_MAX_ROWS)
+/* As large as fits in one of SQLite's pages. */
+#define BITMAP_SIZE ((gsize)3968)
+#define BITMAP_BITS (BITMAP_SIZE * 8)
 
-/* Fills @bits, of BITMAP_MAX_SIZE bytes, and returns how many of them this text needs. */
-gsize text_bitmap_build (const char *text, gsize length, guint8 *bits);
+/* Fills the BITMAP_SIZE bytes at @bits. */
+void text_bitmap_build (const char *text, gsize length, guint8 *bits);
 
-gboolean text_filter_passes (const TextFilter *filter, const guint8 *bits, gsize size);
+/* The guint numbers of bits that are set for any text that holds @literal. */
+GArray *text_bitmap_bits_of (const char *literal, gboolean exact_case);
+
+static inline gboolean
+bit_is_set (const guint8 *bits, gsize number)
+{
+  return (bits[number / 8] >> number % 8) & 1;
+}
+
+static inline void
+bit_set (guint8 *bits, gsize number)
+{
+  bits[number / 8] |= 1 << number % 8;
+}

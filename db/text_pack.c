@@ -7,6 +7,12 @@
 #include <zstd.h>
 
 #define COMPRESSION_LEVEL 3
+/* Fewer and longer matches unpack faster, at about the same size. */
+#define MIN_MATCH 6
+
+/* A search leaves a run at its first match, and for a common pattern that is within the first lines. */
+#define FIRST_CHUNK_SIZE ((gsize)2 << 10)
+
 #define MAX_PACKED_IN_MEMORY ((gsize)2 << 20)
 
 struct TextPack
@@ -34,7 +40,12 @@ thread_compressor (void)
 {
   static GPrivate key = G_PRIVATE_INIT (compressor_free);
   if (g_private_get (&key) == NULL)
-    g_private_set (&key, ZSTD_createCCtx ());
+    {
+      ZSTD_CCtx *compressor = ZSTD_createCCtx ();
+      ZSTD_CCtx_setParameter (compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+      ZSTD_CCtx_setParameter (compressor, ZSTD_c_minMatch, MIN_MATCH);
+      g_private_set (&key, compressor);
+    }
   return g_private_get (&key);
 }
 
@@ -90,17 +101,17 @@ pack_chunk (TextPack *pack)
     *nul = ' ';
 
   gsize room = ZSTD_compressBound (text->len);
-  g_autofree guint8 *bytes = g_malloc (BITMAP_MAX_SIZE + room);
-  PackedChunk chunk = { pack->first_line, pack->next_line - 1,
-                        text_bitmap_build (text->str, text->len, bytes) };
-  chunk.frame_size = ZSTD_compressCCtx (thread_compressor (), bytes + chunk.bitmap_size, room, text->str,
-                                        text->len, COMPRESSION_LEVEL);
+  g_autofree guint8 *bytes = g_malloc (BITMAP_SIZE + room);
+  text_bitmap_build (text->str, text->len, bytes);
+  PackedChunk chunk = { pack->first_line, pack->next_line - 1, text->len,
+                        ZSTD_compress2 (thread_compressor (), bytes + BITMAP_SIZE, room, text->str,
+                                        text->len) };
   /* With that much room it can only lack memory, which GLib treats as fatal too. */
   if (ZSTD_isError (chunk.frame_size))
     g_error ("cannot compress %s: %s", pack->file.name, ZSTD_getErrorName (chunk.frame_size));
 
   g_byte_array_append (pack->packed, (const guint8 *)&chunk, sizeof chunk);
-  g_byte_array_append (pack->packed, bytes, chunk.bitmap_size + chunk.frame_size);
+  g_byte_array_append (pack->packed, bytes, BITMAP_SIZE + chunk.frame_size);
   pack->chunks++;
   pack->file.bytes += (gint64)text->len;
   if (pack->packed->len > MAX_PACKED_IN_MEMORY)
@@ -136,7 +147,7 @@ end_line (TextPack *pack)
   pack->line_start = pack->text->len;
   pack->cutting = FALSE;
   pack->next_line++;
-  if (pack->text->len >= CHUNK_SIZE)
+  if (pack->text->len >= (pack->chunks == 0 ? FIRST_CHUNK_SIZE : CHUNK_SIZE))
     end_chunk (pack);
 }
 
@@ -214,7 +225,7 @@ text_pack_read (TextPack *pack, PackedChunkFunc func, gpointer data, GError **er
       PackedChunk chunk;
       if (!read_exactly (stream, &chunk, sizeof chunk, error))
         return FALSE;
-      gsize size = chunk.bitmap_size + chunk.frame_size;
+      gsize size = BITMAP_SIZE + chunk.frame_size;
       g_autofree guint8 *bytes = g_malloc (size);
       if (!read_exactly (stream, bytes, size, error) || !func (&chunk, bytes, data, error))
         return FALSE;

@@ -1,6 +1,7 @@
 /* What db/text.c needs to move a TextPack into the database. */
 #pragma once
 
+#include "bot/ports/store_text.h"
 #include "db/text_bitmap.h"
 
 /* A chunk ends at the first line end after this many bytes. */
@@ -11,7 +12,7 @@ typedef struct
 {
   gint64 first_line;
   gint64 last_line;
-  gsize bitmap_size;
+  gsize size; /* before compression */
   gsize frame_size;
 } PackedChunk;
 

@@ -6,6 +6,7 @@
 
 #include "bot/model/run.h"
 #include "bot/ports/store.h"
+#include "bot/search/pattern.h"
 
 /* A longer line is cut here and ends in TEXT_CUT_MARK. */
 #define TEXT_MAX_LINE ((gsize)4 << 20)
@@ -49,6 +50,8 @@ typedef struct
   char *name;
   TextKind kind;
   gint64 bytes; /* before compression */
+  gint64 first_chunk;
+  gint64 last_chunk;
 } TextFile;
 
 /* The TextFiles of @run, in the order they were added. */
@@ -89,14 +92,15 @@ gint64 text_chunk_line_number (const TextChunk *chunk, const char *line);
 
 typedef gboolean (*TextChunkFunc) (const TextChunk *chunk, gpointer data);
 
-/* Tells from a chunk's index, without unpacking it, that it cannot hold some literals. */
-typedef struct TextFilter TextFilter;
+/* The chunks that may match, as far as the index can tell without unpacking them. */
+typedef struct TextSelection TextSelection;
 
-/* @clauses holds GStrvs. A chunk passes when it may hold a literal of every one, in any ASCII letter case. */
-TextFilter *text_filter_new (GPtrArray *clauses);
-void text_filter_free (TextFilter *filter);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TextFilter, text_filter_free)
+/* For any of @patterns, an array of Pattern. It looks through the index of the whole store, which pays when
+ * many runs will be read. Runs that are stored afterwards are selected whole. */
+TextSelection *store_text_select (Store *store, GPtrArray *patterns, GError **error);
+void text_selection_free (TextSelection *selection);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TextSelection, text_selection_free)
 
-/* Calls @func for each chunk of @run that passes @filter, which may be NULL, in file and line order. */
-gboolean store_text_walk_chunks (Store *store, RunId run, TextKind kinds, const TextFilter *filter,
+/* Calls @func for each chunk of @run in @selection, or for all if that is NULL, in file and line order. */
+gboolean store_text_walk_chunks (Store *store, RunId run, TextKind kinds, const TextSelection *selection,
                                  TextChunkFunc func, gpointer data, GError **error);

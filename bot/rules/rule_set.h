@@ -20,5 +20,5 @@ struct RuleSet
   GPtrArray *patterns;
   GArray *owners; /* for each pattern, the guint index of its rule */
   Scanner *scanner;
-  TextFilter *filter; /* NULL when every chunk must be read */
+  TextSelection *selection; /* NULL when every chunk is read */
 };

@@ -53,25 +53,6 @@ add_rule (RuleSet *set, guint index, GError **error)
          && add_patterns (set, index, rule->exclusions, error);
 }
 
-/* Passes the chunks that may hold the best literal of any pattern. A gap rule must see every chunk, to know
- * where a log's lines were left out. */
-static TextFilter *
-filter_of (const RuleSet *set)
-{
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  for (guint i = 0; i < set->patterns->len; i++)
-    {
-      const Rule *rule = set->rules->pdata[g_array_index (set->owners, guint, i)];
-      GPtrArray *clauses = pattern_literals (set->patterns->pdata[i]);
-      if (rule->gap > 0 || clauses->len == 0)
-        return NULL;
-      g_strv_builder_addv (builder, clauses->pdata[0]);
-    }
-  g_autoptr (GPtrArray) any = g_ptr_array_new_with_free_func ((GDestroyNotify)g_strfreev);
-  g_ptr_array_add (any, g_strv_builder_end (builder));
-  return text_filter_new (any);
-}
-
 RuleSet *
 rules_compile (GPtrArray *rules, RulesPurpose purpose, GError **error)
 {
@@ -85,7 +66,6 @@ rules_compile (GPtrArray *rules, RulesPurpose purpose, GError **error)
     if (!add_rule (set, i, error))
       return NULL;
 
-  set->filter = filter_of (set);
   set->scanner = scanner_new (set->patterns, error);
   return set->scanner != NULL ? g_steal_pointer (&set) : NULL;
 }
@@ -101,12 +81,23 @@ void
 rules_free (RuleSet *set)
 {
   g_clear_pointer (&set->scanner, scanner_free);
-  g_clear_pointer (&set->filter, text_filter_free);
+  g_clear_pointer (&set->selection, text_selection_free);
   g_ptr_array_unref (set->rules);
   g_ptr_array_unref (set->patterns);
   g_array_unref (set->owners);
   g_free (set->ranges);
   g_free (set);
+}
+
+gboolean
+rules_use_index (RuleSet *set, Store *store, GError **error)
+{
+  /* A gap rule must see every chunk, to know where a log's lines were left out. */
+  for (guint i = 0; i < set->rules->len; i++)
+    if (((const Rule *)set->rules->pdata[i])->gap > 0)
+      return TRUE;
+  set->selection = store_text_select (store, set->patterns, error);
+  return set->selection != NULL;
 }
 
 gboolean

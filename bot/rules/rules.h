@@ -38,6 +38,9 @@ RuleSet *rules_compile (GPtrArray *rules, RulesPurpose purpose, GError **error);
 void rules_free (RuleSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RuleSet, rules_free)
 
+/* Makes rules_apply () skip the text that the index rules out. It pays for few rules and many runs. */
+gboolean rules_use_index (RuleSet *set, Store *store, GError **error);
+
 /* Whether a gap rule covers this job, so that the logs of its passing runs must be stored too.
  * This one may be called from any thread. */
 gboolean rules_want_passing_logs (const RuleSet *set, const char *job);

@@ -166,7 +166,7 @@ rules_apply (RuleSet *set, Store *store, const Run *run, GError **error)
   Reading reading = { set, run, states, found };
   gboolean read =
       !choose_rules (&reading)
-      || store_text_walk_chunks (store, run->id, TEXT_ANY, set->filter, on_chunk, &reading, error);
+      || store_text_walk_chunks (store, run->id, TEXT_ANY, set->selection, on_chunk, &reading, error);
 
   g_autoptr (GPtrArray) hits = g_ptr_array_new_with_free_func ((GDestroyNotify)rule_hit_free);
   for (guint i = 0; i < set->rules->len; i++)

@@ -14,6 +14,7 @@
 #define TELLING_LENGTH 16
 
 #define MAX_COUNTER_BITS 20
+#define CASE_BITS 0x2020202020202020u
 #define GOLDEN_RATIO 0x9e3779b97f4a7c15u
 
 /* How often each piece of TAIL bytes, and of half that, occurs in the literals. Pieces share counters. */
@@ -29,7 +30,7 @@ counter_of (const KeyChoice *choice, const char *literal, gsize end, gsize lengt
   guint64 piece = 0;
   length = MIN (length, end);
   memcpy (&piece, literal + end - length, length);
-  return &choice->counters[(piece * GOLDEN_RATIO) >> (64 - choice->bits)];
+  return &choice->counters[((piece | CASE_BITS) * GOLDEN_RATIO) >> (64 - choice->bits)];
 }
 
 static void
@@ -88,7 +89,7 @@ add_key (const KeyChoice *choice, const char *literal, GStrvBuilder *keys)
       best = cost < least ? end : best;
       least = fmin (least, cost);
     }
-  g_autofree char *key = g_strndup (literal + best - MIN (best, MAX_KEY), MIN (best, MAX_KEY));
+  g_autofree char *key = g_ascii_strdown (literal + best - MIN (best, MAX_KEY), (gssize)MIN (best, MAX_KEY));
   g_strv_builder_add (keys, key);
   return least;
 }

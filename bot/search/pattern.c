@@ -26,6 +26,7 @@ struct Pattern
   char *source;
   char *regex;
   gboolean ignore_case;
+  gboolean exact_case;
   GPtrArray *literals;
   pcre2_code *quick;
   pcre2_code *counted; /* built on first use */
@@ -113,6 +114,7 @@ pattern_new (const char *source, PatternFlags flags, GError **error)
 
   g_autoptr (RegexTree) tree = regex_tree_parse (pattern->regex, pattern->ignore_case);
   pattern->literals = regex_tree_literals (tree);
+  pattern->exact_case = tree->letter_case == REGEX_EXACT_CASE;
   pattern->match = pcre2_match_data_create (1, NULL);
   pattern->quick_limits = pcre2_match_context_create (NULL);
   pcre2_set_match_limit (pattern->quick_limits, QUICK_MATCH_LIMIT);
@@ -202,6 +204,12 @@ pattern_fail_runaway (const Pattern *pattern, GError **error)
                     "the regular expression \"%s\" was stopped because it takes too many steps; "
                     "avoid nested repeats such as (a+)+ and several .* in a row",
                     pattern->source);
+}
+
+gboolean
+pattern_has_exact_case (const Pattern *pattern)
+{
+  return pattern->exact_case;
 }
 
 GPtrArray *

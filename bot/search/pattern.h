@@ -43,8 +43,11 @@ gboolean pattern_fail_runaway (const Pattern *pattern, GError **error);
 #define PATTERN_KELVIN_SIGN "\xe2\x84\xaa"
 #define PATTERN_LONG_S "\xc5\xbf"
 
-/* GStrvs of lower-case literals, the longest first. A matching line holds one literal of each, in some ASCII
- * letter case, unless it has one of the two characters above. The array may be empty. Borrowed. */
+/* Whether no part of it ignores case. */
+gboolean pattern_has_exact_case (const Pattern *pattern);
+
+/* GStrvs of literals, the longest first, of which a matching line holds one each. Without exact case it holds
+ * them in some ASCII letter case, or else has one of the two characters above. May be empty. Borrowed. */
 GPtrArray *pattern_literals (const Pattern *pattern);
 
 /* The length of the shortest literal in one of those GStrvs. */

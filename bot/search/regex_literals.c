@@ -15,7 +15,7 @@ texts_new (const char *first)
 {
   GPtrArray *texts = g_ptr_array_new_with_free_func (g_free);
   if (first != NULL)
-    g_ptr_array_add (texts, g_ascii_strdown (first, -1));
+    g_ptr_array_add (texts, g_strdup (first));
   return texts;
 }
 

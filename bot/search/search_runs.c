@@ -17,7 +17,7 @@ typedef struct
 {
   const Search *search;
   TextKind kinds;
-  TextFilter *filter;
+  TextSelection *selection;
   JobImpacts *impacts;
   json_object *shown;
   gint64 more;
@@ -126,8 +126,8 @@ on_run (RunId run, const char *job, RunResult result, gpointer data)
   state->run = run;
   state->matched = FALSE;
   state->match = NULL;
-  if (!store_text_walk_chunks (state->search->bot->store, run, state->kinds, state->filter, on_chunk, state,
-                               &state->error))
+  if (!store_text_walk_chunks (state->search->bot->store, run, state->kinds, state->selection, on_chunk,
+                               state, &state->error))
     return FALSE;
   job_impacts_add (state->impacts, job, result, state->matched);
   return state->error == NULL;
@@ -137,9 +137,14 @@ gboolean
 search_runs (const Search *search, const RunFilter *filter, TextKind kinds, json_object *result,
              GError **error)
 {
-  g_autoptr (TextFilter) literals = text_filter_new (pattern_literals (search->pattern));
+  g_autoptr (GPtrArray) patterns = g_ptr_array_new ();
+  g_ptr_array_add (patterns, search->pattern);
+  g_autoptr (TextSelection) selection = store_text_select (search->bot->store, patterns, error);
+  if (selection == NULL)
+    return FALSE;
+
   g_autoptr (JobImpacts) impacts = job_impacts_new ();
-  RunSearch state = { search, kinds, literals, impacts, json_put_array (result, "matches") };
+  RunSearch state = { search, kinds, selection, impacts, json_put_array (result, "matches") };
   if (!store_search_runs (search->bot->store, filter, on_run, &state, error))
     return FALSE;
 

@@ -9,6 +9,7 @@ CREATE TABLE text_files (
   last_chunk INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX text_files_by_run ON text_files (run);
+CREATE INDEX text_files_by_chunk ON text_files (last_chunk, first_chunk, run);
 
 -- Whole lines, as one zstd frame.
 CREATE TABLE text_chunks (
@@ -18,14 +19,38 @@ CREATE TABLE text_chunks (
   frame BLOB NOT NULL
 ) STRICT;
 
--- Which trigrams each chunk holds. Apart from the frames, so that a search reads few pages.
+-- The index, which db/text_index.c explains: consecutive chunks that share a bitmap,
+CREATE TABLE text_groups (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  first_chunk INTEGER NOT NULL UNIQUE,
+  last_chunk INTEGER NOT NULL,
+  weight INTEGER NOT NULL
+) STRICT;
+
+-- the bitmaps of the latest groups,
 CREATE TABLE text_bitmaps (
-  chunk INTEGER PRIMARY KEY,
+  id INTEGER PRIMARY KEY REFERENCES text_groups (id) ON DELETE CASCADE,
   bits BLOB NOT NULL
 ) STRICT;
 
-CREATE TRIGGER text_files_delete AFTER DELETE ON text_files
-BEGIN
+-- and those of each earlier segment of 1,024 groups, transposed into 1,024 rows.
+CREATE TABLE text_slices (
+  id INTEGER PRIMARY KEY,
+  bits BLOB NOT NULL
+) STRICT;
+
+CREATE TRIGGER text_files_delete AFTER DELETE ON text_files BEGIN
   DELETE FROM text_chunks WHERE id BETWEEN old.first_chunk AND old.last_chunk;
-  DELETE FROM text_bitmaps WHERE chunk BETWEEN old.first_chunk AND old.last_chunk;
+  DELETE FROM text_groups
+    WHERE first_chunk BETWEEN (SELECT max (first_chunk) FROM text_groups WHERE first_chunk <= old.first_chunk)
+                          AND old.last_chunk
+      AND NOT EXISTS (SELECT 1 FROM text_chunks WHERE id BETWEEN first_chunk AND last_chunk);
 END;
+
+CREATE TRIGGER text_groups_delete AFTER DELETE ON text_groups
+WHEN NOT EXISTS (SELECT 1 FROM text_groups WHERE id BETWEEN old.id & ~1023 AND old.id | 1023) BEGIN
+  DELETE FROM text_slices WHERE id BETWEEN old.id & ~1023 AND old.id | 1023;
+END;
+
+-- A search counts every run of its window by job and result.
+CREATE INDEX runs_for_search ON runs (finished, job, result);

@@ -199,12 +199,29 @@ note_hit (const ScanHit *hit, gpointer hits)
 }
 
 static gboolean
+has_bits_of (const guint8 *bitmap, const char *literal, gboolean exact_case)
+{
+  g_autoptr (GArray) bits = text_bitmap_bits_of (literal, exact_case);
+  for (guint i = 0; i < bits->len; i++)
+    if (!bit_is_set (bitmap, g_array_index (bits, guint, i)))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
 bitmap_passes (const Pattern *pattern, const char *line)
 {
-  guint8 bits[BITMAP_MAX_SIZE];
-  gsize size = text_bitmap_build (line, strlen (line), bits);
-  g_autoptr (TextFilter) filter = text_filter_new (pattern_literals (pattern));
-  return text_filter_passes (filter, bits, size);
+  guint8 bitmap[BITMAP_SIZE];
+  text_bitmap_build (line, strlen (line), bitmap);
+  for (guint i = 0; i < pattern_literals (pattern)->len; i++)
+    {
+      char **literal = pattern_literals (pattern)->pdata[i];
+      while (*literal != NULL && !has_bits_of (bitmap, *literal, pattern_has_exact_case (pattern)))
+        literal++;
+      if (*literal == NULL)
+        return FALSE;
+    }
+  return TRUE;
 }
 
 /* Returns how many lines the pattern matches. */

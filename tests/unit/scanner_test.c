@@ -40,7 +40,7 @@ static void
 test_literals (void)
 {
   static const char *const cases[][2] = {
-    { "Cannot evict pod", "cannot evict pod" },
+    { "Cannot evict pod", "Cannot evict pod" },
     { "dial tcp \\S+: i/o timeout", ": i/o timeout & dial tcp " },
     { "colou?r", "colour|color" },
     { "(read|write) failed", "read failed|write failed" },

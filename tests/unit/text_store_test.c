@@ -73,13 +73,22 @@ count_chunk (G_GNUC_UNUSED const TextChunk *chunk, gpointer count)
 }
 
 static int
-chunks_with (Store *store, const char *literal)
+chunks_with (Store *store, const char *regex)
 {
-  g_autoptr (GPtrArray) clauses = g_ptr_array_new ();
-  g_ptr_array_add (clauses, (gpointer)(const char *[]){ literal, NULL });
-  g_autoptr (TextFilter) filter = text_filter_new (clauses);
+  g_autoptr (GPtrArray) patterns = g_ptr_array_new_with_free_func ((GDestroyNotify)pattern_free);
+  g_ptr_array_add (patterns, pattern_new (regex, PATTERN_SMART_CASE, NULL));
+  g_autoptr (TextSelection) selection = store_text_select (store, patterns, NULL);
   int count = 0;
-  g_assert_true (store_text_walk_chunks (store, RUN, TEXT_ANY, filter, count_chunk, &count, NULL));
+  g_assert_true (store_text_walk_chunks (store, RUN, TEXT_ANY, selection, count_chunk, &count, NULL));
+  return count;
+}
+
+static gint64
+count_rows (Store *store, const char *table)
+{
+  g_autofree char *sql = g_strconcat ("SELECT count (*) FROM ", table, NULL);
+  gint64 count = -1;
+  g_assert_true (db_get_int (store, &count, NULL, sql));
   return count;
 }
 
@@ -101,14 +110,45 @@ test_large_file (void)
   g_autoptr (GString) notes = g_string_new (NULL);
   g_assert_true (store_text_walk_file (store, files->pdata[0], 49000, 49000, note_line, notes, NULL));
   g_assert_cmpstr (notes->str, ==, "log:49000:Cannot evict pod|");
-  g_assert_cmpint (chunks_with (store, "cannot evict pod"), ==, 1);
-  g_assert_cmpint (chunks_with (store, "no"), >, 90);
+  g_assert_cmpint (chunks_with (store, "cannot evict pod"), >=, 1);
+  g_assert_cmpint (chunks_with (store, "cannot evict pod"), <=, 3);
+  g_assert_cmpint (chunks_with (store, "x?"), >, 90);
+}
 
-  gint64 left = -1;
+/* Each file is one line that weighs enough to be a group of its own, so the first 1,023 become a segment. */
+static void
+test_index_in_segments (void)
+{
+  g_autoptr (Store) store = open_store ();
+  g_autofree char *padding = g_strnfill (90000, ' ');
+  g_autoptr (Transaction) transaction = store_begin (store, NULL);
+  for (int number = 0; number < 1100; number++)
+    {
+      TextPack *log = text_pack_new ("log", TEXT_LOG);
+      text_pack_write (log, padding, strlen (padding));
+      text_pack_write_line (log,
+                            number % 100 == 50   ? "pod ready, not failed"
+                            : number % 500 == 23 ? "Pod not ready"
+                                                 : "",
+                            -1);
+      add (store, log);
+    }
+  g_assert_true (store_commit (transaction, NULL));
+  g_assert_cmpint (count_rows (store, "text_slices"), >, 0);
+
+  g_assert_cmpint (chunks_with (store, "pod not ready"), ==, 3);
+  g_assert_cmpint (chunks_with (store, "pod"), ==, 14);
+  g_assert_cmpint (chunks_with (store, "Pod"), ==, 3);
+  g_assert_cmpint (chunks_with (store, "pod.*failed"), ==, 11);
+  g_assert_cmpint (chunks_with (store, "failed|not ready"), ==, 14);
+  g_assert_cmpint (chunks_with (store, "evicted"), ==, 0);
+
+  g_assert_true (db_script (store, "DELETE FROM text_files WHERE id != 24", NULL));
+  g_assert_cmpint (chunks_with (store, "pod"), ==, 1);
   g_assert_true (db_script (store, "DELETE FROM runs", NULL));
-  db_get_int (store, &left, NULL,
-              "SELECT (SELECT count(*) FROM text_chunks) + (SELECT count(*) FROM text_bitmaps)");
-  g_assert_cmpint (left, ==, 0);
+  const char *const tables[] = { "text_chunks", "text_groups", "text_bitmaps", "text_slices" };
+  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
+    g_assert_cmpint (count_rows (store, tables[i]), ==, 0);
 }
 
 static void
@@ -146,6 +186,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/text-store/lines-keep-their-numbers", test_lines_keep_their_numbers);
   g_test_add_func ("/text-store/large-file", test_large_file);
+  g_test_add_func ("/text-store/index-in-segments", test_index_in_segments);
   g_test_add_func ("/text-store/endless-line-is-cut", test_endless_line_is_cut);
   g_test_add_func ("/text-store/damage-is-reported", test_damage_is_reported);
   return g_test_run ();
