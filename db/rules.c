@@ -62,13 +62,12 @@ store_rule_remove (Store *store, RuleId id, GError **error)
 }
 
 gboolean
-store_rule_and_run_exist (Store *store, RuleId id, RunId run, gboolean *out_exist, GError **error)
+store_rule_exists (Store *store, RuleId id, gboolean *out_exists, GError **error)
 {
   gint64 found = 0;
-  if (!db_get_int (store, &found, error, "SELECT 1 FROM rules, runs WHERE rules.id = ? AND runs.id = ?",
-                   DB_INT (id), DB_INT (run)))
+  if (!db_get_int (store, &found, error, "SELECT 1 FROM rules WHERE id = ?", DB_INT (id)))
     return FALSE;
-  *out_exist = found != 0;
+  *out_exists = found != 0;
   return TRUE;
 }
 

@@ -14,8 +14,8 @@ Rule *store_rule_get (Store *store, RuleId id, GError **error);
 gboolean store_rule_add (Store *store, Rule *rule, GError **error);
 gboolean store_rule_remove (Store *store, RuleId id, GError **error);
 
-/* Whether both are still stored. Another process may remove either while rules are being applied. */
-gboolean store_rule_and_run_exist (Store *store, RuleId id, RunId run, gboolean *out_exist, GError **error);
+/* Another process may remove a rule while it is being applied. */
+gboolean store_rule_exists (Store *store, RuleId id, gboolean *out_exists, GError **error);
 
 /* Saves the rule's runaways and applied_through. Neither ever goes down. */
 gboolean store_rule_save_progress (Store *store, const Rule *rule, GError **error);

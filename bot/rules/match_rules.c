@@ -63,8 +63,7 @@ static gboolean
 save_hit (Pass *pass, const RuleHit *hit, GError **error)
 {
   gboolean wanted = FALSE;
-  if (hit->problem == NULL
-      && !store_rule_and_run_exist (pass->bot->store, hit->rule->id, hit->run, &wanted, error))
+  if (hit->problem == NULL && !store_rule_exists (pass->bot->store, hit->rule->id, &wanted, error))
     return FALSE;
 
   Link link = { .run = hit->run,

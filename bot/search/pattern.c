@@ -12,11 +12,11 @@
 #define QUICK_MAX_LINE 2048
 #define QUICK_MATCH_LIMIT 2000
 
-/* A step is one byte passed. The budget is about a second's work, and each line that is tried earns some
+/* A step is one byte passed. The budget is under a second's work, and each line that is tried earns some
  * back, so a pattern may be costly now and then but not on every line. */
-#define BUDGET_STEPS ((gint64)500000000)
+#define BUDGET_STEPS ((gint64)200000000)
 #define STEPS_EARNED_PER_BYTE 1000
-#define STEPS_PER_ITEM 5
+#define STEPS_PER_ITEM 10
 
 #define JIT_STACK_MIN (32 << 10)
 #define JIT_STACK_MAX (32 << 20)
