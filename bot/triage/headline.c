@@ -7,8 +7,9 @@
 
 #include <string.h>
 
-#define MAX_SCORED_SUBSTANCE 6.0
+#define MAX_SCORED_SUBSTANCE 4.0
 #define FAULT_BONUS 4.0
+#define LABEL_BONUS 2.0
 #define PREAMBLE_SHARE 0.5 /* a line that ends in a colon leaves the news to the next */
 #define MAX_LABEL_LENGTH 10
 
@@ -78,11 +79,23 @@ substance_beside (const char *headline, const GArray *test_words)
   return MIN (substance + token, MAX_SCORED_SUBSTANCE);
 }
 
+/* A line that calls itself an error is more to the point than one that mentions a failure. */
+static double
+label_bonus (const char *headline, double substance)
+{
+  static const char *const labels[] = { "error", "fatal", "panic" };
+  for (guint i = 0; substance >= GENERIC_SUBSTANCE && i < G_N_ELEMENTS (labels); i++)
+    if (g_ascii_strncasecmp (headline, labels[i], strlen (labels[i])) == 0)
+      return LABEL_BONUS;
+  return 0;
+}
+
 double
 headline_score (const char *headline)
 {
   g_autoptr (GArray) no_words = words_split ("");
-  return substance_beside (headline, no_words);
+  double substance = substance_beside (headline, no_words);
+return substance + label_bonus (headline, substance);
 }
 
 /* A framework's `fail [file]:` stands before every first line, whether or not that names the fault. */
@@ -92,7 +105,7 @@ score_line (const char *headline, gboolean has_location, SignatureKind kind, dou
   if (kind != SIGNATURE_MESSAGE)
     return kind == SIGNATURE_OUTPUT ? substance / 2 : 0;
   gboolean only_by_location = has_location && line_kind (headline, headline) != SIGNATURE_MESSAGE;
-  double score = substance + FAULT_BONUS * MIN (1, substance) / (only_by_location ? 2 : 1);
+  double score = substance + label_bonus (headline, substance) + FAULT_BONUS * MIN (1, substance) / (only_by_location ? 2 : 1);
   return g_str_has_suffix (headline, ":") ? score * PREAMBLE_SHARE : score;
 }
 

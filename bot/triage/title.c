@@ -10,6 +10,7 @@
 #define TITLE_LENGTH 110
 #define MAX_WORD_LENGTH 48
 #define MIN_ENDING 30
+#define MIN_ENDING_SCORE 2.5
 
 /* Of a structured log line, its message. */
 static char *
@@ -39,7 +40,7 @@ shorten_words (const char *text)
 static gboolean
 can_stand_alone (const char *ending)
 {
-  return g_ascii_isalpha (*ending) && strlen (ending) >= MIN_ENDING && !headline_is_generic (ending)
+  return g_ascii_isalpha (*ending) && strlen (ending) >= MIN_ENDING && headline_score (ending) >= MIN_ENDING_SCORE
          && line_kind (ending, ending) == SIGNATURE_MESSAGE;
 }
 
