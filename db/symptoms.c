@@ -321,8 +321,8 @@ store_matched_bug_put (Store *store, const MatchedBug *matched, GError **error)
 GArray *
 store_matched_bugs_stale (Store *store, gint64 revision, gint64 now, GError **error)
 {
-  return db_get_ints (
-      store, error,
-      "SELECT id FROM bugs WHERE revision > ?1 UNION SELECT bug FROM matched_bugs WHERE due <= ?2",
-      DB_INT (revision), DB_INT (now));
+  return db_get_ints (store, error,
+                      "SELECT id FROM bugs WHERE revision > ?1 UNION SELECT bug FROM matched_bugs"
+                      " WHERE due <= ?2 AND EXISTS (SELECT 1 FROM bugs WHERE id = bug)",
+                      DB_INT (revision), DB_INT (now));
 }

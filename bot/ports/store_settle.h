@@ -5,6 +5,9 @@
 #include "bot/model/finding.h"
 #include "bot/ports/store_links.h"
 
+/* The key of store_number_get () for the last run id that matching has read. */
+#define TRIAGE_READ_CURSOR "triage.read_run"
+
 /* What an unsettled run waits for. Every run gets its links before any gets its clusters, since which
  * failures a bug explains is judged by all the bug's runs. */
 typedef enum

@@ -8,6 +8,7 @@
 
 #define KEY_MERGED "triage.merged_revision"
 
+#define MERGE_BATCH 100
 #define ID_DIGITS_MASK 0xfffffff
 
 /* Different tests are taken for one fault only after this many runs each. */
@@ -150,13 +151,20 @@ merge_cluster (Store *store, const Cluster *cluster, GError **error)
 }
 
 static gboolean
-merge_changed (Store *store, const char *id, GError **error)
+merge_batch (Store *store, SubjectTally *const *tallies, guint count, GError **error)
 {
   g_autoptr (Transaction) transaction = store_begin (store, error);
-  g_autoptr (Cluster) cluster = transaction != NULL ? store_cluster_get (store, id, 0, error) : NULL;
-  gboolean is_merged = cluster != NULL && !g_str_equal (cluster->id, id);
-  return cluster != NULL && (is_merged || merge_cluster (store, cluster, error))
-         && store_commit (transaction, error);
+  for (guint i = 0; transaction != NULL && i < count; i++)
+    {
+      const char *id = tallies[i]->subject.cluster;
+      if (id == NULL || tallies[i]->runs == 0)
+        continue;
+      g_autoptr (Cluster) cluster = store_cluster_get (store, id, 0, error);
+      gboolean is_merged = cluster != NULL && !g_str_equal (cluster->id, id);
+      if (cluster == NULL || (!is_merged && !merge_cluster (store, cluster, error)))
+        return FALSE;
+    }
+  return transaction != NULL && store_commit (transaction, error);
 }
 
 gboolean
@@ -170,11 +178,8 @@ clusters_merge (Store *store, GError **error)
     return TRUE;
 
   g_autoptr (GPtrArray) changed = store_subjects_changed (store, merged, error);
-  for (guint i = 0; changed != NULL && i < changed->len; i++)
-    {
-      const SubjectTally *tally = changed->pdata[i];
-      if (tally->subject.bug == 0 && tally->runs > 0 && !merge_changed (store, tally->subject.cluster, error))
-        return FALSE;
-    }
+  for (guint i = 0; changed != NULL && i < changed->len; i += MERGE_BATCH)
+    if (!merge_batch (store, (SubjectTally **)changed->pdata + i, MIN (MERGE_BATCH, changed->len - i), error))
+      return FALSE;
   return changed != NULL && store_number_set (store, KEY_MERGED, revision, error);
 }

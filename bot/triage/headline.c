@@ -95,7 +95,7 @@ headline_score (const char *headline)
 {
   g_autoptr (GArray) no_words = words_split ("");
   double substance = substance_beside (headline, no_words);
-return substance + label_bonus (headline, substance);
+  return substance + label_bonus (headline, substance);
 }
 
 /* A framework's `fail [file]:` stands before every first line, whether or not that names the fault. */
@@ -105,7 +105,8 @@ score_line (const char *headline, gboolean has_location, SignatureKind kind, dou
   if (kind != SIGNATURE_MESSAGE)
     return kind == SIGNATURE_OUTPUT ? substance / 2 : 0;
   gboolean only_by_location = has_location && line_kind (headline, headline) != SIGNATURE_MESSAGE;
-  double score = substance + label_bonus (headline, substance) + FAULT_BONUS * MIN (1, substance) / (only_by_location ? 2 : 1);
+  double score = substance + label_bonus (headline, substance)
+                 + FAULT_BONUS * MIN (1, substance) / (only_by_location ? 2 : 1);
   return g_str_has_suffix (headline, ":") ? score * PREAMBLE_SHARE : score;
 }
 

@@ -10,8 +10,11 @@
 
 #define KEY_MASK_VERSION "triage.mask_version"
 #define KEY_LEARNED "triage.learned_run"
-#define KEY_READ "triage.read_run"
 #define KEY_PRUNED "triage.pruned"
+
+/* A transaction ends after either. */
+#define PAGE_RUNS 250
+#define MAX_UNSTORED_ROWS 4000
 
 /* Links stay as they are until their runs have been read again. */
 static gboolean
@@ -25,79 +28,130 @@ follow_mask_version (Store *store, GError **error)
 
   g_autoptr (Transaction) transaction = store_begin (store, error);
   return transaction != NULL && store_triage_reset (store, error) && clusters_rederive (store, error)
-         && store_number_set (store, KEY_LEARNED, 0, error) && store_number_set (store, KEY_READ, 0, error)
+         && store_number_set (store, KEY_LEARNED, 0, error)
+         && store_number_set (store, TRIAGE_READ_CURSOR, 0, error)
          && store_number_set (store, KEY_MASK_VERSION, MASK_VERSION, error)
          && store_commit (transaction, error);
 }
 
+/* What one run gave: a passing run's lines, or a failed run's findings. */
 typedef struct
 {
-  const char *cursor;
-  gboolean (*wants) (const Run *run);
-  gboolean (*visit) (Triage *triage, const Run *run, GError **error);
-  gint64 visited;
+  RunId run;
+  GArray *lines;
+  GPtrArray *findings;
+} Reading;
+
+static void
+reading_clear (gpointer data)
+{
+  Reading *reading = data;
+  g_clear_pointer (&reading->lines, g_array_unref);
+  g_clear_pointer (&reading->findings, g_ptr_array_unref);
+}
+
+typedef struct
+{
+  Triage *triage;
+  gboolean passing; /* which runs it reads */
+  RunId position;
+  gint64 runs;
+  GArray *unstored; /* Reading */
+  gsize unstored_rows;
 } Walk;
 
-/* Visits the runs after the walk's cursor, up to @last. A crash repeats at most one page. */
-static gboolean
-walk_runs (Triage *triage, Walk *walk, RunId *last, GError **error)
+static const char *
+cursor_key (const Walk *walk)
 {
-  Bot *bot = triage->bot;
-  RunFilter filter = { .by_id = TRUE, .limit = TRIAGE_BATCH };
-  if (!store_number_get (bot->store, walk->cursor, &filter.after_id, error))
+  return walk->passing ? KEY_LEARNED : TRIAGE_READ_CURSOR;
+}
+
+static gboolean
+read_run (Walk *walk, const Run *run, GError **error)
+{
+  walk->position = run->id;
+  if (walk->passing ? run->result != RUN_SUCCESS || !run->has_logs
+                    : run->result != RUN_FAILURE && run->result != RUN_ERROR)
+    return TRUE;
+
+  Reading reading = { run->id };
+  if (walk->passing)
+    reading.lines = routine_read (walk->triage->routine, run->id, error);
+  else
+    reading.findings = findings_read (walk->triage->bot->store, walk->triage->routine, run, error);
+  if (reading.lines == NULL && reading.findings == NULL)
     return FALSE;
 
-  while (filter.after_id < *last)
-    {
-      g_autoptr (GPtrArray) runs = store_runs_list (bot->store, &filter, error);
-      if (runs == NULL)
-        return FALSE;
-      if (runs->len == 0)
-        break;
-      for (guint i = 0; i < runs->len && ((Run *)runs->pdata[i])->id <= *last; i++)
-        {
-          const Run *run = runs->pdata[i];
-          if (g_cancellable_set_error_if_cancelled (bot->cancellable, error)
-              || (walk->wants (run) && !walk->visit (triage, run, error)))
-            return FALSE;
-          walk->visited += walk->wants (run);
-          filter.after_id = run->id;
-        }
-      if (((Run *)runs->pdata[runs->len - 1])->id > *last)
-        filter.after_id = *last;
-      if (!store_number_set (bot->store, walk->cursor, filter.after_id, error))
-        return FALSE;
-    }
-  *last = filter.after_id;
+  g_array_append_val (walk->unstored, reading);
+  walk->unstored_rows += reading.lines != NULL ? reading.lines->len : reading.findings->len;
+  walk->runs++;
   return TRUE;
 }
 
+/* The cursor moves in the same transaction, so no run counts twice, whatever crashes or runs beside this. */
 static gboolean
-is_passing_with_logs (const Run *run)
+store_readings (Walk *walk, GError **error)
 {
-  return run->result == RUN_SUCCESS && run->has_logs;
-}
+  Bot *bot = walk->triage->bot;
+  RunId stored = 0;
+  g_autoptr (Transaction) transaction = store_begin (bot->store, error);
+  if (transaction == NULL || !store_number_get (bot->store, cursor_key (walk), &stored, error))
+    return FALSE;
 
-static gboolean
-learn_from (Triage *triage, const Run *run, GError **error)
-{
-  return routine_learn (triage->routine, run->id, triage->bot->now, error);
-}
-
-static gboolean
-is_failed (const Run *run)
-{
-  return run->result == RUN_FAILURE || run->result == RUN_ERROR;
-}
-
-static gboolean
-read_findings (Triage *triage, const Run *run, GError **error)
-{
-  Store *store = triage->bot->store;
-  g_autoptr (GPtrArray) findings = findings_read (store, triage->routine, run, error);
-  g_autoptr (Transaction) transaction = findings != NULL ? store_begin (store, error) : NULL;
-  return transaction != NULL && store_findings_add (store, run->id, findings, error)
+  for (guint i = 0; i < walk->unstored->len; i++)
+    {
+      const Reading *reading = &g_array_index (walk->unstored, Reading, i);
+      if (reading->run > stored
+          && !(walk->passing ? routine_learn (walk->triage->routine, reading->lines, bot->now, error)
+                             : store_findings_add (bot->store, reading->run, reading->findings, error)))
+        return FALSE;
+    }
+  g_array_set_size (walk->unstored, 0);
+  walk->unstored_rows = 0;
+  walk->position = MAX (walk->position, stored);
+  return store_number_set (bot->store, cursor_key (walk), walk->position, error)
          && store_commit (transaction, error);
+}
+
+static gboolean
+read_page (Walk *walk, GPtrArray *runs, RunId last, GError **error)
+{
+  for (guint i = 0; i < runs->len && walk->unstored_rows < MAX_UNSTORED_ROWS; i++)
+    {
+      const Run *run = runs->pdata[i];
+      if (run->id > last)
+        {
+          walk->position = last;
+          break;
+        }
+      if (g_cancellable_set_error_if_cancelled (walk->triage->bot->cancellable, error)
+          || !read_run (walk, run, error))
+        return FALSE;
+    }
+  return store_readings (walk, error);
+}
+
+/* Reads the runs after the walk's cursor, up to @last. */
+static gboolean
+walk_runs (Walk *walk, RunId last, GError **error)
+{
+  Store *store = walk->triage->bot->store;
+  g_autoptr (GArray) unstored = g_array_new (FALSE, FALSE, sizeof (Reading));
+  g_array_set_clear_func (unstored, reading_clear);
+  walk->unstored = unstored;
+  if (!store_number_get (store, cursor_key (walk), &walk->position, error))
+    return FALSE;
+
+  while (walk->position < last)
+    {
+      RunFilter filter = { .after_id = walk->position, .by_id = TRUE, .limit = PAGE_RUNS };
+      g_autoptr (GPtrArray) runs = store_runs_list (store, &filter, error);
+      if (runs == NULL || runs->len == 0)
+        return runs != NULL;
+      if (!read_page (walk, runs, last, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -118,7 +172,7 @@ gboolean
 triage_has_read (Bot *bot, RunId run, gboolean *out_read, GError **error)
 {
   RunId last = 0;
-  gboolean done = store_number_get (bot->store, KEY_READ, &last, error);
+  gboolean done = store_number_get (bot->store, TRIAGE_READ_CURSOR, &last, error);
   *out_read = run <= last;
   return done;
 }
@@ -133,13 +187,11 @@ match_runs (Bot *bot, json_object *summary, GError **error)
     return FALSE;
 
   /* Failed runs are read only as far as passing ones have been learned from. */
-  RunId last = G_MAXINT64;
-  Walk learning = { KEY_LEARNED, is_passing_with_logs, learn_from };
-  Walk reading = { KEY_READ, is_failed, read_findings };
-  gboolean done = walk_runs (triage, &learning, &last, error) && walk_runs (triage, &reading, &last, error)
+  Walk passing = { triage, TRUE }, failed = { triage, FALSE };
+  gboolean done = walk_runs (&passing, G_MAXINT64, error) && walk_runs (&failed, passing.position, error)
                   && triage_catch_up (triage, error) && prune_daily (bot, error);
-  json_put_int (summary, "passing_runs", learning.visited);
-  json_put_int (summary, "failed_runs", reading.visited);
+  json_put_int (summary, "passing_runs", passing.runs);
+  json_put_int (summary, "failed_runs", failed.runs);
   json_put_int (summary, "texts_decided", triage->decided);
   json_put_int (summary, "runs_settled", triage->settled);
   return done;

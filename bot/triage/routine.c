@@ -74,7 +74,8 @@ typedef struct
   Routine *routine;
   Echoes *echoes;
   GString *masked;
-  GHashTable *lines;
+  GHashTable *seen;
+  GArray *lines;
 } Lesson;
 
 static gboolean
@@ -84,9 +85,9 @@ note_line (const TextLine *line, gpointer data)
   mask_line (line->text, line->length, lesson->masked);
   LineHash hash = digest_line (lesson->masked->str);
   if (lesson->masked->len > 0 && lesson->routine->refreshed[hash % CACHE_SLOTS] != hash
-      && echoes_find (lesson->echoes, lesson->masked->str) == ECHO_NONE)
-    hash_set_add (lesson->lines, hash);
-  return g_hash_table_size (lesson->lines) < MAX_LINES_PER_RUN;
+      && echoes_find (lesson->echoes, lesson->masked->str) == ECHO_NONE && hash_set_add (lesson->seen, hash))
+    g_array_append_val (lesson->lines, hash);
+  return lesson->lines->len < MAX_LINES_PER_RUN;
 }
 
 static gboolean
@@ -99,41 +100,41 @@ count_passes_needed (Routine *routine, GError **error)
   return TRUE;
 }
 
-static gboolean
-store_lines (Routine *routine, GHashTable *lines, gint64 now, GError **error)
-{
-  g_autoptr (Transaction) transaction = store_begin (routine->store, error);
-  if (transaction == NULL || (routine->passes_needed == 0 && !count_passes_needed (routine, error)))
-    return FALSE;
-
-  GHashTableIter iter;
-  g_hash_table_iter_init (&iter, lines);
-  for (gpointer key; g_hash_table_iter_next (&iter, &key, NULL);)
-    {
-      LineHash line = *(LineHash *)key;
-      gboolean is_routine = FALSE;
-      if (!store_routine_add (routine->store, line, routine->passes_needed, now, &is_routine, error))
-        return FALSE;
-      remember (routine, line, is_routine);
-      if (is_routine)
-        routine->refreshed[line % CACHE_SLOTS] = line;
-    }
-  return store_commit (transaction, error);
-}
-
-gboolean
-routine_learn (Routine *routine, RunId run, gint64 now, GError **error)
+GArray *
+routine_read (Routine *routine, RunId run, GError **error)
 {
   g_autoptr (GPtrArray) failures = store_run_failures (routine->store, run, error);
   if (failures == NULL)
-    return FALSE;
+    return NULL;
 
   g_autoptr (Echoes) echoes = echoes_new (failures);
   g_autoptr (GString) masked = g_string_new (NULL);
-  g_autoptr (GHashTable) lines = hash_set_new ();
-  Lesson lesson = { routine, echoes, masked, lines };
-  return store_text_walk (routine->store, run, TEXT_LOG, note_line, &lesson, error)
-         && (g_hash_table_size (lines) == 0 || store_lines (routine, lines, now, error));
+  g_autoptr (GHashTable) seen = hash_set_new ();
+  g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (LineHash));
+  Lesson lesson = { routine, echoes, masked, seen, lines };
+  return store_text_walk (routine->store, run, TEXT_LOG, note_line, &lesson, error) ? g_steal_pointer (&lines)
+                                                                                    : NULL;
+}
+
+gboolean
+routine_learn (Routine *routine, GArray *lines, gint64 now, GError **error)
+{
+  if (lines->len > 0 && routine->passes_needed == 0 && !count_passes_needed (routine, error))
+    return FALSE;
+
+  for (guint i = 0; i < lines->len; i++)
+    {
+      LineHash line = g_array_index (lines, LineHash, i);
+      LineHash *refreshed = &routine->refreshed[line % CACHE_SLOTS];
+      gboolean is_routine = *refreshed == line;
+      if (!is_routine
+          && !store_routine_add (routine->store, line, routine->passes_needed, now, &is_routine, error))
+        return FALSE;
+      remember (routine, line, is_routine);
+      if (is_routine)
+        *refreshed = line;
+    }
+  return TRUE;
 }
 
 static gboolean

@@ -15,8 +15,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Routine, routine_free)
 gboolean routine_has (Routine *routine, LineHash line);
 gboolean routine_check (Routine *routine, GError **error);
 
-/* Counts the lines of a passing run's logs, apart from those that repeat a failure which it tolerated. */
-gboolean routine_learn (Routine *routine, RunId run, gint64 now, GError **error);
+/* Learning has two halves, so that logs are read outside transactions. The first gives the LineHashes of a
+ * passing run's logs that are news, apart from lines which repeat a failure that it tolerated. */
+GArray *routine_read (Routine *routine, RunId run, GError **error);
+gboolean routine_learn (Routine *routine, GArray *lines, gint64 now, GError **error);
 
 /* Makes routine each line that is about to link unrelated failures to one bug. */
 gboolean routine_learn_shared (Routine *routine, gint64 now, gboolean *out_found, GError **error);

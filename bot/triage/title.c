@@ -7,7 +7,6 @@
 
 #include <string.h>
 
-#define TITLE_LENGTH 110
 #define MAX_WORD_LENGTH 48
 #define MIN_ENDING 30
 #define MIN_ENDING_SCORE 2.5
@@ -40,8 +39,8 @@ shorten_words (const char *text)
 static gboolean
 can_stand_alone (const char *ending)
 {
-  return g_ascii_isalpha (*ending) && strlen (ending) >= MIN_ENDING && headline_score (ending) >= MIN_ENDING_SCORE
-         && line_kind (ending, ending) == SIGNATURE_MESSAGE;
+  return g_ascii_isalpha (*ending) && strlen (ending) >= MIN_ENDING
+         && headline_score (ending) >= MIN_ENDING_SCORE && line_kind (ending, ending) == SIGNATURE_MESSAGE;
 }
 
 /* A long message is a chain of clauses that ends in the cause, so it loses its first ones. */

@@ -153,7 +153,8 @@ def test_linking_a_cluster_takes_all_its_symptoms_now_and_later(site, regbot):
 
 def test_near_misses_are_named_until_a_person_rules_them_out(site, regbot):
     build = site.run({"storage": LEDGER})
-    site.bug(1, "error: ledger compaction failed: snapshot predates journal rotation")
+    site.bug(1, LEDGER.replace("manifest", "snapshot"))
+    regbot.configure(matching={"link_confidence": 0.999})
     site.sync()
     cluster = site.cluster_of(build)
     assert [miss["bug"] for miss in regbot.json("cluster", cluster)["near_misses"]] == [1]
@@ -161,17 +162,6 @@ def test_near_misses_are_named_until_a_person_rules_them_out(site, regbot):
 
     regbot.run("unlink", 1, build)
     assert regbot.json("cluster", cluster)["near_misses"] == []
-
-
-def test_real_runs(regbot, corpus):
-    for folder in sorted((corpus / "prow" / "openshift").glob("*/*")):
-        regbot.run("ingest", folder, "--job", folder.parent.name)
-    regbot.run("sync")
-    runs = regbot.json("runs")
-    assert all(run["clusters"] for run in runs)
-    [aggregated] = [run for run in runs if run["job"].startswith("aggregated")]
-    assert len(aggregated["clusters"]) == 1
-    assert any("insights" in cluster["title"] and cluster["runs"] == 3 for cluster in regbot.json("clusters"))
 
 
 def test_a_vague_failure_follows_a_telling_one_unless_it_also_comes_alone(site):
@@ -182,3 +172,22 @@ def test_a_vague_failure_follows_a_telling_one_unless_it_also_comes_alone(site):
     alone = site.run({"cleanup": "Interrupted"})
     site.sync()
     assert site.clusters() == [[both], [both, alone]]
+
+
+def test_real_runs(regbot, corpus):
+    for folder in sorted((corpus / "prow" / "openshift").glob("*/*")):
+        regbot.run("ingest", folder, "--job", folder.parent.name)
+    regbot.run("sync")
+    runs = regbot.json("runs")
+    assert all(run["clusters"] for run in runs)
+    [aggregated] = [run for run in runs if run["job"].startswith("aggregated")]
+    assert len(aggregated["clusters"]) == 1
+
+    largest = regbot.json("clusters")[0]
+    members = {run["id"] for run in runs if largest["id"] in run["clusters"]}
+    assert len(members) == 3 and "insights" in largest["title"]
+    bug = {"id": 1, "summary": "Upgrades hang", "status": "NEW", "comments": [{"count": 0, "text": largest["sample"]}]}
+    regbot.run("bugs", "import", regbot.write("bugs.json", {"bugs": [bug]}))
+    regbot.run("sync")
+    linked = {run["id"] for run in regbot.json("runs", 1)}
+    assert len(linked) >= 2 and linked <= members
