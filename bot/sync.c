@@ -1,7 +1,5 @@
 #include "bot/stages.h"
 
-#pragma weak match_rules
-
 static const struct
 {
   const char *key;
@@ -28,7 +26,7 @@ sync_pass (Bot *bot, SyncParts parts)
   gboolean concluded = TRUE;
   for (gsize i = 0; i < G_N_ELEMENTS (stages) && !g_cancellable_is_cancelled (bot->cancellable); i++)
     {
-      if (stages[i].run == NULL || !(parts & stages[i].part) || (stages[i].acts && !concluded))
+      if (!(parts & stages[i].part) || (stages[i].acts && !concluded))
         continue;
 
       g_autoptr (GError) error = NULL;

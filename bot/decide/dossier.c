@@ -60,7 +60,7 @@ dossier_load (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, GEr
 
   json_put_string (dossier->view, "summary", dossier->bug ? dossier->bug->summary : dossier->cluster->title);
   json_put_string (dossier->view, "component", dossier->bug ? dossier->bug->component : NULL);
-  json_put_string (dossier->view, "dashboard_url", NULL);
+  json_put_string (dossier->view, "dashboard_url", bot->config->http.public_url);
   return g_steal_pointer (&dossier);
 }
 

@@ -12,8 +12,9 @@ install: $(BUILD)/regbot $(BUILD)/regbot.1 ## Install under DESTDIR and PREFIX (
 	install -D -m 644 $(BUILD)/regbot.1 "$(INSTALLED)/share/man/man1/regbot.1"
 	install -D -m 644 deploy/package/completion.sh "$(INSTALLED)/share/bash-completion/completions/regbot"
 	install -d "$(INSTALLED)/lib/systemd/system" "$(INSTALLED)/share/doc/regbot" "$(INSTALLED)/share/regbot"
-	sed 's|=/usr/[a-z/]*bin/regbot|=$(PREFIX)/bin/regbot|' deploy/regbot.service \
+	sed 's|=/usr/[a-z/]*bin/regbot|=$(PREFIX)/bin/regbot|' deploy/systemd/regbot.service \
 	  > "$(INSTALLED)/lib/systemd/system/regbot.service"
+	install -D -m 644 deploy/systemd/regbot.sysusers "$(INSTALLED)/lib/sysusers.d/regbot.conf"
 	cp -R README.md docs "$(INSTALLED)/share/doc/regbot"
 	cp -R templates "$(INSTALLED)/share/regbot"
 

@@ -10,11 +10,11 @@ import yaml
 from program import ROOT, Regbot
 
 
-def lay_out(folder: Path) -> dict[str, Any]:
+def lay_out(folder: Path, scale: float = 0.5, noise: float = 0.2) -> dict[str, Any]:
     """Write the release into the new `folder`, and return the truth about it."""
     demo = ROOT / "deploy" / "demo"
-    subprocess.run([sys.executable, demo / "world.py", demo / "release.toml", folder, "--scale", "0.5",
-                    "--noise", "0.2"], check=True)
+    subprocess.run([sys.executable, demo / "world.py", demo / "release.toml", folder, "--scale", str(scale),
+                    "--noise", str(noise)], check=True)
     return json.loads((folder / "truth.json").read_text())
 
 

@@ -1,0 +1,41 @@
+"""`regbot demo`, and the program as it is installed."""
+
+import subprocess
+
+from program import ROOT
+
+
+def test_the_demo_runs_the_main_job_and_leaves_nothing_behind(regbot, tmp_path):
+    (tmp_path / "tmp").mkdir()
+    regbot.environment["TMPDIR"] = str(tmp_path / "tmp")
+    text = regbot.text("demo")
+    assert "SIMULATED" in text and "Who is impacted?" in text and "The line that matched" in text
+    assert "regbot demo --serve" in text.splitlines()[-1]
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["regbot.yaml", "tmp"]
+
+
+def test_the_demo_reaches_the_right_conclusions(regbot):
+    demo = regbot.json("demo", "--dir", "sample")
+    assert {bug["bug"] for bug in demo["bugs"]} == set(range(1001, 1009))
+    assert {(action["kind"], action["bug"], action["target"]) for action in demo["actions"]} >= {
+        ("impact", 1001, None), ("reassign", 1002, "Networking"), ("not-fixed", 1002, None), ("duplicate", 1004, 1003),
+        ("verified", 1006, None), ("reopen", 1008, None), ("file", None, "Monitoring")}
+    assert "is not empty" in regbot.error("demo", "--dir", "sample")
+
+
+def test_the_man_page_describes_every_command(regbot):
+    help_text = regbot.text("help", "--json")
+    page = subprocess.run(["/usr/bin/python3", ROOT / "deploy" / "package" / "manpage.py", "1.0"], input=help_text,
+                          capture_output=True, text=True, check=True).stdout
+    assert page.count("\n.SS ") == len(regbot.json("help")["commands"])
+
+
+def test_the_shell_completes_commands_and_options(regbot):
+    def complete(*words):
+        script = 'source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _regbot "$1"; echo "${COMPREPLY[@]}"'
+        return subprocess.run(["bash", "-c", script, "bash", ROOT / "deploy" / "package" / "completion.sh",
+                               regbot.command()[0], *words], capture_output=True, text=True).stdout.split()
+
+    assert complete("-c", "file", "doc") == ["doctor"]
+    assert complete("rule", "") == ["add", "list", "remove", "test"]
+    assert complete("impact", "1", "--bl") == ["--blocked-edge"]
