@@ -70,18 +70,19 @@ store_change_put (Store *store, const Change *change, const char *listed_by, GEr
 }
 
 gboolean
-store_range_queue (Store *store, const CommitRange *range, GError **error)
+store_range_queue (Store *store, const CommitRange *range, gint64 now, GError **error)
 {
-  return db_run (store, error, "INSERT OR IGNORE INTO ranges VALUES (NULL, ?, ?, ?, FALSE)",
-                 RANGE_VALUES (range));
+  return db_run (store, error, "INSERT OR IGNORE INTO ranges VALUES (NULL, ?, ?, ?, FALSE, ?)",
+                 RANGE_VALUES (range), DB_INT (now));
 }
 
 json_object *
-store_ranges_queued (Store *store, GError **error)
+store_ranges_queued (Store *store, gint64 since, GError **error)
 {
-  return db_rows (
-      store, error,
-      "SELECT repository, base, head FROM ranges WHERE NOT done ORDER BY repository, base = '', id DESC");
+  return db_rows (store, error,
+                  "SELECT repository, base, head FROM ranges WHERE NOT done AND queued >= ? "
+                  "ORDER BY repository, base = '', id DESC",
+                  DB_INT (since));
 }
 
 gboolean
@@ -90,10 +91,11 @@ store_range_put (Store *store, const CommitRange *range, const GPtrArray *change
   gint64 range_id, id;
   g_autoptr (Transaction) transaction = store_begin (store, error);
   if (transaction == NULL
-      || !db_get_int (store, &range_id, error,
-                      "INSERT INTO ranges VALUES (NULL, ?, ?, ?, TRUE) ON CONFLICT DO UPDATE SET done = TRUE "
-                      "RETURNING id",
-                      RANGE_VALUES (range)))
+      || !db_get_int (
+          store, &range_id, error,
+          "INSERT INTO ranges VALUES (NULL, ?, ?, ?, TRUE, 0) ON CONFLICT DO UPDATE SET done = TRUE "
+          "RETURNING id",
+          RANGE_VALUES (range)))
     return FALSE;
 
   for (guint i = 0; i < changes->len; i++)

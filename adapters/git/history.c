@@ -3,17 +3,9 @@
 #include "bot/model/payload.h"
 #include "bot/ports/repositories.h"
 #include "bot/util/error.h"
-#include "bot/util/text.h"
-
-#include <yaml.h>
 
 #define MAX_MEMBERS 100
 #define MAX_SEARCHED_COMMITS 20000
-#define MAX_FILES 1000
-#define MAX_BLOB_BYTES (1 << 20)
-#define MAX_FILE_TEXT (32 << 10)
-#define MAX_CHANGE_TEXT (256 << 10)
-#define MAX_OWNERS_BYTES (64 << 10)
 
 git_commit *
 history_commit (git_repository *repository, const char *id, GError **error)
@@ -150,121 +142,46 @@ history_find_pull (git_repository *repository, const char *url, gint64 pr, GErro
   return history_change (url, oldest, error);
 }
 
-typedef struct
+/* Parents come before their children, and what @commit already has is left out. */
+static git_revwalk *
+walk_up_from (const git_commit *commit, const GPtrArray *heads, GError **error)
 {
-  GString *added;
-  GString *removed;
-} Lines;
-
-static int
-take_line (G_GNUC_UNUSED const git_diff_delta *delta, G_GNUC_UNUSED const git_diff_hunk *hunk,
-           const git_diff_line *line, void *data)
-{
-  Lines *lines = data;
-  GString *side = line->origin == GIT_DIFF_LINE_ADDITION   ? lines->added
-                  : line->origin == GIT_DIFF_LINE_DELETION ? lines->removed
-                                                           : NULL;
-  if (side != NULL)
-    g_string_append_len (side, line->content, MIN (line->content_len, MAX_FILE_TEXT - side->len));
-  return 0;
-}
-
-static gboolean
-add_file (GPtrArray *files, git_diff *diff, gsize index, gsize *text_bytes, GError **error)
-{
-  g_autoptr (GString) added = g_string_new (NULL);
-  g_autoptr (GString) removed = g_string_new (NULL);
-  g_autoptr (git_patch) patch = NULL;
-  if (*text_bytes < MAX_CHANGE_TEXT && !libgit_ok (git_patch_from_diff (&patch, diff, index), error))
-    return FALSE;
-  if (patch != NULL && !libgit_ok (git_patch_print (patch, take_line, &(Lines){ added, removed }), error))
-    return FALSE;
-
-  *text_bytes += added->len + removed->len;
-  g_ptr_array_add (files,
-                   file_diff_new (git_diff_get_delta (diff, index)->new_file.path, added->str, removed->str));
-  return TRUE;
-}
-
-static gboolean
-path_is_vendored (const char *path)
-{
-  return g_str_has_prefix (path, "vendor/") || strstr (path, "/vendor/") != NULL
-         || strstr (path, "node_modules/") != NULL || strstr (path, "third_party/") != NULL;
-}
-
-static git_diff *
-diff_with_parent (const git_commit *commit, GError **error)
-{
-  g_autoptr (git_commit) parent = NULL;
-  g_autoptr (git_tree) before = NULL;
-  g_autoptr (git_tree) after = NULL;
-  if (git_commit_parentcount (commit) > 0
-      && !(libgit_ok (git_commit_parent (&parent, commit, 0), error)
-           && libgit_ok (git_commit_tree (&before, parent), error)))
+  g_autoptr (git_revwalk) walk = NULL;
+  if (!libgit_ok (git_revwalk_new (&walk, git_commit_owner (commit)), error)
+      || !libgit_ok (git_revwalk_sorting (walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_REVERSE), error)
+      || !libgit_ok (git_revwalk_hide (walk, git_commit_id (commit)), error))
     return NULL;
 
-  git_diff_options options = { .version = GIT_DIFF_OPTIONS_VERSION, .max_size = MAX_BLOB_BYTES };
-  git_diff *diff = NULL;
-  if (libgit_ok (git_commit_tree (&after, commit), error))
-    libgit_ok (git_diff_tree_to_tree (&diff, git_commit_owner (commit), before, after, &options), error);
-  return diff;
-}
-
-GPtrArray *
-history_diff (const git_commit *commit, GError **error)
-{
-  g_autoptr (git_diff) diff = diff_with_parent (commit, error);
-  if (diff == NULL)
-    return NULL;
-
-  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func ((GDestroyNotify)file_diff_free);
-  gsize text_bytes = 0;
-  for (int vendored = FALSE; vendored <= TRUE; vendored++)
-    for (gsize i = 0; i < git_diff_num_deltas (diff) && files->len < MAX_FILES; i++)
-      if (path_is_vendored (git_diff_get_delta (diff, i)->new_file.path) == vendored
-          && !add_file (files, diff, i, &text_bytes, error))
+  for (guint i = 0; i < heads->len; i++)
+    {
+      g_autoptr (git_commit) head = history_commit (git_commit_owner (commit), heads->pdata[i], error);
+      if (head == NULL || !libgit_ok (git_revwalk_push (walk, git_commit_id (head)), error))
         return NULL;
-  return g_steal_pointer (&files);
+    }
+  return g_steal_pointer (&walk);
 }
 
-static char *
-top_level_text (yaml_document_t *document, const char *wanted)
+gboolean
+history_descendants (const git_commit *commit, const GPtrArray *heads, json_object *by_head, GError **error)
 {
-  yaml_node_t *root = yaml_document_get_root_node (document);
-  if (root == NULL || root->type != YAML_MAPPING_NODE)
-    return NULL;
+  g_autoptr (git_revwalk) walk = walk_up_from (commit, heads, error);
+  if (walk == NULL)
+    return FALSE;
 
-  for (yaml_node_pair_t *pair = root->data.mapping.pairs.start; pair < root->data.mapping.pairs.top; pair++)
+  g_autoptr (GHashTable) descendants = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_hash_table_add (descendants, g_strdup (git_oid_tostr_s (git_commit_id (commit))));
+  GError *problem = NULL;
+  for (git_commit *next; (next = walk_next (walk, &problem)) != NULL; git_commit_free (next))
+    for (guint i = 0; i < git_commit_parentcount (next); i++)
+      if (g_hash_table_contains (descendants, git_oid_tostr_s (git_commit_parent_id (next, i))))
+        g_hash_table_add (descendants, g_strdup (git_oid_tostr_s (git_commit_id (next))));
+
+  for (guint i = 0; problem == NULL && i < heads->len; i++)
     {
-      yaml_node_t *key = yaml_document_get_node (document, pair->key);
-      yaml_node_t *value = yaml_document_get_node (document, pair->value);
-      if (key->type == YAML_SCALAR_NODE && g_str_equal (key->data.scalar.value, wanted)
-          && value->type == YAML_SCALAR_NODE && value->data.scalar.length > 0)
-        return text_one_line ((const char *)value->data.scalar.value);
+      g_autoptr (git_commit) head = history_commit (git_commit_owner (commit), heads->pdata[i], &problem);
+      if (head != NULL)
+        json_put_bool (by_head, heads->pdata[i],
+                       g_hash_table_contains (descendants, git_oid_tostr_s (git_commit_id (head))));
     }
-  return NULL;
-}
-
-char *
-history_owners_component (git_repository *repository)
-{
-  g_autoptr (git_object) file = NULL;
-  if (git_revparse_single (&file, repository, "HEAD:OWNERS") < 0 || git_object_type (file) != GIT_OBJECT_BLOB
-      || git_blob_rawsize ((git_blob *)file) > MAX_OWNERS_BYTES)
-    return NULL;
-
-  yaml_parser_t parser;
-  yaml_document_t document;
-  char *component = NULL;
-  yaml_parser_initialize (&parser);
-  yaml_parser_set_input_string (&parser, git_blob_rawcontent ((git_blob *)file),
-                                git_blob_rawsize ((git_blob *)file));
-  if (yaml_parser_load (&parser, &document))
-    {
-      component = top_level_text (&document, "component");
-      yaml_document_delete (&document);
-    }
-  yaml_parser_delete (&parser);
-  return component;
+  return walk_finish (problem, error);
 }

@@ -1,4 +1,4 @@
-/* Reading changes and diffs from an open repository. @url goes into each Change. */
+/* Reading changes from an open repository. @url goes into each Change. */
 #pragma once
 
 #include "adapters/git/library.h"
@@ -16,6 +16,6 @@ GPtrArray *history_log (const char *url, const git_commit *base, const git_commi
 /* ERROR_NOT_FOUND when no branch has merged @pr lately. */
 Change *history_find_pull (git_repository *repository, const char *url, gint64 pr, GError **error);
 
-GPtrArray *history_diff (const git_commit *commit, GError **error);
-
-char *history_owners_component (git_repository *repository);
+/* Notes in @by_head whether each of the ids in @heads is @commit or descends from it, all in one walk. */
+gboolean history_descendants (const git_commit *commit, const GPtrArray *heads, json_object *by_head,
+                              GError **error);

@@ -1,5 +1,6 @@
 #include "bot/ports/repositories.h"
 
+#include "adapters/git/contents.h"
 #include "adapters/git/fetch.h"
 #include "adapters/git/history.h"
 #include "bot/ports/input.h"
@@ -155,24 +156,16 @@ need_commit (Repositories *repositories, const char *url, const char *id, GError
   return commit != NULL;
 }
 
-static gboolean
-need_pair (Repositories *repositories, const char *url, const char *const ids[2], git_commit **out_first,
-           git_commit **out_second, GError **error)
-{
-  return need_commit (repositories, url, ids[0], error) && need_commit (repositories, url, ids[1], error)
-         && (*out_first = mirrored_commit (repositories, url, ids[0], error)) != NULL
-         && (*out_second = mirrored_commit (repositories, url, ids[1], error)) != NULL;
-}
-
 GPtrArray *
 repository_log (Repositories *repositories, const char *url, const char *base, const char *head,
                 GError **error)
 {
-  g_autoptr (git_commit) newer = NULL;
-  g_autoptr (git_commit) older = NULL;
-  if (!need_pair (repositories, url, (const char *[]){ head, base }, &newer, &older, error))
+  if (!need_commit (repositories, url, head, error) || !need_commit (repositories, url, base, error))
     return NULL;
-  return history_log (url, older, newer, 0, error);
+
+  g_autoptr (git_commit) newer = mirrored_commit (repositories, url, head, error);
+  g_autoptr (git_commit) older = newer != NULL ? mirrored_commit (repositories, url, base, error) : NULL;
+  return older != NULL ? history_log (url, older, newer, 0, error) : NULL;
 }
 
 GPtrArray *
@@ -189,23 +182,25 @@ repository_diff (Repositories *repositories, const char *url, const char *commit
   g_autoptr (git_commit) found = need_commit (repositories, url, commit, error)
                                      ? mirrored_commit (repositories, url, commit, error)
                                      : NULL;
-  return found != NULL ? history_diff (found, error) : NULL;
+  return found != NULL ? contents_diff (found, error) : NULL;
 }
 
 gboolean
-repository_contains (Repositories *repositories, const char *url, const char *head, const char *commit,
-                     gboolean *out_contains, GError **error)
+repository_contains (Repositories *repositories, const char *url, const char *commit, char *const *heads,
+                     json_object *by_head, GError **error)
 {
-  g_autoptr (git_commit) newer = NULL;
-  g_autoptr (git_commit) older = NULL;
-  if (!need_pair (repositories, url, (const char *[]){ head, commit }, &newer, &older, error))
+  if (!need_commit (repositories, url, commit, error))
     return FALSE;
 
-  const git_oid *tip = git_commit_id (newer), *sought = git_commit_id (older);
-  int status =
-      git_oid_equal (tip, sought) ? 1 : git_graph_descendant_of (repositories->repository, tip, sought);
-  *out_contains = status == 1;
-  return libgit_ok (status, error);
+  g_autoptr (GError) missing = NULL;
+  g_autoptr (GPtrArray) present = g_ptr_array_new ();
+  for (; *heads != NULL; heads++)
+    if (need_commit (repositories, url, *heads, missing == NULL ? &missing : NULL))
+      g_ptr_array_add (present, *heads);
+
+  g_autoptr (git_commit) sought = mirrored_commit (repositories, url, commit, error);
+  return sought != NULL && history_descendants (sought, present, by_head, error)
+         && (missing == NULL || fail (error, "%s", missing->message));
 }
 
 static Change *
@@ -245,7 +240,7 @@ char *
 repository_component (Repositories *repositories, const char *url)
 {
   git_repository *repository = select_repository (repositories, url, NULL);
-  return repository != NULL ? history_owners_component (repository) : NULL;
+  return repository != NULL ? contents_owners_component (repository) : NULL;
 }
 
 gboolean

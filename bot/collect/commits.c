@@ -6,6 +6,7 @@
 
 #define TESTED_CURSOR "payloads.last_run"
 #define DIFFS_KEPT (60 * DAY)
+#define RANGES_RETRIED (30 * DAY)
 #define WARNED_REPOSITORIES 5
 
 /* A commit takes its place by when it was made, so that testing an old one again does not move it. Where git
@@ -49,8 +50,9 @@ put_tested_commits (Bot *bot, Repositories *repositories, GError **error)
 }
 
 static gboolean
-queue_step (Store *store, const char *previous, const Payload *payload, GError **error)
+queue_step (Bot *bot, const char *previous, const Payload *payload, GError **error)
 {
+  Store *store = bot->store;
   g_autoptr (GPtrArray) from = store_payload_images (store, previous, error);
   g_autoptr (GPtrArray) to = from != NULL ? store_payload_images (store, payload->name, error) : NULL;
   g_autoptr (Transaction) transaction = to != NULL ? store_begin (store, error) : NULL;
@@ -59,7 +61,7 @@ queue_step (Store *store, const char *previous, const Payload *payload, GError *
 
   g_autoptr (GArray) ranges = ranges_between (from, to);
   for (guint i = 0; i < ranges->len; i++)
-    if (!store_range_queue (store, &g_array_index (ranges, CommitRange, i), error))
+    if (!store_range_queue (store, &g_array_index (ranges, CommitRange, i), bot->now, error))
       return FALSE;
   return store_payload_set_compared (store, payload->name, previous, error)
          && store_commit (transaction, error);
@@ -81,7 +83,7 @@ queue_steps (Bot *bot, GError **error)
         {
           const Payload *payload = line->pdata[j];
           if (g_strcmp0 (payload->compared_with, previous) != 0
-              && !queue_step (bot->store, previous, payload, error))
+              && !queue_step (bot, previous, payload, error))
             return FALSE;
           previous = payload->name;
         }
@@ -125,14 +127,14 @@ warn_of_gaps (json_object *summary, json_object *gaps)
       json_object *gap = json_at (gaps, i);
       g_autofree char *warning = g_strdup_printf ("repository %s: %s", json_get_string (gap, "repo"),
                                                   json_get_string (gap, "reason"));
-      json_append_string (collect_payloads_warnings (summary), warning);
+      collect_payloads_warn (summary, warning);
     }
 }
 
 static gboolean
 read_queue (Bot *bot, Repositories *repositories, json_object *summary, GError **error)
 {
-  g_autoptr (json_object) queue = store_ranges_queued (bot->store, error);
+  g_autoptr (json_object) queue = store_ranges_queued (bot->store, bot->now - RANGES_RETRIED, error);
   if (queue == NULL)
     return FALSE;
 

@@ -14,11 +14,11 @@ typedef struct
   int taken;
 } Intake;
 
-json_object *
-collect_payloads_warnings (json_object *summary)
+void
+collect_payloads_warn (json_object *summary, const char *warning)
 {
-  return json_get (summary, "warnings") != NULL ? json_get (summary, "warnings")
-                                                : json_put_array (summary, "warnings");
+  json_object *warnings = json_get (summary, "warnings");
+  json_append_string (warnings != NULL ? warnings : json_put_array (summary, "warnings"), warning);
 }
 
 static gboolean
@@ -42,9 +42,12 @@ collect_payload_source (Bot *bot, const PayloadsConfig *source, json_object *sum
     return FALSE;
 
   Intake intake = { bot, source };
-  PayloadSink sink = { bot->now, stamps, collect_payloads_warnings (summary), take, &intake };
+  g_autoptr (json_object) warnings = json_object_new_array ();
+  PayloadSink sink = { bot->now, stamps, warnings, take, &intake };
   g_autoptr (GError) failure = NULL;
   payload_source_read (source, &bot->config->network, &sink, &failure);
+  JSON_FOREACH (warning, warnings)
+    collect_payloads_warn (summary, json_object_get_string (warning));
   json_put_int (summary, "read", json_get_int (summary, "read") + intake.taken);
   if ((intake.taken > 0 && !store_payloads_infer_images (bot->store, error))
       || !store_source_report (bot->store, SOURCE_PAYLOADS, source->name, bot->now, failure, error))

@@ -11,5 +11,5 @@ gboolean collect_payload_source (Bot *bot, const PayloadsConfig *source, json_ob
  * next. It may fetch. A repository that cannot be read is a warning, and is tried again next time. */
 gboolean collect_commits (Bot *bot, json_object *summary, GError **error);
 
-/* The `warnings` of @summary, which it makes if need be. */
-json_object *collect_payloads_warnings (json_object *summary);
+/* Adds to the `warnings` of @summary. */
+void collect_payloads_warn (json_object *summary, const char *warning);

@@ -15,6 +15,7 @@ static const struct
   [CLUE_VARIANT] = { "variant", 6 }, [CLUE_DIFF] = { "diff", 1 },
 };
 
+#define LONG_QUOTE 3.0
 #define HARMLESS_ODDS 0.1
 #define SPARED_ODDS 0.3
 #define NO_CHANGE_ODDS 10.0 /* plus one for each candidate: the odds that no change is at fault */
@@ -22,8 +23,8 @@ static const struct
 #define SHOWN_CHARACTERS 160
 
 /* What it takes to be named as the likely cause. */
-#define CONFIDENT_QUOTE 3.0
-#define CONFIDENT_ODDS 40.0 /* which a quote does not reach alone */
+#define CONFIDENT_QUOTE 2.0
+#define CONFIDENT_BACKING 3.0 /* the odds from its other clues */
 #define CONFIDENT_QUOTED_SHARE 0.3
 #define CONFIDENT_LEAD 4.0
 
@@ -46,7 +47,7 @@ typedef struct
 static double
 clue_odds (ClueKind kind, double strength)
 {
-  return 1 + KINDS[kind].gain * (kind == CLUE_QUOTE ? strength * MIN (strength, CONFIDENT_QUOTE) : strength);
+  return 1 + KINDS[kind].gain * (kind == CLUE_QUOTE ? strength * MIN (strength, LONG_QUOTE) : strength);
 }
 
 static double
@@ -57,11 +58,9 @@ prior_odds (const ClueFinder *finder, guint candidate)
 }
 
 static double
-weigh_suspect (const ClueFinder *finder, const FailureText *failure, double share, Suspect *suspect)
+weigh_suspect (const ClueFinder *finder, const FailureText *failure, double share, const Clue *clues,
+               Suspect *suspect)
 {
-  Clue clues[CLUE_COUNT];
-  clues_find (finder, suspect->candidate, failure, clues);
-
   double odds = prior_odds (finder, suspect->candidate);
   for (ClueKind kind = 0; kind < CLUE_COUNT; kind++)
     {
@@ -72,7 +71,8 @@ weigh_suspect (const ClueFinder *finder, const FailureText *failure, double shar
     }
 
   const Clue *quote = &clues[CLUE_QUOTE];
-  if (quote->introduced && quote->strength >= CONFIDENT_QUOTE && odds >= CONFIDENT_ODDS && !failure->outage)
+  gboolean backed = odds >= CONFIDENT_BACKING * clue_odds (CLUE_QUOTE, quote->strength);
+  if (quote->introduced && quote->strength >= CONFIDENT_QUOTE && backed && !failure->outage)
     suspect->quoted_share += share;
   return odds;
 }
@@ -82,9 +82,24 @@ hand_out_blame (const ClueFinder *finder, const FailureText *failure, double sha
                 guint count)
 {
   g_autofree double *odds = g_new0 (double, count + 1);
+  double diff_odds = 0;
+  guint diffs = 0;
+  for (guint i = 0; i < count; i++)
+    {
+      Clue clues[CLUE_COUNT];
+      clues_find (finder, i, failure, clues);
+      odds[i] = weigh_suspect (finder, failure, share, clues, &suspects[i]);
+      if (!candidate_has_diff (finder, i))
+        continue;
+      diff_odds +=
+          clue_odds (CLUE_PATH, clues[CLUE_PATH].strength) * clue_odds (CLUE_DIFF, clues[CLUE_DIFF].strength);
+      diffs++;
+    }
+
+  /* A diff that is not known is no proof of innocence, so it counts as an average one. */
   double total = NO_CHANGE_ODDS + count;
   for (guint i = 0; i < count; i++)
-    total += odds[i] = weigh_suspect (finder, failure, share, &suspects[i]);
+    total += odds[i] *= diffs == 0 || candidate_has_diff (finder, i) ? 1 : diff_odds / diffs;
   for (guint i = 0; i < count; i++)
     suspects[i].score += share * odds[i] / total;
 }

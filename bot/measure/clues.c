@@ -7,6 +7,7 @@
 
 #define EVERYDAY_WORTH 0.1
 #define EVERYDAY_WORTH_IN_QUOTE 0.3 /* plain words in the same order still make a sentence */
+#define CHANCE_QUOTE_WORTH 0.6      /* what three of them are worth, which any text has */
 #define BARE_FRAME_STRENGTH 0.3
 #define VARIANT_IN_PATH_STRENGTH 0.6
 #define MAX_NAME_WORDS 8
@@ -24,7 +25,8 @@ typedef struct
 
 typedef struct
 {
-  guint8 *terms;   /* by term id: a bit for each of CLUE_TITLE, CLUE_PATH and CLUE_DIFF */
+  guint8 *terms; /* by term id: the first of name, title, path and diff to have it, so that it counts once; or
+                    0 */
   Phrase *phrases; /* by triple id */
   double bulk[CLUE_COUNT];
   GArray *names; /* Name */
@@ -36,7 +38,6 @@ typedef struct
 /* A repository's or image's name, without its affixes. */
 typedef struct
 {
-  const char *text;
   guint terms[MAX_NAME_WORDS];
   guint length;
 } Name;
@@ -72,8 +73,8 @@ mark_text (const FailureTexts *failures, Footprint *footprint, GHashTable *seen,
     {
       g_hash_table_add (seen, GSIZE_TO_POINTER (word.stem));
       guint term = failure_texts_id (failures->terms, word.stem);
-      if (term != NO_ID)
-        footprint->terms[term] |= 1 << kind;
+      if (term != NO_ID && footprint->terms[term] == 0)
+        footprint->terms[term] = kind;
 
       guint triple = term != NO_ID && phrase != NULL
                          ? failure_texts_id (failures->triples, word_triple (first, second, word.stem))
@@ -113,7 +114,7 @@ mark_part (const FailureTexts *failures, Footprint *footprint, const Candidate *
 static void
 add_name (const FailureTexts *failures, GHashTable *affixes, Footprint *footprint, const char *text)
 {
-  Name name = { text };
+  Name name = { 0 };
   guint length = 0;
   Word word;
   for (const char *at = text, *end = at + strlen (at);
@@ -125,6 +126,8 @@ add_name (const FailureTexts *failures, GHashTable *affixes, Footprint *footprin
       if (!affix)
         name.length = length;
     }
+  if (name.length == 1 && name.terms[0] != NO_ID)
+    footprint->terms[name.terms[0]] = CLUE_NAME;
   if (name.length > 0)
     g_array_append_val (footprint->names, name);
 }
@@ -169,14 +172,13 @@ footprint_init (Footprint *footprint, const FailureTexts *failures, GHashTable *
 {
   footprint->terms = g_new0 (guint8, g_hash_table_size (failures->terms) + 1);
   footprint->phrases = g_new0 (Phrase, g_hash_table_size (failures->triples) + 1);
-  for (ClueKind kind = CLUE_TITLE; kind <= CLUE_DIFF; kind++)
-    mark_part (failures, footprint, candidate, kind);
-
   footprint->names = g_array_new (FALSE, FALSE, sizeof (Name));
   const char *repository = repository_name (candidate->change->repository), *slash = strchr (repository, '/');
   add_name (failures, affixes, footprint, slash != NULL ? slash + 1 : repository);
   for (GStrv image = candidate->change->images; image != NULL && *image != NULL; image++)
     add_name (failures, affixes, footprint, *image);
+  for (ClueKind kind = CLUE_TITLE; kind <= CLUE_DIFF; kind++)
+    mark_part (failures, footprint, candidate, kind);
 
   footprint->variant = variant_clue (failures->affected, candidate);
   footprint->for_spared =
@@ -239,8 +241,7 @@ token_at (const FailureText *failure, guint index)
 static double
 worth_in_quote (const ClueFinder *finder, const Token *token)
 {
-  return token->everyday ? EVERYDAY_WORTH_IN_QUOTE
-                         : MAX (EVERYDAY_WORTH_IN_QUOTE, finder->rarity[token->term]);
+  return token->everyday ? EVERYDAY_WORTH_IN_QUOTE : (1 + finder->rarity[token->term]) / 2;
 }
 
 /* The quote whose triples end at the tokens from @start up to @end. Any two words meet by chance somewhere,
@@ -259,7 +260,7 @@ quote_of (const ClueFinder *finder, guint candidate, const FailureText *failure,
       fewest_holders = MIN (fewest_holders, finder->phrase_holders[token->triple]);
       introduced += !phrases[token->triple].removed;
     }
-  return (Clue){ worth * last->salience / fewest_holders, first->word.start,
+  return (Clue){ MAX (0, worth - CHANCE_QUOTE_WORTH) * last->salience / fewest_holders, first->word.start,
                  last->word.start + last->word.length - first->word.start, file->path,
                  .introduced = last->in_message && 2 * introduced > end - start };
 }
@@ -310,24 +311,33 @@ stack_clue (const Candidate *candidate, const FailureText *failure)
 }
 
 /* A name counts for its telling words, and more when the failure keeps coming back to it. */
-static double
-name_strength (const Name *name, const FailureText *failure)
+static Clue
+clue_of_name (const Name *name, const FailureText *failure)
 {
-  double salience = 0, worth = 0;
+  const Token *found = NULL;
+  double salience = 0;
   for (guint start = 0; start + name->length <= failure->tokens->len; start++)
     {
       const Token *tokens = token_at (failure, start);
       guint same = 0;
-      while (same < name->length && tokens[same].term == name->terms[same])
+      while (same < name->length && tokens[same].term == name->terms[same]
+             && (same == 0 || !tokens[same].starts_line))
         same++;
       if (same < name->length)
         continue;
-
       salience += tokens->salience;
-      for (worth = 0; same > 0; same--)
-        worth += tokens[same - 1].everyday ? EVERYDAY_WORTH : 1;
+      found = found != NULL ? found : tokens;
     }
-  return sqrt (worth) * log2 (1 + salience) / failure->breadth;
+  if (found == NULL)
+    return (Clue){ 0 };
+
+  double worth = 0;
+  for (guint i = 0; i < name->length; i++)
+    worth += found[i].everyday ? EVERYDAY_WORTH : 1;
+  const Word *last = &found[name->length - 1].word;
+
+  return (Clue){ MIN (worth, sqrt (worth)) * salience_of_repeats (salience) / failure->breadth,
+                 found->word.start, last->start + last->length - found->word.start };
 }
 
 static Clue
@@ -336,10 +346,9 @@ name_clue (const Footprint *footprint, const FailureText *failure)
   Clue best = { 0 };
   for (guint i = 0; i < footprint->names->len; i++)
     {
-      const Name *name = &g_array_index (footprint->names, Name, i);
-      double strength = name_strength (name, failure);
-      if (strength > best.strength)
-        best = (Clue){ strength, name->text, strlen (name->text) };
+      Clue clue = clue_of_name (&g_array_index (footprint->names, Name, i), failure);
+      if (clue.strength > best.strength)
+        best = clue;
     }
   return best;
 }
@@ -363,9 +372,11 @@ shared_worth (const ClueFinder *finder, guint candidate, const FailureText *fail
 {
   const Term *term = &g_array_index (failure->terms, Term, index);
   const Token *token = token_at (failure, term->token);
-  if (!(finder->footprints[candidate].terms[token->term] & 1 << kind))
+  if (finder->footprints[candidate].terms[token->term] != kind)
     return 0;
-  return term->salience * finder->rarity[token->term] * (token->everyday ? EVERYDAY_WORTH : 1);
+
+  double rarity = finder->rarity[token->term];
+  return term->salience * rarity * rarity * (token->everyday ? EVERYDAY_WORTH : 1);
 }
 
 void
@@ -391,7 +402,8 @@ clues_shared_words (const ClueFinder *finder, guint candidate, const FailureText
 {
   g_autofree double *worths = g_new0 (double, failure->terms->len + 1);
   for (guint i = 0; i < failure->terms->len; i++)
-    worths[i] = shared_worth (finder, candidate, failure, kind, i);
+    if (!token_at (failure, g_array_index (failure->terms, Term, i).token)->everyday)
+      worths[i] = shared_worth (finder, candidate, failure, kind, i);
 
   GString *words = g_string_new (NULL);
   for (int shown = 0; shown < SHOWN_WORDS; shown++)
@@ -399,7 +411,7 @@ clues_shared_words (const ClueFinder *finder, guint candidate, const FailureText
       guint best = 0;
       for (guint i = 1; i < failure->terms->len; i++)
         best = worths[i] > worths[best] ? i : best;
-      if (worths[best] <= EVERYDAY_WORTH)
+      if (worths[best] == 0)
         break;
 
       const Word *word = &token_at (failure, g_array_index (failure->terms, Term, best).token)->word;
@@ -407,6 +419,12 @@ clues_shared_words (const ClueFinder *finder, guint candidate, const FailureText
       worths[best] = 0;
     }
   return g_string_free (words, FALSE);
+}
+
+gboolean
+candidate_has_diff (const ClueFinder *finder, guint candidate)
+{
+  return finder->candidates[candidate].files->len > 0;
 }
 
 gboolean

@@ -49,6 +49,8 @@ void clues_find (const ClueFinder *finder, guint candidate, const FailureText *f
 char *clues_shared_words (const ClueFinder *finder, guint candidate, const FailureText *failure,
                           ClueKind kind);
 
+gboolean candidate_has_diff (const ClueFinder *finder, guint candidate);
+
 /* Whether the change touches only documents, unit tests and the like. */
 gboolean candidate_is_harmless (const ClueFinder *finder, guint candidate);
 

@@ -7,6 +7,7 @@
 #define SALIENCE_PLAIN 0.6
 #define SALIENCE_NARRATION 0.2
 #define SALIENCE_JOB 0.4
+#define MAX_SALIENCE 3.0
 #define SHORT_TEXT_TERMS 12.0
 
 static const char *const TROUBLE_MARKS[] = { "error",     "fail",    "panic",     "fatal",
@@ -90,6 +91,7 @@ add_line (FailureTexts *failures, FailureText *failure, const char *line, gsize 
   gsize first = 0, second = 0;
   for (const char *at = line; word_next (&at, line + length, &token.word);)
     {
+      token.starts_line = second == 0;
       token.everyday = word_is_among (&token.word, failures->everyday);
       token.term = intern (failures->terms, token.word.stem);
       token.triple =
@@ -98,6 +100,12 @@ add_line (FailureTexts *failures, FailureText *failure, const char *line, gsize 
       first = second;
       second = token.word.stem;
     }
+}
+
+double
+salience_of_repeats (double sum)
+{
+  return MIN (log2 (1 + sum), MAX_SALIENCE);
 }
 
 static void
@@ -111,15 +119,21 @@ list_terms (FailureText *failure)
       if (place == failure->terms->len)
         g_array_append_vals (failure->terms, &(Term){ i, 0 }, 1);
       Term *term = &g_array_index (failure->terms, Term, place);
-      term->salience = MAX (term->salience, token->salience);
+      term->salience += token->salience;
     }
 
+  g_autoptr (GHashTable) job_words = word_stems ((char *[]){ (char *)failure->job, NULL });
   double telling = 0;
   for (guint i = 0; i < failure->terms->len; i++)
     {
-      const Term *term = &g_array_index (failure->terms, Term, i);
-      if (!g_array_index (failure->tokens, Token, term->token).everyday)
-        telling += term->salience;
+      Term *term = &g_array_index (failure->terms, Term, i);
+      const Token *token = &g_array_index (failure->tokens, Token, term->token);
+      /* A job's name comes back in its steps' names and its URLs, whatever went wrong. */
+      if (word_is_among (&token->word, job_words))
+        term->salience = SALIENCE_JOB;
+      if (!token->everyday)
+        telling += MIN (term->salience, SALIENCE_TROUBLE);
+      term->salience = salience_of_repeats (term->salience);
     }
   failure->breadth = sqrt (MAX (1, telling / SHORT_TEXT_TERMS));
 }

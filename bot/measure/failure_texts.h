@@ -16,13 +16,14 @@ typedef struct
   guint triple;   /* of this word and the two before it in the line; NO_ID for a line's first two */
   float salience; /* 1 in a line that reports trouble, less in one that only narrates */
   gboolean everyday;
+  gboolean starts_line;
   gboolean in_message; /* in the failure's text, and not in the name of its test or job */
 } Token;
 
 typedef struct
 {
   guint token;    /* its first place */
-  float salience; /* its greatest */
+  float salience; /* from salience_of_repeats() */
 } Term;
 
 /* One failed test, or a run's unusual log lines. */
@@ -65,6 +66,9 @@ void failure_texts_add_variant (FailureTexts *failures, const char *word, gboole
 
 /* Each failure's share of the evidence. They sum to 1. The caller frees the array. */
 double *failure_texts_shares (const FailureTexts *failures);
+
+/* How much a word stands out, from the @sum of the salience of its places: 1 for one, and slowly more. */
+double salience_of_repeats (double sum);
 
 /* The id of a stem in FailureTexts.terms or a triple in FailureTexts.triples, or NO_ID. */
 static inline guint

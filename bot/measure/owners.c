@@ -101,18 +101,6 @@ owners_of_repository (const Owners *owners, const char *repository)
       .component;
 }
 
-const char *
-owners_of_namespace (const Owners *owners, const char *name)
-{
-  return look_up (owners, MENTION_NAMESPACE, name, strlen (name)).component;
-}
-
-const char *
-owners_of_operator (const Owners *owners, const char *name)
-{
-  return look_up (owners, MENTION_OPERATOR, name, strlen (name)).component;
-}
-
 /* The component in [bz-NAME] or [Jira:"NAME / SUBCOMPONENT"], or NULL. */
 static char *
 tagged_component (const char *test)

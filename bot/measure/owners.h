@@ -12,8 +12,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Owners, owners_free)
 
 /* @repository is a URL or "org/name". */
 const char *owners_of_repository (const Owners *owners, const char *repository);
-const char *owners_of_namespace (const Owners *owners, const char *name);
-const char *owners_of_operator (const Owners *owners, const char *name);
 
 /* From a component's `tests` patterns, else from a tag that names one: [bz-DNS], [Jira:"Networking /
  * router"]. A tag may name a component that neither the configuration nor the tracker has: check before

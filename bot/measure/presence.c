@@ -12,24 +12,17 @@ ancestry_of (Bot *bot, Repositories *repositories, const Change *change, json_ob
   if (known == NULL)
     return NULL;
 
-  int stored = json_object_object_length (known);
-  const char *failed = NULL;
+  g_autoptr (GHashTable) unknown = g_hash_table_new (g_str_hash, g_str_equal);
   JSON_FOREACH (shipment, shipments)
-    {
-      const char *head = json_get_string (shipment, "commit");
-      if (json_get (known, head) != NULL || g_strcmp0 (head, failed) == 0)
-        continue;
+    if (json_get (known, json_get_string (shipment, "commit")) == NULL)
+      g_hash_table_add (unknown, (char *)json_get_string (shipment, "commit"));
 
-      gboolean contains;
-      g_autoptr (GError) problem = NULL;
-      if (repository_contains (repositories, change->repository, head, change->commit, &contains, &problem))
-        json_put_bool (known, head, contains);
-      else
-        {
-          gaps_add (gaps, change->repository, problem->message);
-          failed = head;
-        }
-    }
+  int stored = json_object_object_length (known);
+  g_autofree char **heads = (char **)g_hash_table_get_keys_as_array (unknown, NULL);
+  g_autoptr (GError) problem = NULL;
+  if (heads[0] != NULL
+      && !repository_contains (repositories, change->repository, change->commit, heads, known, &problem))
+    gaps_add (gaps, change->repository, problem->message);
   if (json_object_object_length (known) > stored
       && !store_ancestry_put (bot->store, change->commit, known, error))
     return NULL;

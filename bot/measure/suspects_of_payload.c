@@ -5,7 +5,6 @@
 #include "bot/ports/store_runs.h"
 #include "bot/read/mask.h"
 
-#pragma weak store_run_unusual_lines
 #define BASELINE_PAYLOADS 10
 #define MAX_RUNS_PER_JOB 40 /* in the baseline, and on the payload */
 #define MAX_NEW_PER_JOB 30

@@ -7,11 +7,10 @@
 #include "bot/util/error.h"
 
 /* Judging by the runs of the first days keeps the ranking still while later ones come in. */
-#pragma weak store_subject_links
-#pragma weak store_shared_lines
 #define FIRST_DAYS (3 * DAY)
 #define SAMPLED_RUNS 8
-#define MAX_FAILURES_PER_RUN 5
+#define MAX_ALONGSIDE 5
+#define MOST_RUNS 0.7
 
 /* All of a subject's texts share one say, in these proportions. */
 #define ONE_JOB ""
@@ -20,22 +19,51 @@
 #define SHARED_LINES_WEIGHT 1.0
 
 static gboolean
-add_run (Bot *bot, FailureTexts *texts, const Link *link, double weight, GError **error)
+has_test (gconstpointer failure, gconstpointer test)
 {
-  g_autoptr (GPtrArray) failures = store_run_failures (bot->store, link->run, error);
-  if (failures == NULL)
-    return FALSE;
-  if (link->test == NULL && link->text != NULL)
-    failure_texts_add (texts, ONE_JOB, NULL, link->text, weight * MATCHED_WEIGHT);
+  return g_str_equal (((const Failure *)failure)->test, test);
+}
 
-  for (guint i = 0; i < failures->len; i++)
+/* Whether @test failed in most of @runs, each an array of Failure. */
+static gboolean
+fails_in_most (const GPtrArray *runs, const char *test)
+{
+  guint count = 0;
+  for (guint i = 0; i < runs->len; i++)
+    count += g_ptr_array_find_with_equal_func (runs->pdata[i], test, has_test, NULL);
+  return count >= MOST_RUNS * runs->len;
+}
+
+/* What each sampled run matched on, and the tests that nearly always fail along with that. */
+static gboolean
+add_runs (Bot *bot, FailureTexts *texts, const GPtrArray *links, GError **error)
+{
+  guint sampled = MIN (links->len, SAMPLED_RUNS);
+  g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
+  for (guint i = 0; i < sampled; i++)
     {
-      const Failure *failure = failures->pdata[i];
-      if (g_strcmp0 (failure->test, link->test) == 0)
-        failure_texts_add (texts, ONE_JOB, failure->test, failure->text, weight * MATCHED_WEIGHT);
-      else if (link->test == NULL && failure_is_hard (failure) && failures->len <= MAX_FAILURES_PER_RUN)
-        failure_texts_add (texts, ONE_JOB, failure->test, failure->text,
-                           weight * ALONGSIDE_WEIGHT / failures->len);
+      GPtrArray *failures =
+          store_run_failures (bot->store, ((Link *)links->pdata[i * links->len / sampled])->run, error);
+      if (failures == NULL)
+        return FALSE;
+      g_ptr_array_add (runs, failures);
+    }
+
+  for (guint i = 0; i < sampled; i++)
+    {
+      const Link *link = links->pdata[i * links->len / sampled];
+      const GPtrArray *failures = runs->pdata[i];
+      if (link->test == NULL && link->text != NULL)
+        failure_texts_add (texts, ONE_JOB, NULL, link->text, MATCHED_WEIGHT / sampled);
+      for (guint j = 0; j < failures->len; j++)
+        {
+          const Failure *failure = failures->pdata[j];
+          if (g_strcmp0 (failure->test, link->test) == 0)
+            failure_texts_add (texts, ONE_JOB, failure->test, failure->text, MATCHED_WEIGHT / sampled);
+          else if (j < MAX_ALONGSIDE && failure_is_hard (failure) && fails_in_most (runs, failure->test))
+            failure_texts_add (texts, ONE_JOB, failure->test, failure->text,
+                               ALONGSIDE_WEIGHT / sampled / failures->len);
+        }
     }
   return TRUE;
 }
@@ -60,13 +88,8 @@ gather_texts (Bot *bot, Subject subject, LinkFilter filter, const GPtrArray *old
       filter.until = bot->now;
       return gather_texts (bot, subject, filter, older, texts, error);
     }
-  if (links == NULL)
+  if (links == NULL || !add_runs (bot, texts, links, error))
     return FALSE;
-
-  guint sampled = MIN (links->len, SAMPLED_RUNS);
-  for (guint i = 0; i < sampled; i++)
-    if (!add_run (bot, texts, links->pdata[i * links->len / sampled], 1.0 / sampled, error))
-      return FALSE;
   for (guint i = 0; i < links->len && !texts->on_older_code; i++)
     if (!note_older_code (bot, texts, links->pdata[i], older, error))
       return FALSE;

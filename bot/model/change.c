@@ -11,7 +11,8 @@
 
 /* Tags such as [release-4.6] and keys such as "NO-JIRA:" or "Bug 1:" may come before what a title says. */
 #define TAGS "(?:\\[[^\\]]*\\]:?\\s*)*"
-#define BUG_LIST "Bugs?\\s*#?(" NUMBER "(?:(?:\\s*[,&]\\s*|\\s+and\\s+|\\s+)(?:Bug\\s*)?" NUMBER ")*)\\s*[:-]"
+#define BUG_LIST                                                                                             \
+  "Bugs?\\s*#?(" NUMBER "(?:(?:\\s*[,&]\\s*|\\s+and\\s+|\\s+|:\\s*(?=Bug))(?:Bug\\s*)?" NUMBER ")*)\\s*[:-]"
 #define KEYS "(?:[\\w ,-]+:\\s*" TAGS ")*?"
 
 typedef enum
@@ -35,7 +36,7 @@ static const char *const PATTERNS[PATTERN_COUNT] = {
   [PATTERN_BUGS] = "\\A\\s*" TAGS BUG_LIST,
   [PATTERN_REVERT] = "\\A\\s*" TAGS KEYS "(Revert|Reapply):?\\s+(?:#" NUMBER ":?\\s+)?(?:\"(.*)\"|\"?(.*))",
   [PATTERN_UNDONE] = "This reverts commit ([0-9a-f]{7,40})\\b"
-                     "|\\bReverts? (?:\"Merge pull request |PR ?|[\\w.-]+/[\\w.-]+)?(#" NUMBER ")"
+                     "|^[^\"\\n]*?\\bReverts? (?:\"Merge pull request |PR ?|[\\w.-]+/[\\w.-]+)?(#" NUMBER ")"
                      "|\\AMerge pull request \\S+ from \\S+/revert-(" NUMBER ")-",
   [PATTERN_PULL_REF] = "\\A(\\S+?)(?:[#!]|(?:/-)?/(?:pulls?|merge_requests)/)(" NUMBER ")(?:[/?#]\\S*)?\\z",
   [PATTERN_COMMIT_REF] = "\\A(?:(\\S+?)(?:@|(?:/-)?/commits?/))?([0-9a-f]{7,40})\\z",
@@ -244,9 +245,11 @@ title_reverts (const char *title, const Change *change)
       return !inner_reapplied && g_strcmp0 (undone, quoted) == 0;
     }
 
+  if (g_str_equal (skip_tags (quoted), skip_tags (change->title)))
+    return TRUE;
+
   g_autoptr (Change) target = change_from_message (change->repository, NULL, quoted);
-  return target->pr != 0 ? target->pr == change->pr
-                         : g_str_equal (skip_tags (target->title), skip_tags (change->title));
+  return target->pr != 0 && target->pr == change->pr;
 }
 
 gboolean

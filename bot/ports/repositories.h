@@ -27,9 +27,10 @@ GPtrArray *repository_history (Repositories *repositories, const char *url, cons
  * those of vendored code first. */
 GPtrArray *repository_diff (Repositories *repositories, const char *url, const char *commit, GError **error);
 
-/* Whether @commit is @head or an ancestor of it. */
-gboolean repository_contains (Repositories *repositories, const char *url, const char *head,
-                              const char *commit, gboolean *out_contains, GError **error);
+/* Notes in the object @by_head, for each of @heads, whether it is @commit or descends from it. A head that
+ * cannot be read is left out, and makes it fail once the others are noted. */
+gboolean repository_contains (Repositories *repositories, const char *url, const char *commit,
+                              char *const *heads, json_object *by_head, GError **error);
 
 /* The commit that @ref names, or its pull request's merge on any branch. ERROR_NOT_FOUND when the repository
  * was read and has none. */

@@ -14,10 +14,10 @@ typedef struct
 } CommitRange;
 
 /* Asks for @range to be read, unless it has been. */
-gboolean store_range_queue (Store *store, const CommitRange *range, GError **error);
+gboolean store_range_queue (Store *store, const CommitRange *range, gint64 now, GError **error);
 
-/* [{repository, base, head}] by repository, with its histories last. */
-json_object *store_ranges_queued (Store *store, GError **error);
+/* [{repository, base, head}] for what was asked for since @since: by repository, with its histories last. */
+json_object *store_ranges_queued (Store *store, gint64 since, GError **error);
 
 gboolean store_range_put (Store *store, const CommitRange *range, const GPtrArray *changes, GError **error);
 

@@ -74,9 +74,10 @@ CREATE TABLE ranges (
   base TEXT NOT NULL,
   head TEXT NOT NULL,
   done INTEGER NOT NULL,
+  queued INTEGER NOT NULL,
   UNIQUE (repository, base, head)
 );
-CREATE INDEX ranges_to_read ON ranges (repository) WHERE NOT done;
+CREATE INDEX ranges_to_read ON ranges (queued) WHERE NOT done;
 
 CREATE TABLE range_changes (
   range INTEGER NOT NULL REFERENCES ranges (id),

@@ -5,6 +5,7 @@
 - no non not now of off on once one only or other our out over per should so some still such than that the
 - their them then there these they this those to too two under until up was we were what when where whether
 - which while who will with within without would yet you
+- above below does doesn down first given got just last like many need other same see try want
 # Titles
 - add allow bug bump change chore doc drop enable ensure feat fix improve issue jira make merge move new
 - refactor remove revert support update use
@@ -20,3 +21,5 @@
 - timeout unable unexpected utc wait warn warning work
 # Said by everything that runs on a cluster
 - cluster container controller image k8s namespace ns openshift operator pod resource
+# Said by the test harness in every run
+- apigroup conformance entrypoint feature gate invariant multi ocp parallel phase prow quay serial stage wrapped
