@@ -45,7 +45,7 @@ def main() -> None:
         for command in COMMANDS:
             small, large = (min(cpu_seconds(store, command) for _ in range(REPEATS)) for store in stores)
             ratios.append(large / small)
-            print(f"{command:8}{small * 1000:6.1f} ms {large * 1000:6.1f} ms  {ratios[-1]:.2f} times (at most {TARGET})")
+            print(f"{command:8}{small * 1000:6.1f} ms {large * 1000:6.1f} ms  {ratios[-1]:.2f} times, at most {TARGET}")
     sys.exit(max(ratios) > TARGET)
 
 

@@ -45,8 +45,8 @@ def test_statement_answers_from_evidence(synced):
     assert impact["recommendation"]["verdict"] == "declare-risk"
     assert [question["question"] for question in impact["questions"]] == ["who", "impact", "remediation"]
     for sentence in ["18 of 24 runs (75%, 95% interval 55% to 88%)", "platform aws (0 of 12)", "not the fleet",
-                     "From: 4.5.8 (18 of 24)", "18 upgrades hung and 0 completed", "ingress degraded (18)", "typically 1m30s",
-                     "take 3h on average, and passing ones 1h", "Fails along with it in 18 of 18",
+                     "From: 4.5.8 (18 of 24)", "18 upgrades hung and 0 completed", "ingress degraded (18)",
+                     "typically 1m30s", "take 3h on average, and passing ones 1h", "Fails along with it in 18 of 18",
                      "> Workaround: oc delete pod router (comment 3)", "acme/routes#106"]:
         assert sentence in impact["statement"]
     assert len(impact["workarounds"]) == 1
@@ -84,7 +84,8 @@ def test_blocked_edge(synced):
     synced.configure(impact={})
     edge = yaml.safe_load(text)
     assert (edge["to"], edge["url"]) == ("4.6.1", "https://bugs.example.com/1")
-    assert edge["matchingRules"] == [{"type": "PromQL", "promql": {"promql": 'max(provider{type="GCP"}\nor 0 * provider)'}}]
+    assert edge["matchingRules"] == [
+        {"type": "PromQL", "promql": {"promql": 'max(provider{type="GCP"}\nor 0 * provider)'}}]
     assert "https" in synced.error("impact", 1, "--blocked-edge", "--url", "http://plain.example.com", status=2)
     assert "version" in synced.error("impact", 1, "--blocked-edge", "--to", "latest", status=2)
 
@@ -135,7 +136,8 @@ def test_bug_summary(synced):
     bug = synced.json("bug", 1)
     assert [point["matched"] for point in bug["series"]] == [0] * 6 + [3] * 6
     cells = [cell for row in bug["grid"]["rows"] for cell in row["cells"] if cell["runs"]]
-    assert [(cell["column"], cell["matched"], cell["in_scope"]) for cell in cells] == [("aws", 0, False), ("gcp", 18, True)]
+    assert [(cell["column"], cell["matched"], cell["in_scope"]) for cell in cells] == [
+        ("aws", 0, False), ("gcp", 18, True)]
     assert CAUSE in bug["evidence"][0]["text"]
     assert [(job["matched"], job["runs"]) for job in bug["jobs"]] == [(18, 48)]
     assert bug["first_seen"] == iso(START + 6 * DAY + 4 * HOUR) and len(bug["examples"]) == 3
@@ -165,7 +167,8 @@ def test_a_bug_with_no_runs_gets_no_invented_answer(regbot):
     release.bug()
     release.sync()
     impact = regbot.json("impact", 1)
-    assert (impact["regression"], impact["onset"], impact["recommendation"]["verdict"]) == ("unknown", None, "need-more-runs")
+    assert (impact["regression"], impact["onset"]) == ("unknown", None)
+    assert impact["recommendation"]["verdict"] == "need-more-runs"
     assert "Not known" in impact["statement"] and "None of 0 runs" in regbot.text("bug", 1)
     assert "--to" in regbot.error("impact", 1, "--blocked-edge", status=2)
 

@@ -19,7 +19,8 @@ def test_jumps_and_recoveries(regbot):
 
     shifts = regbot.json("shifts")["shifts"]
     assert {(s["kind"], s["name"], s["direction"], s["around"]) for s in shifts if s["name"] != "e2e-a"} == {
-        ("test", "broke", "jump", iso(seconds(NOW) - 5 * DAY)), ("job", "e2e-b", "recovery", iso(seconds(NOW) - 7 * DAY))}
+        ("test", "broke", "jump", iso(seconds(NOW) - 5 * DAY)),
+        ("job", "e2e-b", "recovery", iso(seconds(NOW) - 7 * DAY))}
     assert [s["name"] for s in regbot.json("shifts", "--job", "*-b")["shifts"]] == ["e2e-b"]
     assert regbot.json("shifts", "--since", "2d", "--baseline", "3d")["shifts"] == []
     assert "test broke" in regbot.text("shifts")
@@ -40,5 +41,5 @@ def test_the_real_recovery_of_gcp_upgrades(regbot, corpus):
                        failures={history["tests"][test]: "" for test in run["failed"]})
     regbot.run("sync")
 
-    [shift] = [s for s in regbot.json("shifts")["shifts"] if s["name"] == "release-openshift-origin-installer-e2e-gcp-upgrade-4.4"]
+    [shift] = [s for s in regbot.json("shifts")["shifts"] if s["name"].endswith("origin-installer-e2e-gcp-upgrade-4.4")]
     assert shift["direction"] == "recovery" and "2020-04-24" <= shift["around"] < "2020-04-28"

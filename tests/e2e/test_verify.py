@@ -103,7 +103,8 @@ def test_commits_serve_as_payloads(regbot):
         job = {"spec": {"job": "unit", "type": "postsubmit", "refs": {
             "org": "acme", "repo": "routes", "repo_link": REPOSITORY, "base_ref": "main", "base_sha": commit}}}
         for _ in range(6):
-            release.bucket.run("unit", failures={TEST: HUNG} if 2 <= day < 4 else None, finished=START + day * DAY + HOUR,
+            release.bucket.run("unit", failures={TEST: HUNG} if 2 <= day < 4 else None,
+                               finished=START + day * DAY + HOUR,
                                files={"started.json": started, "prowjob.json": job})
     release.bug()
     assert verdict(release) == ("fixed", release.commits[5])
