@@ -1,11 +1,9 @@
 /* Reads a release's tallies, as they stood at a given time. */
 #include "bot/model/payload.h"
 #include "bot/ports/store_measures.h"
+#include "bot/ports/store_settle.h"
 #include "bot/util/clock.h"
 #include "db/db.h"
-
-/* The cursor of match_runs (). */
-#define KEY_READ "triage.read_run"
 
 gboolean
 store_measure_revision (Store *store, gint64 *out_revision, GError **error)
@@ -77,7 +75,7 @@ static gboolean
 first_unmatched_run (Loader *loader, RunId *out_run, GError **error)
 {
   RunId read = 0;
-  if (!store_number_get (loader->store, KEY_READ, &read, error))
+  if (!store_number_get (loader->store, TRIAGE_READ_CURSOR, &read, error))
     return FALSE;
   return db_get_int (
       loader->store, out_run, error,

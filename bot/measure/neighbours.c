@@ -165,6 +165,8 @@ try_neighbours (Survey *survey)
 static void
 walk_scope (Survey *survey, guint variant)
 {
+  if (json_length (survey->untested) >= MAX_UNTESTED)
+    return;
   while (variant < survey->variants->len
          && json_get (survey->scope, survey->variants->pdata[variant]) == NULL)
     variant++;
