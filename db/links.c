@@ -262,20 +262,26 @@ store_cluster_get (Store *store, const char *id, gint64 until, GError **error)
 }
 
 #define MAX_NEAR_MISSES 5
+#define NOT_LINKED_SQL "NOT EXISTS (SELECT 1 FROM candidates WHERE symptom = c.symptom AND linked)"
 
 GArray *
 store_cluster_near_misses (Store *store, const char *id, GError **error)
 {
   g_autoptr (GArray) misses = g_array_new (FALSE, FALSE, sizeof (NearMiss));
-  g_autoptr (Query) query =
-      db_query (store,
-                "SELECT c.bug, max (c.confidence) FROM candidates c"
-                " WHERE c.symptom IN (SELECT symptom FROM cluster_runs WHERE cluster = ?1)"
-                " AND NOT EXISTS (SELECT 1 FROM candidates WHERE symptom = c.symptom AND linked)"
-                " AND c.bug NOT IN (SELECT v.bug FROM verdicts v JOIN clusters k ON k.id = v.cluster"
-                "   WHERE NOT v.linked AND coalesce (k.merged_into, k.id) = ?1)"
-                " GROUP BY c.bug ORDER BY 2 DESC, 1 LIMIT ?2",
-                DB_TEXT (id), DB_INT (MAX_NEAR_MISSES));
+  g_autoptr (Query) query = db_query (
+      store,
+      "WITH latest AS MATERIALIZED (SELECT run FROM cluster_runs WHERE cluster = ?1 ORDER BY run DESC LIMIT "
+      "?3),"
+      "  near AS (SELECT c.bug, c.confidence FROM candidates c"
+      "    WHERE c.symptom IN (SELECT symptom FROM cluster_runs WHERE cluster = ?1) AND " NOT_LINKED_SQL
+      "    UNION ALL SELECT c.bug, max (c.confidence) FROM latest CROSS JOIN findings f ON f.run = latest.run"
+      "    CROSS JOIN candidates c ON c.symptom = f.symptom WHERE f.failure IS NULL AND " NOT_LINKED_SQL
+      "    GROUP BY c.bug HAVING 3 * count (DISTINCT f.run) >= 2 * (SELECT count (*) FROM latest))"
+      " SELECT c.bug, max (c.confidence) FROM near c"
+      " WHERE c.bug NOT IN (SELECT v.bug FROM verdicts v JOIN clusters k ON k.id = v.cluster"
+      "   WHERE NOT v.linked AND coalesce (k.merged_into, k.id) = ?1)"
+      " GROUP BY c.bug ORDER BY 2 DESC, 1 LIMIT ?2",
+      DB_TEXT (id), DB_INT (MAX_NEAR_MISSES), DB_INT (SHARED_LINE_RUNS));
   while (db_next (query))
     {
       NearMiss miss = { db_int (query, 0), db_real (query, 1) };

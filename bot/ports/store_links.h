@@ -65,7 +65,8 @@ GPtrArray *store_clusters_list (Store *store, const LinkFilter *filter, GError *
 /* ERROR_NOT_FOUND when there is none. The id of a merged cluster gives the one that took it over. */
 Cluster *store_cluster_get (Store *store, const char *id, gint64 until, GError **error);
 
-/* An array of NearMiss, best first, without bugs that a person has unlinked from the cluster. */
+/* An array of NearMiss, best first: for its failures, and for log lines that most of its runs print. Without
+ * bugs that a person has unlinked from the cluster. */
 GArray *store_cluster_near_misses (Store *store, const char *id, GError **error);
 
 /* Record that a rule hit a run, from @hit's run, rule, bug, signature, file, line, time and text; or forget

@@ -110,6 +110,35 @@ score_line (const char *headline, gboolean has_location, SignatureKind kind, dou
   return g_str_has_suffix (headline, ":") ? score * PREAMBLE_SHARE : score;
 }
 
+static gboolean
+is_own (const char *headline, const Word *word)
+{
+  return word_substance (word) >= 1 && !g_ascii_isdigit (headline[word->start]);
+}
+
+/* headline_root () without the pods, namespaces and generated names that a log line is full of. */
+static LineHash
+root_anywhere (const char *headline)
+{
+  g_autoptr (GArray) words = words_split (headline);
+  LineHash root = digest_line ("");
+  guint own = 0;
+  for (guint i = words->len; i-- > 0;)
+    {
+      const Word *word = WORD (words, i);
+      gboolean is_name =
+          word->role == ROLE_PLACE || memchr (headline + word->start, '_', word->length) != NULL;
+      if (!is_name || word->role == ROLE_IDENTITY)
+        {
+          root = digest_pair (root, word->term);
+          own += is_own (headline, word);
+        }
+      if (own >= ROOT_OWN_WORDS && word->starts_clause)
+        return root;
+    }
+  return own > 0 ? root : digest_line (headline);
+}
+
 void
 headline_choose (Symptom *symptom, Routine *routine)
 {
@@ -140,14 +169,11 @@ headline_choose (Symptom *symptom, Routine *routine)
       symptom->main_line = hash;
       symptom->main_number = walk.number;
     }
-  symptom->root = symptom->test != NULL || best_kind == SIGNATURE_MESSAGE ? headline_root (best->str) : 0;
+  if (symptom->test != NULL)
+    symptom->root = headline_root (best->str);
+  else
+    symptom->root = best_kind == SIGNATURE_MESSAGE ? root_anywhere (best->str) : 0;
   symptom->headline = g_strdup (best->str);
-}
-
-static gboolean
-is_own (const char *headline, const Word *word)
-{
-  return word_substance (word) >= 1 && !g_ascii_isdigit (headline[word->start]);
 }
 
 /* Each different word that is not everyday vocabulary, error codes included. */

@@ -255,7 +255,8 @@ def test_runs_and_bugs_are_listed_and_filtered(site, regbot):
 
 def test_a_long_log_keeps_its_faults(site, regbot):
     words = [a + b + c for a in "bcdfghklmnprstvwz" for b in ["ane", "ilo", "uta", "ero", "oki"] for c in "aeiou"]
-    chatter = [f"compiled {word} {kind} module" for word in words for kind in "red green blue pink grey tan ivory".split()]
+    kinds = ["red", "green", "blue", "pink", "grey", "tan", "ivory"]
+    chatter = [f"compiled {word} {kind} module" for word in words for kind in kinds]
     build = site.run({"upgrade": VAGUE}, journal=[*chatter, TUNNEL, *[line + " twice" for line in chatter]])
     site.bug(1, TUNNEL)
     site.sync()
