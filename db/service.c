@@ -16,11 +16,11 @@ gboolean
 store_source_is_backfilling (Store *store, const char *name, gboolean *out_backfilling, GError **error)
 {
   gint64 found = 0;
-  gboolean asked =
-      db_get_int (store, &found, error,
-                  "SELECT 1 FROM runs WHERE source = ?2"
-                  " AND NOT EXISTS (SELECT 1 FROM sources WHERE kind = ?1 AND name = ?2) LIMIT 1",
-                  DB_TEXT (SOURCE_CI), DB_TEXT (name));
+  gboolean asked = db_get_int (
+      store, &found, error,
+      "SELECT CASE WHEN EXISTS (SELECT 1 FROM sources WHERE kind = ?1 AND name = ?2) THEN 0"
+      " ELSE NOT EXISTS (SELECT 1 FROM runs) OR EXISTS (SELECT 1 FROM runs WHERE source = ?2) END",
+      DB_TEXT (SOURCE_CI), DB_TEXT (name));
   *out_backfilling = found != 0;
   return asked;
 }

@@ -2,6 +2,7 @@
 #include "adapters/chat/interpret.h"
 #include "adapters/chat/message.h"
 #include "bot/ports/store_chat.h"
+#include "bot/render/table.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
 
@@ -58,7 +59,8 @@ terminal_text_add (Bot *bot, const Command *command, json_object *result, json_o
 {
   g_autofree char *name = command_template (command, "terminal");
   g_autofree char *text = templates_render (bot->templates, name, result, escape_line, error);
-  json_put_string (view, "text", text);
+  g_autofree char *aligned = text ? table_align (text, NULL) : NULL;
+  json_put_string (view, "text", aligned);
   return text != NULL;
 }
 

@@ -7,8 +7,6 @@
 #include "bot/util/clock.h"
 
 #pragma weak report_send_if_due
-#pragma weak decide_actions
-#pragma weak match_rules
 
 #define TASK_COMMITS "commits"
 #define TASK_ACT "act"
@@ -45,7 +43,7 @@ static gboolean
 links_update (Bot *bot, json_object *summary, GError **error)
 {
   return (match_runs (bot, json_put_object (summary, "match"), error))
-         && (!match_rules || match_rules (bot, json_put_object (summary, "rules"), error));
+         && (match_rules (bot, json_put_object (summary, "rules"), error));
 }
 
 static gboolean
@@ -69,7 +67,7 @@ decide (Bot *bot, json_object *summary, GError **error)
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&links_lock);
   g_autoptr (json_object) late = json_object_new_object ();
-  return links_update (bot, late, error) && (!decide_actions || decide_actions (bot, summary, error));
+  return links_update (bot, late, error) && (decide_actions (bot, summary, error));
 }
 
 static gboolean
@@ -89,7 +87,10 @@ expire (G_GNUC_UNUSED const Task *task, Bot *bot, json_object *summary, GError *
 static gboolean
 announce (const Task *task, Bot *bot, json_object *summary, GError **error)
 {
-  return news_announce (bot, task->since, summary, error);
+  g_mutex_lock (&links_lock);
+  g_autoptr (json_object) news = news_gather (bot, task->since, error);
+  g_mutex_unlock (&links_lock);
+  return news != NULL && news_announce (bot, news, summary, error);
 }
 
 static gboolean
@@ -111,6 +112,15 @@ task_add (GPtrArray *tasks, const char *source_name, Task task)
   task.name = g_strjoin ("/", task.name, source_name, NULL);
   task.since = clock_now ();
   g_ptr_array_add (tasks, g_memdup2 (&task, sizeof task));
+}
+
+static gboolean
+has_webhook (const Config *config)
+{
+  for (guint i = 0; i < config->chat->len; i++)
+    if (chat_has_webhook (config->chat->pdata[i]))
+      return TRUE;
+  return FALSE;
 }
 
 GPtrArray *
@@ -137,7 +147,8 @@ tasks_list (const Config *config)
   task_add (tasks, NULL, (Task){ TASK_MATCH, MINUTE, match, NULL, { TASK_ACT } });
   task_add (tasks, NULL, (Task){ TASK_ACT, MINUTE, act, NULL, { TASK_RETAIN } });
   task_add (tasks, NULL, (Task){ TASK_RETAIN, HOUR, expire });
-  task_add (tasks, NULL, (Task){ "announce", config->service.announce_interval, announce });
+  if (has_webhook (config))
+    task_add (tasks, NULL, (Task){ "announce", config->service.announce_interval, announce });
   task_add (tasks, NULL, (Task){ "report", MINUTE, report });
   return tasks;
 }

@@ -39,20 +39,11 @@ chat_tell (Bot *bot, const ChatConfig *chat, json_object *news, json_object *sum
 }
 
 gboolean
-news_announce (Bot *bot, gint64 polling_since, json_object *summary, GError **error)
+news_announce (Bot *bot, json_object *news, json_object *summary, GError **error)
 {
-  Bot for_chat = *bot;
-  for_chat.surface = SURFACE_CHAT;
-  g_autoptr (json_object) news = NULL;
   gboolean all_told = TRUE;
   for (guint i = 0; i < bot->config->chat->len; i++)
-    {
-      const ChatConfig *chat = bot->config->chat->pdata[i];
-      if (!chat_has_webhook (chat))
-        continue;
-      if (news == NULL && (news = news_gather (&for_chat, polling_since, error)) == NULL)
-        return FALSE;
-      all_told &= chat_tell (&for_chat, chat, news, summary, all_told ? error : NULL);
-    }
+    if (chat_has_webhook (bot->config->chat->pdata[i]))
+      all_told &= chat_tell (bot, bot->config->chat->pdata[i], news, summary, all_told ? error : NULL);
   return all_told;
 }

@@ -101,14 +101,17 @@ proposals_add (Bot *bot, json_object *news, GError **error)
 }
 
 json_object *
-news_gather (Bot *bot, gint64 polling_since, GError **error)
+news_gather (const Bot *bot, gint64 polling_since, GError **error)
 {
+  Bot in_chat = *bot;
+  in_chat.surface = SURFACE_CHAT;
   g_autoptr (json_object) news = json_object_new_array ();
   gboolean settled = FALSE;
-  if (!alarm_add (bot, news, error) || !stale_sources_add (bot, polling_since, news, error)
-      || !proposals_add (bot, news, error) || !history_is_settled (bot, &settled, error))
+  if (!alarm_add (&in_chat, news, error) || !stale_sources_add (&in_chat, polling_since, news, error)
+      || !proposals_add (&in_chat, news, error) || !history_is_settled (&in_chat, &settled, error))
     return NULL;
-  if (settled && (!regressions_add (bot, TRUE, news, error) || !regressions_add (bot, FALSE, news, error)))
+  if (settled
+      && (!regressions_add (&in_chat, TRUE, news, error) || !regressions_add (&in_chat, FALSE, news, error)))
     return NULL;
   return g_steal_pointer (&news);
 }

@@ -3,5 +3,6 @@
 
 #include "bot/bot.h"
 
-/* FALSE while a CI source has stored some runs, and its first pass has not ended. */
+/* FALSE until each CI source's first pass has ended. One that has delivered nothing, as when it hangs, is not
+ * waited for once there are runs from elsewhere. */
 gboolean history_is_settled (Bot *bot, gboolean *out_settled, GError **error);

@@ -6,6 +6,6 @@
 /* {runs, database_bytes} */
 json_object *store_size (Store *store, GError **error);
 
-/* Whether the CI source @name has stored runs, though its first pass has not ended. */
+/* Whether the first pass over the CI source @name has not ended, and it has stored runs, or nothing has. */
 gboolean store_source_is_backfilling (Store *store, const char *name, gboolean *out_backfilling,
                                       GError **error);

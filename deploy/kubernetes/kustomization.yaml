@@ -4,7 +4,6 @@
 #   kubectl apply -k deploy/kubernetes
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-commonLabels: {app.kubernetes.io/name: regbot}
 resources: [volume.yaml, deployment.yaml, service.yaml, ingress.yaml]
 # The generated name changes with the file, which restarts the pod.
 configMapGenerator:

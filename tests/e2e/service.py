@@ -75,7 +75,8 @@ class Service:
         if self.process.returncode is None:
             self.process.terminate()
             assert self.process.wait(PATIENCE) == 0, self.log
-        print(self.log)
+        if exception[0]:
+            print(self.log)
 
     @property
     def log(self) -> str:
@@ -127,13 +128,17 @@ class Service:
         wanted = self.metrics().get(name, 0) + more
         wait_for(lambda: self.metrics().get(name, 0) >= wanted, f"passes of {task}")
 
-    def slash(self, text: str, **fields: str) -> dict[str, Any]:
-        """Send a signed Slack command, and give its answer, whether that comes at once or later."""
+    def send(self, text: str, **fields: str) -> dict[str, Any]:
+        """Send a signed Slack command, and give what comes back at once."""
         body = self.chat.form(text, **fields)
         reply = self.request("/chat/slack", body, slack_headers(body))
         assert reply.status == 200, reply.text
-        late = reply.json()["text"].startswith("Working on it")
-        return self.chat.answers.get(timeout=PATIENCE) if late else reply.json()
+        return reply.json()
+
+    def slash(self, text: str, **fields: str) -> dict[str, Any]:
+        """The command's answer, whether that comes at once or later."""
+        answer = self.send(text, **fields)
+        return self.chat.answers.get(timeout=PATIENCE) if answer["text"].startswith("Working on it") else answer
 
     def say(self, text: str, **fields: str) -> str:
         return self.slash(text, **fields)["text"]
