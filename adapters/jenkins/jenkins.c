@@ -10,6 +10,7 @@
 #define PAGE_SIZE 100
 #define MAX_PAGES 1000
 #define MAX_FOLDER_DEPTH 16
+#define ITEM_FIELDS "name,jobs[name]{0,1},builds[number]{0,1}"
 
 typedef struct
 {
@@ -91,6 +92,22 @@ may_hold_wanted_job (const CiConfig *ci, const char *folder)
   return FALSE;
 }
 
+/* The item as its folder lists it; or where that shows neither jobs nor builds, its own page. */
+static json_object *
+get_item (Jenkins *jenkins, const char *name, json_object *listed, GError **error)
+{
+  if (json_get (listed, "jobs") != NULL || json_get (listed, "builds") != NULL)
+    return json_object_get (listed);
+
+  g_autoptr (GError) fault = NULL;
+  json_object *page = get_job (jenkins, name, ITEM_FIELDS, &fault);
+  if (error_is (fault, ERROR_NOT_FOUND))
+    return json_object_get (listed);
+  if (page == NULL)
+    g_propagate_error (error, g_steal_pointer (&fault));
+  return page;
+}
+
 /* Classes are open-ended, so a folder is known by having jobs, and a job by having builds. */
 static gboolean
 add_jobs (Jenkins *jenkins, const char *folder, int depth, GPtrArray *jobs, GError **error)
@@ -98,19 +115,21 @@ add_jobs (Jenkins *jenkins, const char *folder, int depth, GPtrArray *jobs, GErr
   if (depth > MAX_FOLDER_DEPTH)
     return fail_with (error, ERROR_TOO_LARGE, "%s: folders nest deeper than the limit of %d", folder,
                       MAX_FOLDER_DEPTH);
-  g_autoptr (json_object) reply =
-      get_job (jenkins, folder, "jobs[name,jobs[name]{0,1},builds[number]{0,1}]", error);
+  g_autoptr (json_object) reply = get_job (jenkins, folder, "jobs[" ITEM_FIELDS "]", error);
   if (reply == NULL)
     return FALSE;
   if (json_get (reply, "jobs") == NULL)
     return fail (error, "the source's url must be Jenkins's own or a folder's; name jobs in `jobs`");
 
-  JSON_FOREACH (item, json_get (reply, "jobs"))
+  JSON_FOREACH (listed, json_get (reply, "jobs"))
     {
-      const char *own_name = json_get_string (item, "name");
+      const char *own_name = json_get_string (listed, "name");
       if (own_name == NULL || *own_name == '\0')
         continue;
       g_autofree char *name = g_build_path ("/", folder, own_name, NULL);
+      g_autoptr (json_object) item = get_item (jenkins, name, listed, error);
+      if (item == NULL)
+        return FALSE;
       if (json_get (item, "builds") != NULL && ci_config_wants_job (jenkins->config, name))
         g_ptr_array_add (jobs, g_strdup (name));
       if (json_length (json_get (item, "jobs")) > 0 && may_hold_wanted_job (jenkins->config, name)

@@ -22,5 +22,5 @@ BuildTask *build_task_new (const Pass *pass, Listing *listing, const DueBuild *d
 void build_task_free (BuildTask *task);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BuildTask, build_task_free)
 
-/* A WorkFunc. */
-void build_task_run (CiSource *source, gpointer task);
+/* A WorkFunc, whose data is a BuildTask. */
+void build_task_run (CiSource *source, gpointer data);

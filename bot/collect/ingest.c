@@ -8,6 +8,8 @@
 #include "bot/util/glob.h"
 #include "bot/util/text.h"
 
+#include <zlib.h>
+
 #define DIGEST_ID_DIGITS 12
 
 static gboolean
@@ -33,6 +35,16 @@ check_request (const Ingest *request, GError **error)
          && check_name ("repository", request->repository, error);
 }
 
+/* A report must not pass for a log because of its name: its failures would be lost. */
+static gboolean
+starts_like_junit (const RunFile *file)
+{
+  g_autoptr (FileReader) reader = file_reader_open (file->location, NULL);
+  const GString *start = reader ? file_reader_next (reader, NULL) : NULL;
+  return start != NULL && start->str[strspn (start->str, " \t\r\n")] == '<'
+         && strstr (start->str, "<testsuite") != NULL;
+}
+
 static GPtrArray *
 list_files (const Ingest *request, GError **error)
 {
@@ -45,8 +57,12 @@ list_files (const Ingest *request, GError **error)
         return NULL;
     }
 
-  for (guint i = 0; request->all_files && i < files->len; i++)
-    ((RunFile *)files->pdata[i])->is_named = TRUE;
+  for (guint i = 0; i < files->len; i++)
+    {
+      RunFile *file = files->pdata[i];
+      file->is_named |= request->all_files;
+      file->is_report = file->is_named && starts_like_junit (file);
+    }
   if (files->len == 0)
     return fail_null_with (error, ERROR_USAGE, "there is no file to read");
   return g_steal_pointer (&files);
@@ -100,6 +116,18 @@ apply_request (const Ingest *request, Run *run, GError **error)
   return apply_variants (request->variants, run, error);
 }
 
+/* CRC-32, which is several times as fast as a digest on gigabytes of logs. */
+static guint32
+sum_content (const RunFile *file)
+{
+  guint32 sum = 0;
+  g_autoptr (FileReader) reader =
+      file->size <= FILE_MAX_BYTES ? file_reader_open (file->location, NULL) : NULL;
+  for (const GString *piece; reader != NULL && (piece = file_reader_next (reader, NULL)) != NULL;)
+    sum = crc32 (sum, (const Bytef *)piece->str, piece->len);
+  return sum;
+}
+
 /* Of the files' content and of all that was said about the run, since pushed files are new copies every time.
  */
 static char *
@@ -111,11 +139,8 @@ digest_run (const LogsConfig *config, const Run *run, GPtrArray *files)
   run_files_sort (files);
   for (guint i = 0; i < files->len; i++)
     {
-      const RunFile *file = files->pdata[i];
-      g_autoptr (FileReader) reader =
-          run_file_is_read (config, file) ? file_reader_open (file->location, NULL) : NULL;
-      for (const GString *piece; reader != NULL && (piece = file_reader_next (reader, NULL)) != NULL;)
-        g_checksum_update (digest, (const guchar *)piece->str, piece->len);
+      guint32 sum = run_file_is_read (config, files->pdata[i]) ? sum_content (files->pdata[i]) : 0;
+      g_checksum_update (digest, (const guchar *)&sum, sizeof sum);
     }
   return g_strdup (g_checksum_get_string (digest));
 }

@@ -44,7 +44,7 @@ choose_window (const Pass *pass, const Listing *listing, guint page_size)
       if (state->finished != 0 && state->finished <= pass->since)
         continue;
       in_window++;
-      if (state->check_at != CHECK_NEVER)
+      if (state->check_at != CHECK_NEVER && (state->started == 0 || state->started >= window.since))
         resume = MIN (resume, state->started);
     }
 

@@ -11,9 +11,10 @@ typedef struct
   char *name;     /* its path under the run */
   char *location; /* a path on this machine, or what the source needs to download it */
   gboolean is_remote;
-  gboolean is_named; /* a person asked for this very file, so it is read whatever the globs say */
-  gint64 size;       /* as stored, so perhaps compressed; or SIZE_UNKNOWN */
-  gint64 version;    /* changes when the file is replaced */
+  gboolean is_named;  /* a person asked for this very file, so it is read whatever the globs say */
+  gboolean is_report; /* its content shows that it is JUnit, whatever its name */
+  gint64 size;        /* as stored, so perhaps compressed; or SIZE_UNKNOWN */
+  gint64 version;     /* changes when the file is replaced */
 } RunFile;
 
 /* An empty array of RunFile. */

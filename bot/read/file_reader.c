@@ -172,6 +172,9 @@ file_reader_next (FileReader *reader, GError **error)
   reader->total += count;
   if (reader->total > FILE_MAX_BYTES)
     return fail_null_with (error, ERROR_TOO_LARGE, FILE_TOO_LARGE);
+  if (reader->total > GZIP_FREE_BYTES && reader->total / GZIP_MAX_GROWTH > gzoffset (reader->file))
+    return fail_null_with (error, ERROR_TOO_LARGE, "its gzip data grows more than the limit of %d times",
+                           GZIP_MAX_GROWTH);
 
   if (!reader->converting)
     return reader->raw;

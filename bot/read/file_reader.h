@@ -10,6 +10,10 @@
 #define FILE_MAX_BYTES ((gint64)4 << 30)
 #define FILE_TOO_LARGE "larger than the limit of 4 GiB"
 
+/* A gzip file that has given this much may not grow more than this many times. Real reports reach 150. */
+#define GZIP_FREE_BYTES ((gint64)64 << 20)
+#define GZIP_MAX_GROWTH 900
+
 typedef struct FileReader FileReader;
 
 /* Only regular files are opened. Errors give the cause and leave naming the file to the caller. */

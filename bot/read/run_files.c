@@ -30,7 +30,7 @@ typedef struct
 static gboolean
 is_report (const LogsConfig *config, const RunFile *file)
 {
-  return glob_find_path (config->reports, file->name) >= 0;
+  return file->is_report || glob_find_path (config->reports, file->name) >= 0;
 }
 
 /* The lower, the more useful. */
@@ -69,7 +69,9 @@ open_file (Reading *reading, const RunFile *file, GError **error)
   if (!file->is_remote)
     return file_reader_open (file->location, error);
 
-  int descriptor = reading->request->source->download (reading->request->source, file, error);
+  CiSource *source = reading->request->source;
+  g_assert (source != NULL);
+  int descriptor = source->download (source, file, error);
   return descriptor >= 0 ? file_reader_new (descriptor) : NULL;
 }
 

@@ -28,7 +28,7 @@ typedef struct
 
 /* A file that is damaged or refused goes into @run's problems, and the rest is still read.
  * The only errors are a cancellation and a download that is worth trying again. */
-RunContent *run_files_read (RunReading *reading, Run *run, GError **error);
+RunContent *run_files_read (RunReading *request, Run *run, GError **error);
 
 /* Whether it is a report or a log. */
 gboolean run_file_is_read (const LogsConfig *config, const RunFile *file);

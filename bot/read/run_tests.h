@@ -20,7 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunTests, run_tests_free)
 void run_tests_set_file (RunTests *tests, const char *file);
 
 /* A TestCaseFunc, whose data is a RunTests. */
-void run_tests_add (const TestCase *test, gpointer tests);
+void run_tests_add (const TestCase *test, gpointer data);
 
 /* Marks flakes and wrappers, tells @run how many tests ran and which limits were reached, and lends the
  * array of Failure. */

@@ -13,9 +13,8 @@
 
 /* Quotes may be escaped once or more, in JSON inside JSON. */
 #define QUOTE "\\\\{0,7}+[\"']"
-#define NOT_A_SECRET                                                                                         \
-  "(?!(?:true|false|null|nil|none|<nil>|<none>|\\[masked\\]|\\*+|\\$\\{?\\w+\\}?|%[sv])(?:[\\s\"'\\\\,;}]|$" \
-  "))"
+#define PLACEHOLDER "true|false|on|off|null|nil|none|<nil>|<none>|\\[masked\\]|\\*+|\\$\\{?\\w+\\}?|%[sv]"
+#define NOT_A_SECRET "(?!(?:" PLACEHOLDER ")(?:[\\s\"'\\\\,;}]|$)|/(?-i)[a-z]{3,12}/)"
 #define QUOTED_VALUE QUOTE NOT_A_SECRET "\\K(?:[^\"'\\\\\\n]|\\\\++(?![\"'])|(?<=\\w)'(?=\\w))++"
 #define BARE_VALUE NOT_A_SECRET "(?![{\\[(|>=])\\K[^\\s\"'\\\\]++"
 #define VALUE "(?:" QUOTED_VALUE "|" BARE_VALUE ")"
@@ -23,6 +22,12 @@
 #define CREDENTIAL                                                                                           \
   "(?:pass(?:word|wd|phrase)|token|secret(?:[_-]?key(?:_base)?)?|(?:api|access|private|account)[_-]?key|"    \
   "credentials?)"
+
+/* How a name and its value are joined. "failed to get token: connection refused" is none of these. */
+#define AFTER_COLON ": *+(?:" QUOTED_VALUE "|" RANDOM_AHEAD BARE_VALUE ")"
+#define ASSIGNED CREDENTIAL "(?:" QUOTE ")? ?(?:=>? ?" VALUE "|" AFTER_COLON ")"
+#define IN_YAML "(?<![a-z] )" CREDENTIAL ": ++(?=\\S++ *+$)" BARE_VALUE
+#define AS_OPTION "(?<=--|--api-|--auth-|--access-|--client-)" CREDENTIAL " (?!-)" VALUE
 
 /* Kubernetes logs name its Secret objects as namespace/name or with dashes. */
 #define NOT_AN_OBJECT                                                                                        \
@@ -46,13 +51,8 @@ static const Kind kinds[] = {
   { { "-----begin" }, "-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----\\K" },
   { { "-----end" }, "-----END [A-Z ]{0,30}PRIVATE KEY" },
 
-  /* name=value, "name": value, a YAML line, or a name in a sentence when the value looks random.
-   * "failed to get token: connection refused" is none of these. */
   { { "password", "passwd", "passphrase", "token", "secret", "credential" },
-    "(?i)" NOT_AN_OBJECT "(?:" CREDENTIAL "(?:(?:" QUOTE ")? ?= ?" VALUE "|" QUOTE " ?: ?" VALUE
-    "|: *+" QUOTED_VALUE "|: *+" RANDOM_AHEAD BARE_VALUE ")"
-    "|(?<![a-z] )" CREDENTIAL ": ++(?=\\S++ *+$)" BARE_VALUE "|(?<=-)" CREDENTIAL
-    " ++(?:(?<=--password |--token )(?!-)|" RANDOM_AHEAD ")" VALUE ")" },
+    "(?i)" NOT_AN_OBJECT "(?:" ASSIGNED "|" IN_YAML "|" AS_OPTION ")" },
   { { "apikey", "api_key", "api-key", "accesskey", "access_key", "access-key", "private_key", "privatekey",
       "accountkey" },
     "(?i)" CREDENTIAL "(?:" QUOTE ")? ?[:=] *+" VALUE },
@@ -68,7 +68,7 @@ static const Kind kinds[] = {
   { { "bearer " }, "(?i)bearer \\K(?=[\\w.~+/=-]{0,200}\\d)[\\w.~+/=-]{12,}+" },
   { { "cookie:" }, "(?i)cookie: *+[\\w.-]{1,100}+=\\K[^\\n\"']++" },
   { { "://" }, "://[^\\s/:@\"']{0,128}+:\\K[^\\s/\"']{1,256}(?=@[\\w\\[])" },
-  { { " -u ", " --user " }, " (?:-u|--user) [\"']?[a-zA-Z][\\w.@-]{0,64}+:(?![\\d/$])\\K[^\\s\"']{6,}+" },
+  { { " -u ", " --user " }, " (?:-u|--user) [\"']?[a-zA-Z][\\w.@-]{1,64}+:(?![\\d/$])\\K[^\\s\"']{6,}+" },
   { { "signature=", "sig=" }, "(?i)(?<=[?&;-])sig(?:nature)?=\\K[\\w%+/=-]{16,}+" },
   { { "hooks.slack.com/" }, "hooks\\.slack\\.com/services/\\K[\\w/]{16,}+" },
 

@@ -8,3 +8,4 @@
 - "*.log"
 - /*.txt
 - /*.out
+- log*/*.txt

@@ -77,6 +77,19 @@ def test_a_file_over_the_limit_is_refused_at_once(regbot):
     assert run["failed"] == 1 and run["problems"] == ["build.log: larger than the limit of 4 GiB"]
 
 
+def test_a_gzip_bomb_is_refused(regbot):
+    regbot.write("unit/1/junit.xml", junit({"a": "x"}))
+    regbot.write("unit/1/build.log.gz", gzip.compress(b"\0" * (16 << 20)) * 1000)
+    regbot.configure(logs={"budget": "1MB"})
+    (run,) = ingest(regbot, "unit/1")
+    assert run["failed"] == 1 and "limit of 900 times" in run["problems"][0]
+
+
+def test_a_named_report_is_known_by_its_content(regbot):
+    (run,) = ingest(regbot, regbot.write("results", junit({"a": "x"})), "--job", "unit")
+    assert (run["result"], run["failed"]) == ("failure", 1)
+
+
 def test_failures_over_the_limit_leave_the_run_partial(regbot):
     regbot.write("unit/1/junit.xml", junit({f"test {n}": "" for n in range(20_001)}))
     (run,) = ingest(regbot, "unit/1")

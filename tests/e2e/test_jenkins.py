@@ -41,8 +41,8 @@ def jenkins(regbot):
 
 
 def test_a_pipeline_build(regbot, jenkins):
-    parameters = [{"name": "DB", "value": "postgres"}, {"name": "FAST", "value": True}, {"name": "EMPTY", "value": None},
-                  {"name": "NOTE", "value": "anything"}]
+    parameters = [{"name": "DB", "value": "postgres"}, {"name": "FAST", "value": True},
+                  {"name": "EMPTY", "value": None}, {"name": "NOTE", "value": "anything"}]
     actions = [{}, checkout("1" * 40, "https://git.example.com/library"), {"parameters": parameters},
                checkout("2" * 40, "https://bot:hunter2@git.example.com/shop.git")]
     jenkins.build("team a/shop/fix%2Fcart", build(7, "UNSTABLE", actions=actions), console="one\nout of memory\n",
@@ -63,7 +63,7 @@ def test_a_pipeline_build(regbot, jenkins):
 
 
 def test_a_setting_picks_the_tested_checkout(regbot, jenkins):
-    jenkins.build("a", build(1, actions=[checkout("1" * 40, "git@host:shop.git"), checkout("2" * 40, "git@host:tools")]))
+    jenkins.build("a", build(1, actions=[checkout("1" * 40, "git@host:shop.git"), checkout("2" * 40, "git@host:ci")]))
     set_source(regbot, repository="*shop*")
     collect(regbot)
     assert only_run(regbot)["payload"] == "1" * 40
@@ -169,9 +169,13 @@ def test_real_replies(regbot, jenkins, corpus):
                   console=console)
     jenkins.build("pull", load("nodejs/build-running.json"))
     jenkins.build("fish", load("client-fixtures/build-info-git-commit.json"))
+    jenkins.build("Test Folder/Test Project", build(1, started=T - 40 * DAY))
+    jenkins.pages[()]["jobs"][-1:] = load("client-fixtures/jobsInRootFolder.json")["jobs"]
+    jenkins.pages["job", "Test Folder"] = load("client-fixtures/jobsInJenkinsFolder.json")
     assert collect(regbot)["waiting"] == 1
 
     found = runs(regbot)
+    assert "Test Folder/Test Project/1" in found
     assert sum(len(run["failures"]) for name, run in found.items() if name.startswith("citgm/")) == 21
     assert (found["citgm/2400"]["release"], found["citgm/2400"]["payload"][:7]) == ("14", "9ec07f4")
     assert [each["flake"] for each in found["modules/866"]["failures"].values()] == [0]

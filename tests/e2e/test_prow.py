@@ -44,7 +44,8 @@ def test_a_run_is_stored_once_with_all_that_is_known(regbot, bucket):
     assert run["variants"] == {"release": "4.6", "from_release": "4.5", "upgrade": "minor", "platform": "aws",
                                "network": "sdn", "architecture": "amd64", "topology": "ha"}
     assert run["failures"]["a"]["duration"] == 1.5
-    assert sorted(text for _, _, text in hits(regbot, "oops|pod says|timed")) == ["kernel: oops", "pod says", "timed out"]
+    assert sorted(text for _, _, text in hits(regbot, "oops|pod says|timed")) \
+        == ["kernel: oops", "pod says", "timed out"]
     assert collect(regbot)["stored"] == 0 and only_run(regbot)["id"] == run["id"]
 
 

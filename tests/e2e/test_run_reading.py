@@ -114,6 +114,17 @@ def test_passing_runs_are_sampled(regbot):
     assert 8 < sum(run["has_logs"] for run in runs(regbot).values() if run["build"] in later) < 32
 
 
+def test_a_gap_rule_gets_the_logs_of_every_passing_run(regbot):
+    regbot.configure(logs={"sample_first": 0, "sample": 0})
+    bucket = Bucket(regbot)
+    regbot.run("bugs", "import", regbot.write("bugs.json", {"bugs": [{"id": 1, "summary": "Slow drain"}]}))
+    regbot.run("rule", "add", 1, "draining node", "--gap", "10m", "--job", "upgrade*")
+    bucket.run("upgrade-aws")
+    bucket.run("other")
+    collect(regbot)
+    assert {run["job"]: run["has_logs"] for run in runs(regbot).values()} == {"upgrade-aws": 1, "other": 0}
+
+
 def test_secrets_are_not_stored(regbot):
     text = "login failed with password=Hunter2Hunter2 for admin"
     Bucket(regbot).run("job", failures={"token=Hunter2Hunter2": text}, log=text.replace("=", "=\x1b[1m"), journal=text)
@@ -123,7 +134,7 @@ def test_secrets_are_not_stored(regbot):
 
 
 @pytest.mark.parametrize("job, payloads, expected", [
-    ("release-openshift-e2e-aws-upgrade-4.9-to-4.10", {}, {"release": "4.10", "from_release": "4.9", "upgrade": "minor"}),
+    ("release-e2e-aws-upgrade-4.9-to-4.10", {}, {"release": "4.10", "from_release": "4.9", "upgrade": "minor"}),
     ("e2e-upgrade-4.4", {"payload": "4.4.2", "from_payload": "4.4.1"}, {"from_release": "4.4", "upgrade": "micro"}),
     ("e2e-upgrade-4.4", {"payload": "4.4.2", "from_payload": "4.3.9"}, {"from_release": "4.3", "upgrade": "minor"}),
     ("ci-5.0-upgrade-from-stable-4.22-e2e-GCP", {}, {"upgrade": "major", "platform": "gcp", "network": "ovn"}),
@@ -168,7 +179,8 @@ def test_default_variants_agree_with_real_job_names(regbot, corpus):
 
 def test_jobs_counts_by_finish_time(regbot):
     bucket = Bucket(regbot)
-    for result, days in [("failure", 1), ("success", 2), ("aborted", 3), ("error", 4), ("failure", 14), ("failure", -1)]:
+    for result, days in [("failure", 1), ("success", 2), ("aborted", 3), ("error", 4),
+                         ("failure", 14), ("failure", -1)]:
         bucket.run("job", result=result, finished=T - days * DAY)
     regbot.now = iso(T + 2 * DAY)
     collect(regbot)

@@ -70,10 +70,14 @@ test_leaves_errors_alone (void)
     "\"No sandbox\" secret=\"openshift-dns/metrics-tls\"",
     "automountServiceAccountToken: false",
     "PASSWORD=$PASSWORD token=\"\" secretName: tls",
-    "password=" M " again",
+    "password=[masked] again",
     "pull https://registry:5000/a@sha256:0123 from asia-east1",
+    "conflict on secrets \"capi-token\": the object has been modified",
+    "cloud-credential 4.18.0-0.nightly True",
+    "container=prod-bearer-token pod=a-12345678 expandSecret=on --upload-secret=/secrets/key.json",
+    "python -u D:\\build\\run.py",
     "[sig-auth] tokens expire",
-    "-----BEGIN CERTIFICATE-----\n" RANDOM "\n-----END CERTIFICATE-----",
+    "-----BEGIN CERTIFICATE-----\nZm9vYmFy0123456789abcdEFGHijklMNOPqrstUV\n-----END CERTIFICATE-----",
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     assert_masked (cases[i], cases[i]);
