@@ -3,9 +3,10 @@
 #include "bot/ports/input.h"
 #include "bot/util/error.h"
 
+#include <gio/gio.h>
+
 #define SLACK_RESPONSES "https://hooks.slack.com/"
-#define POST_ATTEMPTS 3
-#define POST_TIMEOUT 15
+#define POST_TIMEOUT 10
 #define MAX_ANSWER_BYTES (64 * 1024)
 
 static GUri *
@@ -98,9 +99,14 @@ workspace_post (const Workspace *workspace, const NetworkConfig *network, const 
   g_autofree char *label = g_strconcat ("message to chat ", workspace->config->name, NULL);
   g_autoptr (HttpClient) client = http_client_new (network);
   g_autoptr (HttpRequest) request = http_request_new ("POST", url, label);
-  request->attempts = POST_ATTEMPTS;
   request->timeout = POST_TIMEOUT;
   request->max_bytes = MAX_ANSWER_BYTES;
   http_request_set_body (request, "application/json", json_format (message), -1);
-  return http_client_send (client, request, error);
+
+  /* A post that a shutdown cut short may have arrived, and would be sent again. So it is left to finish. */
+  g_autoptr (GCancellable) never_cancelled = g_cancellable_new ();
+  g_cancellable_push_current (never_cancelled);
+  gboolean sent = http_client_send (client, request, error);
+  g_cancellable_pop_current (never_cancelled);
+  return sent;
 }

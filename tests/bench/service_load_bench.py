@@ -84,7 +84,8 @@ def load_round(service: Service, label: str, bug: int, is_over: Callable[[], boo
     for name, wrk in loads.items():
         wrk.send_signal(signal.SIGINT)
         count, late, errors, median, p99, worst = map(float, wrk.communicate()[0].splitlines()[-1].split())
-        print(f"{label:9}{name:8}{seconds:6.0f}{count:10.0f}{errors:8.0f}{late:6.0f}{median:9.3f}{p99:8.3f}{worst:8.3f}")
+        print(f"{label:9}{name:8}{seconds:6.0f}{count:10.0f}{errors:8.0f}{late:6.0f}"
+              f"{median:9.3f}{p99:8.3f}{worst:8.3f}")
         met &= errors == 0 and count > 0 and (name != "chat" or worst < DEADLINE)
     print(f"{label:9}{'changes':8}{seconds:6.0f}{len(changes):10}{'':14}{sorted(changes)[len(changes) // 2]:9.3f}"
           f"{'':8}{max(changes):8.3f}")
