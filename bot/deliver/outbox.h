@@ -16,10 +16,10 @@ gboolean outbox_plan (Bot *bot, const Action *action, GError **error);
  * planned for @subject, or for anything if @subject is NULL. Reports and people's requests are left alone. */
 gboolean outbox_replan (Bot *bot, const Subject *subject, GPtrArray *actions, GError **error);
 
-/* Does @action for bot->actor: at once in live mode, and never in a dry run. Its key may be NULL; a key that
+/* Does @asked for bot->actor: at once in live mode, and never in a dry run. Its key may be NULL; a key that
  * was used before gives the earlier action. Returns the action as JSON, in the state that it reached.
  * What outbox_plan () would skip is an error here, except that kinds, mutes and products do not matter. */
-json_object *outbox_request (Bot *bot, const Action *action, GError **error);
+json_object *outbox_request (Bot *bot, const Action *asked, GError **error);
 
 /* Adds an entry about @action to the audit log. */
 gboolean outbox_audit (Bot *bot, const Action *action, const char *actor, const char *event,
