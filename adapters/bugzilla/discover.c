@@ -7,6 +7,8 @@ static const char *const REOPEN_STATUSES[] = { "REOPENED", "ASSIGNED", "NEW", "C
 static const char *const CLOSE_STATUSES[] = { "RESOLVED", "CLOSED", NULL };
 static const char *const DECLINE_RESOLUTIONS[] = { "NOTABUG", "INVALID", "WONTFIX", NULL };
 
+static const char *const ORDINARY_SEVERITIES[] = { "normal", "medium", NULL };
+
 /* The legal values of @field; none if the server lacks it. */
 static json_object *
 read_values (Bugzilla *self, const char *field, GError **error)
@@ -46,6 +48,14 @@ find_named (json_object *items, const char *name)
     if (g_strcmp0 (json_get_string (item, "name"), name) == 0)
       return item;
   return NULL;
+}
+
+static const char *
+choose_value (json_object *values, const char *const *preferred)
+{
+  while (*preferred != NULL && !is_active (find_named (values, *preferred)))
+    preferred++;
+  return *preferred;
 }
 
 static gboolean
@@ -97,10 +107,7 @@ discover_workflow (Bugzilla *self, Site *site, GError **error)
     return fail (error, "bugzilla.reopen_status is '%s', which is no open status of this server", reopen);
   json_put_string (site, "reopen_status", reopen ? reopen : choose_status (statuses, REOPEN_STATUSES, TRUE));
   json_put_string (site, "close_status", choose_status (statuses, CLOSE_STATUSES, FALSE));
-  const char *const *decline = DECLINE_RESOLUTIONS;
-  while (*decline != NULL && find_named (resolutions, *decline) == NULL)
-    decline++;
-  json_put_string (site, "decline_resolution", *decline);
+  json_put_string (site, "decline_resolution", choose_value (resolutions, DECLINE_RESOLUTIONS));
   return TRUE;
 }
 
@@ -146,8 +153,12 @@ bugzilla_discover (Tracker *tracker, GError **error)
     return NULL;
   g_autoptr (json_object) keywords = read_values (self, "keywords", error);
   g_autoptr (json_object) types = keywords != NULL ? read_values (self, "bug_type", error) : NULL;
-  if (types == NULL)
+  g_autoptr (json_object) severities = types != NULL ? read_values (self, "bug_severity", error) : NULL;
+  if (severities == NULL)
     return NULL;
+
+  /* Stock Bugzilla's default would file a failure as an enhancement. */
+  json_put_string (site, "severity", choose_value (severities, ORDINARY_SEVERITIES));
 
   json_put (site, "keywords", active_names (keywords));
   /* Only Mozilla's line of Bugzilla has bug types, and it is the one that renders Markdown. */

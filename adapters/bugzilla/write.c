@@ -160,6 +160,7 @@ creation_body (const Bugzilla *self, const TrackerWrite *write)
       json_put_bool (body, "is_markdown", FALSE);
     }
   put_if_set (body, "version", edit->version);
+  put_if_set (body, "severity", json_get_string (write->site, "severity"));
   json_merge (body, self->config->new_bug_fields);
   json_put_string (body, "product", edit->product);
   json_put_string (body, "component", edit->component);

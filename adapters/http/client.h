@@ -53,9 +53,6 @@ void http_request_set_login (HttpRequest *request, const char *user, const char 
 /* Copies @body; @length may be -1. */
 void http_request_set_body (HttpRequest *request, const char *content_type, const char *body, gssize length);
 
-/* A header of the answer, in any letter case, or NULL. */
-const char *http_response_header (const HttpRequest *request, const char *name);
-
 /* Adds `?name=value` or `&name=value`, escaped. */
 void http_url_add_query (GString *url, const char *name, const char *value);
 

@@ -5,7 +5,6 @@
 #define MAX_CONNECT_SECONDS 20
 #define MAX_STREAM_SECONDS 3600
 #define MAX_ERROR_BODY_BYTES ((gsize)1 << 20)
-#define MAX_RESPONSE_HEADERS 200
 
 HttpRequest *
 http_request_new (const char *method, const char *url, const char *label)
@@ -19,7 +18,6 @@ http_request_new (const char *method, const char *url, const char *label)
   request->transfer->url = g_strdup (url);
   request->transfer->label = g_strdup (label);
   request->transfer->headers = curl_slist_append (NULL, "Expect:");
-  request->transfer->response_headers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   return request;
 }
 
@@ -35,7 +33,6 @@ http_request_free (HttpRequest *request)
   curl_slist_free_all (transfer->headers);
   if (transfer->body != NULL)
     g_string_free (transfer->body, TRUE);
-  g_hash_table_unref (transfer->response_headers);
   g_free (transfer);
   g_string_free (request->response, TRUE);
   g_clear_error (&request->error);
@@ -69,13 +66,6 @@ http_request_set_body (HttpRequest *request, const char *content_type, const cha
 {
   http_request_add_header (request, "Content-Type", content_type);
   request->transfer->body = g_string_new_len (body, length);
-}
-
-const char *
-http_response_header (const HttpRequest *request, const char *name)
-{
-  g_autofree char *key = g_ascii_strdown (name, -1);
-  return g_hash_table_lookup (request->transfer->response_headers, key);
 }
 
 void
@@ -125,20 +115,6 @@ on_body (char *data, size_t size, size_t count, void *user_data)
 
   g_string_append_len (request->response, data, length);
   return request->response->len <= MAX_ERROR_BODY_BYTES ? length : CURL_WRITEFUNC_ERROR;
-}
-
-static size_t
-on_header (char *data, size_t size, size_t count, void *user_data)
-{
-  GHashTable *headers = user_data;
-  gsize length = size * count;
-  const char *colon = memchr (data, ':', length);
-  if (colon != NULL && g_hash_table_size (headers) < MAX_RESPONSE_HEADERS)
-    {
-      char *value = g_strndup (colon + 1, data + length - colon - 1);
-      g_hash_table_replace (headers, g_ascii_strdown (data, colon - data), g_strstrip (value));
-    }
-  return length;
 }
 
 static void
@@ -195,7 +171,6 @@ forget_last_attempt (HttpRequest *request)
     request->rewind (request->user_data);
   transfer->sink_was_fed = transfer->sink_has_enough = FALSE;
   transfer->received = 0;
-  g_hash_table_remove_all (transfer->response_headers);
   g_string_truncate (request->response, 0);
   g_clear_error (&request->error);
   request->status = 0;
@@ -218,8 +193,6 @@ http_attempt_begin (HttpRequest *request, const NetworkConfig *network)
   curl_easy_setopt (handle, CURLOPT_PRIVATE, request);
   curl_easy_setopt (handle, CURLOPT_WRITEFUNCTION, on_body);
   curl_easy_setopt (handle, CURLOPT_WRITEDATA, request);
-  curl_easy_setopt (handle, CURLOPT_HEADERFUNCTION, on_header);
-  curl_easy_setopt (handle, CURLOPT_HEADERDATA, transfer->response_headers);
   return TRUE;
 }
 

@@ -18,7 +18,6 @@ typedef struct HttpTransfer
   gint64 not_before; /* monotonic microseconds */
   guint64 received;
   gboolean sink_was_fed, sink_has_enough;
-  GHashTable *response_headers;
 } HttpTransfer;
 
 /* Clears the last outcome and makes request->transfer->handle, or sets request->error. */

@@ -44,10 +44,10 @@ pass_new (Bot *bot, gboolean only_prompted)
 void
 delivery_mark_busy (Delivery *delivery, const Action *action)
 {
-  if (action->bug != 0)
-    g_array_append_val (delivery->busy, action->bug);
-  if (action->edit.dupe_of != 0)
-    g_array_append_val (delivery->busy, action->edit.dupe_of);
+  const BugId touched[] = { action->bug, action->edit.dupe_of, action->filed };
+  for (gsize i = 0; i < G_N_ELEMENTS (touched); i++)
+    if (touched[i] != 0)
+      g_array_append_val (delivery->busy, touched[i]);
 }
 
 static gboolean
@@ -105,7 +105,9 @@ settle_unknown_outcomes (Pass *pass, GError **error)
       GError *failure = NULL;
       if (!connect_once (delivery, &failure) || !write_settle (delivery, action, &failure))
         note_failure (pass, failure);
-      if (failure != NULL || action->state == ACTION_SENDING)
+      /* A bug that turns out to be the bot's own was planned for as a stranger's, so it waits for a new plan.
+       */
+      if (failure != NULL || action->state == ACTION_SENDING || action->filed != 0)
         delivery_mark_busy (delivery, action);
     }
   return unknown != NULL;

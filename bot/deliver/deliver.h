@@ -15,7 +15,7 @@ typedef struct
   json_object *warnings;
 } Delivery;
 
-/* Counts both bugs that @action touches as busy. */
+/* Counts the bugs that @action touches as busy. */
 void delivery_mark_busy (Delivery *delivery, const Action *action);
 
 /* Sends what people have approved or asked for, if the mode and the brakes allow. Gives the actions @ids

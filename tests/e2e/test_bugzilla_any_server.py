@@ -102,6 +102,7 @@ def test_file_and_its_undo(desk):
     fields = desk.tracker.bug(filed["filed"])
     assert (filed["bug"], filed["target"]) == (None, "Monitoring")
     assert (fields["component"], len(fields["summary"]), fields["keywords"]) == ("Monitoring", 255, ["Upgrades"])
+    assert fields["severity"] in {"normal", "medium"}
     undo(desk, "file")
     assert desk.tracker.bug(filed["filed"])["resolution"] in {"INVALID", "NOTABUG"}
 

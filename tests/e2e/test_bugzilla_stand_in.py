@@ -6,7 +6,7 @@ from bugzilla import Bugzilla
 from bugzilla_site import BOT, DEVELOPER, PRODUCT
 
 # Wording, presentation and fields that regbot never reads.
-IGNORED = {"message", "documentation", "update_token", "classification", "priority", "severity", "deadline",
+IGNORED = {"message", "documentation", "update_token", "classification", "priority", "deadline",
            "remaining_time", "estimated_time", "actual_time", "is_confirmed", "is_cc_accessible",
            "is_creator_accessible", "assigned_to_detail", "creator_detail", "qa_contact_detail", "cc_detail",
            "sortkey", "sort_key", "visibility_values", "visibility_field", "value_field", "display_name", "type",

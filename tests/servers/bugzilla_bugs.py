@@ -47,6 +47,7 @@ class Bugs:
         bug = {"id": max(self.all, default=0) + 1, "summary": "", "product": PRODUCT, "component": "Unknown",
                "version": "4.6", "status": self.site.flavour.initial, "resolution": "", "dupe_of": None,
                "creator": DEVELOPER, "creation_time": now, "last_change_time": now, "whiteboard": "", "url": "",
+               "severity": "enhancement",
                "target_milestone": "---", "qa_contact": "qa@example.com", "op_sys": "All", "platform": "All",
                **{name: [] for name in ["alias", "keywords", "groups", "flags", "cc", "depends_on", "blocks",
                                         "see_also", "comments", "history"]}} | copy.deepcopy(fields)

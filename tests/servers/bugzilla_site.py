@@ -86,7 +86,8 @@ class Site:
             return [{"name": status, "is_open": status not in self.flavour.closed,
                      "can_change_to": [{"name": other, "comment_required": False} for other in following]}
                     for status, following in self.flavour.workflow.items()]
-        values = {"keywords": self.keywords, "resolution": ["", *self.flavour.resolutions]}
+        values = {"keywords": self.keywords, "resolution": ["", *self.flavour.resolutions],
+                  "bug_severity": ["high", "medium"] if self.name == "redhat" else ["normal", "enhancement"]}
         if self.name == "mozilla":
             values["bug_type"] = ["defect", "enhancement", "task"]
         return [{"name": value} for value in values[self.spelled("field", name, values)]]

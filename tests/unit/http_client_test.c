@@ -3,7 +3,7 @@
 
 #include <gio/gio.h>
 
-#define OK(body) "HTTP/1.1 200 OK\r\nConnection: close\r\nX-Name: value\r\n\r\n" body
+#define OK(body) "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n" body
 #define CUT_SHORT "HTTP/1.1 200 OK\r\nContent-Length: 10\r\n\r\nhalf"
 #define STATUS(line) "HTTP/1.1 " line "\r\nConnection: close\r\n\r\nwhy"
 
