@@ -259,10 +259,16 @@ change_reverts (const Change *revert, const Change *change)
   if (same || revert->merged < change->merged || !g_str_equal (revert->repository, change->repository))
     return FALSE;
 
+  /* Titles repeat, so a pull request's number settles it. A commit's id does not: a backported revert names
+   * the commit of another branch. */
+  gboolean names_a_pull = FALSE;
   for (GStrv name = revert->undoes; *name != NULL; name++)
-    if (change_is_named (change, *name))
-      return TRUE;
-  return title_reverts (revert->title, change);
+    {
+      if (change_is_named (change, *name))
+        return TRUE;
+      names_a_pull |= **name == '#';
+    }
+  return !names_a_pull && title_reverts (revert->title, change);
 }
 
 /* A pull request's page in GitHub's form. GitLab has no such page, but shares the form of a commit's. */

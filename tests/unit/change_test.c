@@ -78,6 +78,7 @@ test_reverts (void)
     { "Back out\n\nThis reverts commit abcdef0123.", TRUE },
     { "Revert \"Bug 1: another\" (#13)", FALSE },
     { "Revert #120 (#13)", FALSE },
+    { "Merge pull request #13 from a/revert-9-topic\n\nRevert \"Bug 1: a\"", FALSE },
     { "Revert \"Revert #12\" (#14)", FALSE },
     { "Mend the lookup (#13)\n\nSo that we need not revert #12", FALSE },
   };
