@@ -4,24 +4,28 @@
 
 #include <math.h>
 
-/* These are amounts of word_substance (): about the number of words that are not commonplace. */
+/* Amounts of word_substance (), which is about the number of words that are not commonplace. What a quote
+ * must share with the failure's line, when it is: */
+#define LEAST_FOR_WHOLE_LINE LEAST_FOR_LINK
+#define LEAST_FOR_PART_OF_LINE 2.5
+#define LEAST_FOR_OTHER_PLACE 3.5
+#define LEAST_FOR_SHARED_QUOTE 4.0 /* in another bug too */
 
-#define LEAST_FOR_QUOTE 3.0
-#define LEAST_FOR_QUOTE_ELSEWHERE 4.0 /* in another pod or namespace than the bug's */
-#define LEAST_FOR_SHARED_QUOTE 4.0    /* that another bug has too */
-#define OWN_CAUSE 1.0                 /* so much, where the other line has something else, is another fault */
-#define OWN_CAUSE_SHARE 0.3           /* of what agrees, unless both start a new clause there */
+#define OWN_CAUSE 1.0       /* so much, where the other line has something else, tells of another fault */
+#define OWN_CAUSE_SHARE 0.3 /* or this share of what agrees, unless both lines start a new clause there */
 #define ABOUT_EQUAL 0.5
+#define SLACK 0.3 /* what a quote may differ by, plus a share of what agrees */
+#define SLACK_SHARE 0.2
 
-#define SLACK 0.3
+#define KIN_SHARE 0.8 /* a bug that has so much of a quote's cause has the same kind of failure */
+#define MAX_SHARERS 1 /* a fault is filed twice at times; a line that more bugs have is a symptom */
 
-#define SLACK_SHARE 0.1
+#define QUOTED_SHARE 0.15      /* of the failure, that a quote must account for */
+#define QUOTED_TRACE_SHARE 0.7 /* unrelated traces share many frames */
+#define QUOTE_FLOOR 0.45       /* the confidence below which a quote counts as chance */
 
-#define KIN_SHARE 0.8      /* of the cause: a bug that has so much of it has the same kind of failure */
-#define MAX_SHARERS 1      /* a fault is filed twice at times; a line that more bugs quote is a symptom */
-#define LEADING_SHARE 0.25 /* of the failure's mass */
-#define SHORT_PASTE 8.0    /* in a longer one, a line that reports no fault is only context */
-#define SHORT_TRACE 3      /* fewer lines are no stack trace */
+#define SHORT_PASTE 8 /* lines; in a longer one, a line that reports no fault is only context */
+#define SHORT_TRACE 3 /* fewer lines are no stack trace */
 
 #define MAX_MARGIN 6.0
 #define TRUSTED_TRACKER 100.0 /* among fewer bugs, being the nearest says less */
@@ -63,15 +67,10 @@ could_bear_link (const Profile *failure, const Contender *contender)
 
 /* In a long text, some line is bound to be in some bug. */
 static gboolean
-is_leading_line (const Profile *failure, const ProfileLine *line)
+is_much_of_failure (const Likeness *likeness)
 {
-  double total = 0;
-  for (guint i = 0; i < failure->lines->len; i++)
-    {
-      const ProfileLine *other = profile_line (failure, i);
-      total += other->signature->kind != SIGNATURE_TEST ? other->mass * other->weight : 0;
-    }
-  return line->signature->kind != SIGNATURE_FRAME && line->mass * line->weight >= LEADING_SHARE * total;
+  gboolean is_frame = likeness->text.failure->signature->kind == SIGNATURE_FRAME;
+  return likeness->share_found >= (is_frame ? QUOTED_TRACE_SHARE : QUOTED_SHARE);
 }
 
 /* One line holds the other, give or take places, a few commonplace words, and a person's words around it. */
@@ -111,12 +110,11 @@ count_rivals (GArray *contenders, const Contender *contender)
 }
 
 static gboolean
-is_quoted (const Profile *failure, GArray *contenders, const Contender *contender)
+is_quoted (GArray *contenders, const Contender *contender)
 {
   const Likeness *likeness = &contender->likeness;
   const Alignment *alignment = &likeness->alignment;
-  if (!contender->may_link || !is_word_for_word (alignment)
-      || !is_leading_line (failure, likeness->text.failure))
+  if (!contender->may_link || !is_word_for_word (alignment) || !is_much_of_failure (likeness))
     return FALSE;
 
   Rivals rivals = count_rivals (contenders, contender);
@@ -124,21 +122,25 @@ is_quoted (const Profile *failure, GArray *contenders, const Contender *contende
     return FALSE;
   /* Where people file a bug for each place, or run a test for each, the place is what tells faults apart. */
   if (alignment->failure.places > 0 && alignment->bug.places > 0)
-    return alignment->cause >= LEAST_FOR_QUOTE_ELSEWHERE && rivals.kin + rivals.equals == 0
+    return alignment->cause >= LEAST_FOR_OTHER_PLACE && rivals.kin + rivals.equals == 0
            && likeness->features[FEATURE_NAME_IN_TEST] == 0;
   if (rivals.equals > 0)
     return agreement (contender) >= LEAST_FOR_SHARED_QUOTE && likeness->n_printed <= SHORT_PASTE;
-  return agreement (contender) >= LEAST_FOR_QUOTE;
+  gboolean is_whole_line = alignment->failure.before + alignment->failure.after < OWN_CAUSE;
+  return agreement (contender) >= (is_whole_line ? LEAST_FOR_WHOLE_LINE : LEAST_FOR_PART_OF_LINE);
 }
 
-/* The log odds of @contender against all the others together. */
+/* The log odds of @contender against the others together. */
 static double
-margin_of (GArray *contenders, const Contender *contender)
+margin_of (GArray *contenders, const Contender *contender, gboolean skips_quoted)
 {
   double others = exp (-MAX_MARGIN);
   for (guint i = 0; i < contenders->len; i++)
-    if (contender_at (contenders, i) != contender && !contender_at (contenders, i)->is_faint)
-      others += exp (contender_at (contenders, i)->score - contender->score);
+    {
+      const Contender *other = contender_at (contenders, i);
+      if (other != contender && !other->is_faint && !(skips_quoted && other->is_quoted))
+        others += exp (other->score - contender->score);
+    }
   return -log (others);
 }
 
@@ -158,10 +160,18 @@ judgement_weigh (const Profile *failure, GArray *contenders, guint n_bugs)
   for (guint i = 0; i < contenders->len; i++)
     {
       Contender *contender = contender_at (contenders, i);
-      double margin = margin_of (contenders, contender);
+      double margin = margin_of (contenders, contender, FALSE);
       contender->confidence = confidence_of (contender, MIN (margin, margin * n_bugs / TRUSTED_TRACKER));
       contender->may_link = could_bear_link (failure, contender);
-      contender->is_quoted = is_quoted (failure, contenders, contender);
+      contender->is_quoted = is_quoted (contenders, contender);
+    }
+  /* A quote does not hold against a bug that is more like the failure as a whole, unless that has one too. */
+  for (guint i = 0; i < contenders->len; i++)
+    {
+      Contender *contender = contender_at (contenders, i);
+      if (contender->is_quoted)
+        contender->is_quoted =
+            confidence_of (contender, margin_of (contenders, contender, TRUE)) >= QUOTE_FLOOR;
     }
 }
 

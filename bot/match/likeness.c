@@ -7,6 +7,8 @@
 #define DAMPING 0.5
 #define REAL_MESSAGE_MASS 4.0
 
+#define WHOLE_LINE 0.9
+
 #define KIND_BIT(kind) (1 << (kind))
 
 typedef struct
@@ -184,6 +186,21 @@ compare_lines (Comparison *comparison)
     features[FEATURE_OTHER_TEST] = 1 - features[FEATURE_SAME_TEST];
 }
 
+static double
+share_found (const Comparison *comparison)
+{
+  double total = 0, found = 0;
+  for (guint i = 0; i < comparison->failure->lines->len; i++)
+    {
+      const ProfileLine *line = profile_line (comparison->failure, i);
+      double mass = line->signature->kind != SIGNATURE_TEST ? line->mass * line->weight : 0;
+      gboolean is_whole = i < comparison->n_lines && comparison->found[i] >= WHOLE_LINE;
+      total += mass;
+      found += is_whole || line == comparison->likeness->text.failure ? mass : 0;
+    }
+  return found / total;
+}
+
 static void
 compare_evidence (Comparison *comparison)
 {
@@ -191,6 +208,7 @@ compare_evidence (Comparison *comparison)
   const LinePair *pair = &likeness->text;
   likeness->alignment = alignment_of (pair->failure->words, pair->bug->words);
   likeness->features[FEATURE_LINE_COVERAGE] = pair->shared / (pair->failure->mass + DAMPING);
+  likeness->share_found = share_found (comparison);
   likeness->features[FEATURE_NAME_IN_LINE] = foreign_name (comparison, pair->bug);
 }
 

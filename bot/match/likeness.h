@@ -35,6 +35,7 @@ typedef struct
   LinePair text;       /* the lines that agree best, tests' names aside: the evidence */
   LinePair test;       /* the lines that agree best, of which one or both are a test's name */
   Alignment alignment; /* of @text */
+  double share_found;  /* of the failure's text: the evidence line, and the lines that the bug has whole */
   guint n_printed;     /* lines of machine output in the bug */
 } Likeness;
 

@@ -32,10 +32,10 @@ print_contenders (Ranking *ranking, GPtrArray *families, json_object *failure)
       const Contender *contender = &g_array_index (contenders, Contender, i);
       json_object *row = json_append_object (rows);
       json_put_int (row, "bug", family_pick (families->pdata[contender->family], NULL)->id);
-      if (contender->likeness.text.bug)
+      if (contender->likeness.text.bug != NULL)
         {
-          json_put_string (row, "fl", contender->likeness.text.failure->signature->text);
-          json_put_string (row, "bl", contender->likeness.text.bug->signature->text);
+          json_put_string (row, "line", contender->likeness.text.failure->signature->text);
+          json_put_string (row, "signature", contender->likeness.text.bug->signature->text);
         }
       json_put_bool (row, "faint", contender->is_faint);
       json_put_bool (row, "quoted", contender->is_quoted);
