@@ -7,7 +7,7 @@
 
 /* Why a signature cannot link a run by itself, or NULL. */
 static const char *
-weakness_of (Triage *triage, const Signature *signature)
+weakness_of (Triage *triage, const Signature *signature, gboolean is_long_paste)
 {
   if (signature->kind == SIGNATURE_SEARCH)
     return search_link_weakness (signature);
@@ -15,7 +15,9 @@ weakness_of (Triage *triage, const Signature *signature)
     return NULL;
   if (triage_is_routine (triage, signature->text))
     return "routine";
-  return line_substance (signature->text) < LEAST_FOR_LINK ? "generic" : NULL;
+  if (line_substance (signature->text) < LEAST_FOR_LINK)
+    return "generic";
+  return signature->kind == SIGNATURE_OUTPUT && is_long_paste ? "context" : NULL;
 }
 
 static void
@@ -30,6 +32,15 @@ append_signature (json_object *list, const Signature *signature, const char *wea
   json_put (fields, "comment",
             signature->comment == SIGNATURE_IN_SUMMARY ? NULL : json_object_new_int (signature->comment));
   json_put_string (fields, "weakness", weakness);
+}
+
+static guint
+count_kind (const Family *family, SignatureKind kind)
+{
+  guint count = 0;
+  for (guint i = 0; i < family->signatures->len; i++)
+    count += ((const Signature *)family->signatures->pdata[i])->kind == kind;
+  return count;
 }
 
 static void
@@ -61,14 +72,16 @@ signatures_run (Bot *bot, json_object *args, GError **error)
   put_members (bot, family, result);
   json_object *list = json_put_array (result, "signatures");
   gint64 left_out = 0;
+  guint messages = count_kind (family, SIGNATURE_MESSAGE), outputs = count_kind (family, SIGNATURE_OUTPUT);
   for (guint i = 0; i < family->signatures->len; i++)
     {
       const Signature *signature = family->signatures->pdata[i];
       if (!bot_may_show_bug (bot, signature->bug))
         continue;
-      const char *weakness = weakness_of (triage, signature);
-      gboolean is_minor =
-          signature->kind == SIGNATURE_PROSE || (signature->kind == SIGNATURE_OUTPUT && weakness != NULL);
+      const char *weakness = weakness_of (
+          triage, signature, messages + outputs + count_kind (family, SIGNATURE_FRAME) > SHORT_PASTE);
+      gboolean is_minor = signature->kind == SIGNATURE_PROSE
+                          || (signature->kind == SIGNATURE_OUTPUT && weakness != NULL && messages > 0);
       if (lists_all || !is_minor)
         append_signature (list, signature, weakness);
       else

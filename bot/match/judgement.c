@@ -24,7 +24,6 @@
 #define QUOTED_TRACE_SHARE 0.7 /* unrelated traces share many frames */
 #define QUOTE_FLOOR 0.45       /* the confidence below which a quote counts as chance */
 
-#define SHORT_PASTE 8 /* lines; in a longer one, a line that reports no fault is only context */
 #define SHORT_TRACE 3 /* fewer lines are no stack trace */
 
 #define MAX_MARGIN 6.0

@@ -11,6 +11,9 @@
 /* The least word_substance () that the two evidence lines of a link have in common. */
 #define LEAST_FOR_LINK 2.0
 
+/* Lines. In a longer paste, a line that reports no fault is context: alone in a log, it links nothing. */
+#define SHORT_PASTE 8
+
 /* Fills in the rest of each of @contenders (Contender, best first). The tracker has @n_bugs. */
 void judgement_weigh (const Profile *failure, GArray *contenders, guint n_bugs);
 

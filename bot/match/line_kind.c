@@ -8,6 +8,10 @@
 
 #define MIN_TITLE_WORDS 2
 
+/* Programs leave out most of the grammar words that a sentence has. */
+#define FLUENT_FILLERS 3
+#define FLUENT_SHARE 0.25
+
 static gboolean
 ends_with_fault (const char *word, gsize length)
 {
@@ -65,7 +69,7 @@ is_tagged_title (const char *text)
   while (*text == '[')
     {
       gsize length = strcspn (text, "]");
-      if (text[length] != ']' || !g_ascii_isalpha (text[1]))
+      if (text[length] != ']' || !g_ascii_isalpha (text[1]) || memchr (text, '@', length) != NULL)
         return FALSE;
       has_label |= strcspn (text, "-:") < length;
       tags++;
@@ -75,7 +79,8 @@ is_tagged_title (const char *text)
   guint spaces = 0;
   for (const char *c = text; *c != '\0'; c++)
     spaces += *c == ' ';
-  return (has_label || tags > 1) && spaces + 1 >= MIN_TITLE_WORDS && strstr (text, ": ") == NULL;
+  return (has_label || tags > 1 || g_str_has_suffix (text, "]")) && spaces + 1 >= MIN_TITLE_WORDS
+         && strstr (text, ": ") == NULL;
 }
 
 static char *
@@ -111,6 +116,17 @@ line_test_name (const char *line)
   return strchr (line, '[') != NULL ? tagged_test_name (line) : NULL;
 }
 
+/* `reason: Failed`, from a dump of some object's state. */
+static gboolean
+is_field (const char *masked)
+{
+  const char *key = masked + (*masked == '"');
+  gsize length = strcspn (key, "\": ");
+  const char *value = key + length + (key[length] == '"');
+  return g_ascii_islower (*key) && *value == ':' && !shape_is_one_of (key, length, " error panic fatal ")
+         && strchr (value + 1 + (value[1] == ' '), ' ') == NULL;
+}
+
 SignatureKind
 line_kind (const char *line, const char *masked)
 {
@@ -121,6 +137,8 @@ line_kind (const char *line, const char *masked)
     return SIGNATURE_FRAME;
   if (g_str_has_prefix (masked, "note: ") || g_str_has_prefix (masked, "help: ")
       || g_str_has_prefix (masked, "warning: "))
+    return SIGNATURE_OUTPUT;
+  if (is_field (masked))
     return SIGNATURE_OUTPUT;
   return prefix_read (line).is_error || reports_fault (masked) ? SIGNATURE_MESSAGE : SIGNATURE_OUTPUT;
 }
@@ -135,37 +153,52 @@ line_substance (const char *masked)
   return substance;
 }
 
-static guint
+/* People put links in their sentences, so only what stands outside them counts. */
+static int
 count_machine_marks (const char *masked)
 {
   static const char *const marks[] = { ": ",     "=",          "::", "<id>", "<ip>", "<node>", "<path>",
                                        "<time>", "<duration>", "{",  "(",    "\"",   "/" };
-  guint count = 0;
+  g_autofree char *text = g_strdup (masked);
+  for (char *url = strstr (text, "://"); url != NULL; url = strstr (url, "://"))
+    memset (url, '.', strcspn (url, " \""));
+
+  int count = 0;
   for (guint i = 0; i < G_N_ELEMENTS (marks); i++)
-    count += strstr (masked, marks[i]) != NULL;
+    count += strstr (text, marks[i]) != NULL;
   return count;
+}
+
+static int
+count_human_marks (const char *masked)
+{
+  g_autoptr (GArray) words = words_split (masked);
+  int personal = 0;
+  guint fillers = 0;
+  for (guint i = 0; i < words->len; i++)
+    {
+      const Word *word = &g_array_index (words, Word, i);
+      personal += word->usage & USAGE_PERSONAL && masked[word->start + word->length] != '/';
+      fillers += (word->usage & USAGE_FILLER) != 0;
+    }
+  gboolean is_sentence = g_ascii_isupper (*masked) && g_str_has_suffix (masked, ".");
+  gboolean is_fluent = fillers >= FLUENT_FILLERS && fillers >= FLUENT_SHARE * words->len;
+  return 2 * personal + is_sentence + is_fluent + (fillers >= 3 * FLUENT_FILLERS)
+         + g_str_has_prefix (masked, "- ");
 }
 
 gboolean
 line_is_prose (const char *line, const char *masked)
 {
   gsize indent = strspn (line, " \t");
-  if ((prefix_read (line).length > indent && !g_str_has_prefix (line + indent, "- ")) || is_frame (masked))
+  if (prefix_read (line).length > indent || is_frame (masked))
     return FALSE;
   if (g_str_has_suffix (masked, "?") || g_str_has_suffix (masked, ":"))
     return TRUE;
 
-  g_autoptr (GArray) words = words_split (masked);
-  int personal = 0;
-  for (guint i = 0; i < words->len; i++)
-    {
-      const Word *word = &g_array_index (words, Word, i);
-      personal += word->usage & USAGE_PERSONAL && masked[word->start + word->length] != '/';
-    }
-  gboolean is_sentence = g_ascii_isupper (*masked) && g_str_has_suffix (masked, ".");
   gboolean is_labelled_fault = strstr (masked, ": ") != NULL && reports_fault (masked);
   int machine = count_machine_marks (masked) + is_labelled_fault + (indent > 1) + g_ascii_islower (*masked);
-  return machine - 2 * personal - is_sentence < 2;
+  return machine - count_human_marks (masked) < 2;
 }
 
 gboolean

@@ -10,5 +10,6 @@ typedef void (*UnwrapFunc) (const char *line, gboolean is_marked, gpointer data)
  * through unwrap_line (). */
 void unwrap_comment (const char *text, UnwrapFunc func, gpointer data);
 
-/* Takes one line out of its YAML or JSON value and its escapes, and parts lines that were run together. */
+/* Takes one line out of its YAML or JSON value, its table row and its escapes, and parts lines that were run
+ * together. */
 void unwrap_line (const char *line, gboolean is_marked, UnwrapFunc func, gpointer data);

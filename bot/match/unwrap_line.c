@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define TEXT_KEYS " message msg s err description summary stdout stderr output log text details "
+#define COLUMN_GAP "   "
+#define MIN_COLUMN_GAPS 3
 #define MAX_ESCAPE_LEVELS 3
 #define MIN_RUN_TOGETHER 120 /* a shorter line with a time in it is more likely one message */
 
@@ -59,7 +61,10 @@ text_value (char *line)
     return value;
 
   char *close = strrchr (value + 1, *value);
-  if (close != NULL && close[1 + strspn (close + 1, " ,}]")] == '\0')
+  /* The last member of an object that is itself in quotes ends with "}". */
+  if (close != NULL && close - value > 2 && g_str_has_prefix (close - 2, "\"}\""))
+    close -= 2;
+  if (close != NULL && close[1 + strspn (close + 1, " ,}]\"")] == '\0')
     *close = '\0';
   return value + 1;
 }
@@ -93,6 +98,20 @@ part_lines (char *text)
       *c = '\n';
 }
 
+/* The last cell of a table's row, if that is a sentence, as `oc get` prints a status. Otherwise @line. */
+static char *
+last_cell (char *line)
+{
+  guint gaps = 0;
+  char *cell = line + strspn (line, " ");
+  for (char *gap = strstr (cell, COLUMN_GAP); gap != NULL; gap = strstr (cell, COLUMN_GAP), gaps++)
+    cell = gap + strspn (gap, " ");
+  const char *space = strchr (cell, ' ');
+  gboolean is_sentence = g_ascii_isalpha (*cell) && space != NULL && strchr (space + 1, ' ') != NULL;
+  return gaps >= MIN_COLUMN_GAPS && is_sentence && prefix_read (line).length == strspn (line, " ") ? cell
+                                                                                                   : line;
+}
+
 void
 unwrap_line (const char *line, gboolean is_marked, UnwrapFunc func, gpointer data)
 {
@@ -106,8 +125,9 @@ unwrap_line (const char *line, gboolean is_marked, UnwrapFunc func, gpointer dat
 
   for (char *piece = strsep (&text, "\n"); piece != NULL; piece = strsep (&text, "\n"))
     {
-      char *inner = text_value (piece);
-      if (*g_strchomp (inner != NULL ? inner : piece) != '\0')
-        func (inner != NULL ? inner : piece, is_marked || value != NULL || inner != NULL, data);
+      char *inner = text_value (g_strchomp (piece));
+      inner = inner != NULL ? inner : last_cell (piece);
+      if (*inner != '\0')
+        func (inner, is_marked || value != NULL || inner != piece, data);
     }
 }

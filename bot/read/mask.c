@@ -7,6 +7,7 @@
 
 #define ESCAPE '\033'
 #define GENERATED_LENGTH 10 /* of the hash that Kubernetes gives a ReplicaSet */
+#define LONG_NUMBER 12      /* digits; more than a count, a size or a time in seconds has */
 #define CODE_CUES " code status errno signal exit exitcode statuscode rc http returned "
 #define HTTP_ERRORS " 400 401 403 404 405 408 409 410 413 422 429 500 501 502 503 504 "
 
@@ -90,8 +91,8 @@ is_name_suffix (const char *word, const WordCounts *counts)
     return FALSE;
   if (counts->digits > 0 && (counts->hex == counts->length || counts->digit_turns >= 2))
     return !shape_is_one_of (word, counts->length, " k8sio ipv4v6 s390x ppc64le ");
-  return counts->vowels == 0
-         && !shape_is_one_of (word, counts->length, " https ldaps mysql rsync sysctl sysfs tmpfs crypt ");
+  return counts->vowels == 0 && strncmp (word + counts->length - 3, "ctl", 3) != 0
+         && !shape_is_one_of (word, counts->length, " https ldaps mysql  rsync  sysfs tmpfs crypt ");
 }
 
 static gboolean
@@ -100,12 +101,13 @@ is_random (const char *word, const WordCounts *counts)
   gsize length = counts->length;
   if (length > 2 && word[0] == '0' && word[1] == 'x')
     return TRUE;
+  if (counts->digits == length)
+    return length >= LONG_NUMBER;
   if (counts->hex == length && length >= (counts->digits > 0 ? 7 : 10))
     return TRUE;
   if (length >= 6 && counts->digit_turns >= 3 && counts->digits * 4 >= length)
     return TRUE;
-  return length >= 16
-         && (counts->digits * 3 >= length || (counts->case_turns + counts->digit_turns) * 2 > length);
+  return length >= 16 && (counts->digits * 3 >= length || counts->case_turns * 2 > length);
 }
 
 /* How much of a word such as "storage7fk2xw9bqd" is generated. */
@@ -189,13 +191,22 @@ host_length (const char *text)
   return length;
 }
 
+static gboolean
+is_numbered_role (const char *text, const GString *out)
+{
+  if (!g_str_has_prefix (text, "master-") && !g_str_has_prefix (text, "worker-"))
+    return FALSE;
+  const char *rest = text + strlen ("master-");
+  gsize number = shape_length (rest, "*");
+  return ends_with (out, "<id>-") || (number > 0 && !g_ascii_isalnum (rest[number]));
+}
+
 /* A machine: named after its address, or after a short-lived cluster and its role in it, or labelled. */
 static gsize
 node_length (const char *text, const GString *out)
 {
   static const char *const roles[] = { "-master-", "-worker-", "-m-", "-w-" };
-  if (shape_length (text, "ip-*-*-*-*") > 0 || shape_length (text, "master-*") > 0
-      || shape_length (text, "worker-*") > 0 || ends_with (out, "node/"))
+  if (shape_length (text, "ip-*-*-*-*") > 0 || is_numbered_role (text, out) || ends_with (out, "node/"))
     return host_length (text);
   if (!g_str_has_prefix (text, "ci-"))
     return 0;
