@@ -5,7 +5,7 @@
 #include <math.h>
 
 #define MAX_CONTENDERS 30
-#define MAX_POSTINGS 500 /* a term that more bugs hold finds none of them; it still counts in comparing */
+#define MAX_HOLDERS 500 /* a term that more bugs hold finds none of them; it still counts in comparing */
 #define MAX_KEPT_TERMS (1000 * 1000) /* of the bugs' profiles; they take about 50 bytes each */
 
 /* A bug is faint when it shares less than this part of the failure's mass, within these bounds. */
@@ -154,15 +154,15 @@ sum_shared (Ranking *ranking, const Profile *failure)
     {
       const ProfileTerm *term = profile_term (failure, i);
       float worth = term->rarity * term->weight;
-      if (worth == 0 || term->n_bugs == 0 || term->n_bugs > MAX_POSTINGS)
+      if (worth == 0 || term->n_bugs == 0 || term->n_bugs > MAX_HOLDERS)
         continue;
       guint count = 0;
-      const Posting *postings = term_index_find (ranking->index, term->term, &count);
+      const guint32 *families = term_index_find (ranking->index, term->term, &count);
       for (guint j = 0; j < count; j++)
         {
-          if (ranking->shared[postings[j].bug] == 0)
-            g_array_append_val (touched, postings[j].bug);
-          ranking->shared[postings[j].bug] += worth;
+          if (ranking->shared[families[j]] == 0)
+            g_array_append_val (touched, families[j]);
+          ranking->shared[families[j]] += worth;
         }
     }
   return touched;

@@ -2,96 +2,134 @@
 
 #include <math.h>
 
-#define HALF_BITS 16
-#define HALF_VALUES (1 << HALF_BITS)
+#define BYTE_VALUES 256
 #define PRIOR_BUGS 50.0 /* how many bugs the expected share is worth */
+
+typedef struct
+{
+  Term term;
+  guint32 bug;
+} Posting;
+
+typedef struct
+{
+  Term term;
+  guint32 first; /* of its bugs */
+} Entry;
+
+/* The terms with the same first byte. Sorting them apart keeps the work in the cache and the peak memory low.
+ */
+typedef struct
+{
+  GArray *postings; /* until it is finished */
+  Entry *entries;   /* in order, and one more to mark the end of the bugs */
+  guint32 *bugs;
+  guint32 starts[BYTE_VALUES + 1]; /* of the entries, by the second byte */
+} Shard;
 
 struct TermIndex
 {
-  GArray *postings;
   guint n_bugs;
-  guint32 starts[HALF_VALUES + 1]; /* of the postings, by the high half of the term */
+  Shard shards[BYTE_VALUES];
 };
+
+static guint
+byte_of (Term term, guint place)
+{
+  return (term >> (24 - 8 * place)) % BYTE_VALUES;
+}
 
 TermIndex *
 term_index_new (void)
 {
   TermIndex *index = g_new0 (TermIndex, 1);
-  index->postings = g_array_sized_new (FALSE, FALSE, sizeof (Posting), 1);
+  for (guint i = 0; i < BYTE_VALUES; i++)
+    index->shards[i].postings = g_array_new (FALSE, FALSE, sizeof (Posting));
   return index;
 }
 
 void
 term_index_free (TermIndex *index)
 {
-  g_array_unref (index->postings);
+  for (guint i = 0; i < BYTE_VALUES; i++)
+    {
+      g_free (index->shards[i].entries);
+      g_free (index->shards[i].bugs);
+    }
   g_free (index);
 }
 
 void
 term_index_add (TermIndex *index, guint bug, Term term)
 {
+  GArray *postings = index->shards[byte_of (term, 0)].postings;
   Posting posting = { term, bug };
-  g_array_append_val (index->postings, posting);
+  const Posting *last = postings->len > 0 ? &g_array_index (postings, Posting, postings->len - 1) : NULL;
+  if (last == NULL || last->term != term || last->bug != bug)
+    g_array_append_val (postings, posting);
 }
 
-/* One pass of a radix sort, which takes a tenth of qsort's time on millions of postings. */
+/* One pass of a radix sort, which is stable, so each term's bugs stay in order. */
 static void
-sort_by_half (const Posting *from, Posting *to, guint count, guint shift)
+sort_by_byte (const Posting *from, Posting *to, guint count, guint place)
 {
-  g_autofree guint32 *next = g_new0 (guint32, HALF_VALUES + 1);
+  guint32 next[BYTE_VALUES + 1] = { 0 };
   for (guint i = 0; i < count; i++)
-    next[(from[i].term >> shift) % HALF_VALUES + 1]++;
-  for (guint half = 0; half < HALF_VALUES; half++)
-    next[half + 1] += next[half];
+    next[byte_of (from[i].term, place) + 1]++;
+  for (guint byte = 0; byte < BYTE_VALUES; byte++)
+    next[byte + 1] += next[byte];
   for (guint i = 0; i < count; i++)
-    to[next[(from[i].term >> shift) % HALF_VALUES]++] = from[i];
+    to[next[byte_of (from[i].term, place)]++] = from[i];
+}
+
+static void
+shard_finish (Shard *shard)
+{
+  g_autoptr (GArray) postings = g_steal_pointer (&shard->postings);
+  guint count = postings->len, n_entries = 0, n_bugs = 0;
+  g_autofree Posting *sorted = g_new0 (Posting, count);
+  sort_by_byte ((Posting *)postings->data, sorted, count, 3);
+  sort_by_byte (sorted, (Posting *)postings->data, count, 2);
+  sort_by_byte ((Posting *)postings->data, sorted, count, 1);
+
+  Entry *entries = g_new (Entry, count + 1);
+  guint32 *bugs = g_new (guint32, count + 1);
+  for (guint i = 0; i < count; i++)
+    {
+      gboolean is_new_term = i == 0 || sorted[i].term != sorted[i - 1].term;
+      if (is_new_term)
+        {
+          entries[n_entries++] = (Entry){ sorted[i].term, n_bugs };
+          shard->starts[byte_of (sorted[i].term, 1) + 1]++;
+        }
+      if (is_new_term || sorted[i].bug != sorted[i - 1].bug)
+        bugs[n_bugs++] = sorted[i].bug;
+    }
+  entries[n_entries] = (Entry){ .first = n_bugs };
+  shard->entries = g_renew (Entry, entries, n_entries + 1);
+  shard->bugs = g_renew (guint32, bugs, n_bugs + 1);
+  for (guint byte = 0; byte < BYTE_VALUES; byte++)
+    shard->starts[byte + 1] += shard->starts[byte];
 }
 
 void
 term_index_finish (TermIndex *index, guint n_bugs)
 {
-  Posting *postings = (Posting *)index->postings->data;
-  guint count = index->postings->len, kept = 0;
-  g_autofree Posting *spare = g_new0 (Posting, count);
-  sort_by_half (postings, spare, count, 0);
-  sort_by_half (spare, postings, count, HALF_BITS);
-
-  for (guint i = 0; i < count; i++)
-    if (kept == 0 || postings[kept - 1].term != postings[i].term || postings[kept - 1].bug != postings[i].bug)
-      {
-        postings[kept++] = postings[i];
-        index->starts[(postings[i].term >> HALF_BITS) + 1]++;
-      }
-  for (guint half = 0; half < HALF_VALUES; half++)
-    index->starts[half + 1] += index->starts[half];
-  g_array_set_size (index->postings, kept);
+  for (guint i = 0; i < BYTE_VALUES; i++)
+    shard_finish (&index->shards[i]);
   index->n_bugs = n_bugs;
 }
 
-/* The first posting from @low to @high whose term is not below @term. */
-static guint
-lower_bound (const Posting *postings, guint low, guint high, guint64 term)
-{
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-      if (postings[middle].term < term)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}
-
-const Posting *
+const guint32 *
 term_index_find (const TermIndex *index, Term term, guint *out_count)
 {
-  const Posting *postings = (const Posting *)index->postings->data;
-  guint end = index->starts[(term >> HALF_BITS) + 1];
-  guint first = lower_bound (postings, index->starts[term >> HALF_BITS], end, term);
-  *out_count = lower_bound (postings, first, end, (guint64)term + 1) - first;
-  return postings + first;
+  const Shard *shard = &index->shards[byte_of (term, 0)];
+  const Entry *entry = shard->entries + shard->starts[byte_of (term, 1)];
+  const Entry *end = shard->entries + shard->starts[byte_of (term, 1) + 1];
+  while (entry < end && entry->term < term)
+    entry++;
+  *out_count = entry < end && entry->term == term ? entry[1].first - entry->first : 0;
+  return shard->bugs + entry->first;
 }
 
 double

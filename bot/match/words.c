@@ -21,7 +21,7 @@ term_of_text (const char *text, gsize length)
 {
   guint32 hash = 2166136261U;
   for (gsize i = 0; i < length; i++)
-    hash = (hash ^ (guchar)g_ascii_tolower (text[i])) * 16777619U;
+    hash = (hash ^ (guchar)(g_ascii_isupper (text[i]) ? text[i] | ' ' : text[i])) * 16777619U;
   return hash;
 }
 

@@ -20,7 +20,9 @@ clean_line (const char *line, gsize length, char *clean)
     {
       char c = line[i];
       gsize rest = length - i - 1;
-      if (c == ESCAPE && rest > 0 && line[i + 1] == '[')
+      if (G_LIKELY (c >= ' ' && c < '\177' && c != '\\'))
+        clean[kept++] = c;
+      else if (c == ESCAPE && rest > 0 && line[i + 1] == '[')
         for (i += 2; i < length && !g_ascii_isalpha (line[i]);)
           i++;
       else if (c == '\\' && rest > 0 && (line[i + 1] == '\\' || line[i + 1] == '"'))
@@ -35,7 +37,7 @@ clean_line (const char *line, gsize length, char *clean)
     clean[invalid - clean] = '?';
 }
 
-static gboolean
+static inline gboolean
 ends_with (const GString *out, const char *suffix)
 {
   gsize length = strlen (suffix);
@@ -194,7 +196,7 @@ host_length (const char *text)
 static gboolean
 is_numbered_role (const char *text, const GString *out)
 {
-  if (!g_str_has_prefix (text, "master-") && !g_str_has_prefix (text, "worker-"))
+  if (shape_length (text, "master-") == 0 && shape_length (text, "worker-") == 0)
     return FALSE;
   const char *rest = text + strlen ("master-");
   gsize number = shape_length (rest, "*");
@@ -208,7 +210,7 @@ node_length (const char *text, const GString *out)
   static const char *const roles[] = { "-master-", "-worker-", "-m-", "-w-" };
   if (shape_length (text, "ip-*-*-*-*") > 0 || is_numbered_role (text, out) || ends_with (out, "node/"))
     return host_length (text);
-  if (!g_str_has_prefix (text, "ci-"))
+  if (shape_length (text, "ci-") == 0)
     return 0;
   gsize length = host_length (text);
   for (guint i = 0; i < G_N_ELEMENTS (roles); i++)
@@ -221,6 +223,19 @@ static gsize
 uuid_length (const char *text)
 {
   return shape_length (text, "%%%%%%%%-%%%%-%%%%-%%%%-%%%%%%%%%%%%");
+}
+
+/* A quick look, before each shape is tried. */
+static gboolean
+may_be_value (const char *text)
+{
+  const char *end = text;
+  while (g_ascii_isdigit (*end))
+    end++;
+  if (end == text)
+    return g_ascii_isupper (*text) || *text == 'v'
+           || (g_ascii_isxdigit (*text) && (g_ascii_isxdigit (text[1]) || text[1] == ':'));
+  return *end != '\0' && *end != ']' && *end != ')' && *end != ',';
 }
 
 static gsize
@@ -241,8 +256,7 @@ mask_value (const char *text, GString *out)
       g_string_append (out, "<node>");
       return length;
     }
-  /* Most words start with a letter that no value starts with. */
-  if (g_ascii_islower (*text) && *text > 'f' && *text != 'v')
+  if (!may_be_value (text))
     return mask_word (text, out);
 
   /* A name's suffix such as "-4h25s" only looks like a duration. */
@@ -276,10 +290,26 @@ build_folders_length (const char *text)
   return is_private || shape_is_source_file (text, length) ? before_last : 0;
 }
 
+/* Most of a line is words in small letters with a space after them, and these need no closer look. */
+static gsize
+plain_words_length (const char *text)
+{
+  gsize length = 0;
+  for (gsize word = 0;; length += word + 1, word = 0)
+    {
+      while (text[length + word] >= 'a' && text[length + word] <= 'z')
+        word++;
+      if (word == 0 || word >= GENERATED_LENGTH || text[length + word] != ' ')
+        return length > 0 ? length - 1 : 0;
+    }
+}
+
 static gboolean
 starts_token (const GString *out)
 {
-  return out->len == 0 || strchr (" \"'([=`", out->str[out->len - 1]) != NULL;
+  char last = out->len > 0 ? out->str[out->len - 1] : ' ';
+  return last == ' ' || last == '"' || last == '\'' || last == '(' || last == '[' || last == '='
+         || last == '`';
 }
 
 void
@@ -288,11 +318,18 @@ mask_line (const char *line, gssize length, GString *out)
   char clean[MASK_MAX_LINE + 1];
   clean_line (line, length < 0 ? strlen (line) : (gsize)length, clean);
   g_string_truncate (out, 0);
+  gboolean has_folders = strpbrk (clean, "/\\") != NULL;
 
   for (const char *text = clean + prefix_read (clean).length; *text != '\0';)
     {
-      gsize folders = starts_token (out) ? build_folders_length (text) : 0;
-      if (folders > 0)
+      gsize plain = starts_token (out) ? plain_words_length (text) : 0;
+      gsize folders = plain == 0 && has_folders && starts_token (out) ? build_folders_length (text) : 0;
+      if (plain > 0)
+        {
+          g_string_append_len (out, text, plain);
+          text += plain;
+        }
+      else if (folders > 0)
         {
           g_string_append (out, "<path>");
           text += folders;

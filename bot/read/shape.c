@@ -2,47 +2,7 @@
 
 #include <string.h>
 
-#define MAX_LISTED_WORD 30
 #define MAX_SOURCE_PATH 300
-
-static gsize
-symbol_length (const char *text, char symbol)
-{
-  gsize length = 0;
-  switch (symbol)
-    {
-    case '9':
-      return g_ascii_isdigit (*text);
-    case '%':
-      return g_ascii_isxdigit (*text);
-    case '@':
-      return g_ascii_isalpha (*text);
-    case '*':
-      while (g_ascii_isdigit (text[length]))
-        length++;
-      return length;
-    case '_':
-      while (text[length] == ' ')
-        length++;
-      return length;
-    default:
-      return *text == symbol;
-    }
-}
-
-gsize
-shape_length (const char *text, const char *shape)
-{
-  gsize length = 0;
-  for (; *shape != '\0'; shape++)
-    {
-      gsize step = symbol_length (text + length, *shape);
-      if (step == 0)
-        return 0;
-      length += step;
-    }
-  return length;
-}
 
 gsize
 shape_length_any (const char *text, const char *const *shapes)
@@ -56,13 +16,13 @@ shape_length_any (const char *text, const char *const *shapes)
 gboolean
 shape_is_one_of (const char *word, gsize length, const char *words)
 {
-  char needle[MAX_LISTED_WORD + 3] = " ";
-  if (length == 0 || length > MAX_LISTED_WORD)
+  if (length == 0 || *word == '\0')
     return FALSE;
-  for (gsize i = 0; i < length; i++)
-    needle[i + 1] = g_ascii_tolower (word[i]);
-  needle[length + 1] = ' ';
-  return strstr (words, needle) != NULL;
+  char first = g_ascii_isupper (*word) ? *word | ' ' : *word;
+  for (const char *listed = words; (listed = strchr (listed + 1, first)) != NULL;)
+    if (listed[-1] == ' ' && g_ascii_strncasecmp (listed, word, length) == 0 && listed[length] == ' ')
+      return TRUE;
+  return FALSE;
 }
 
 static gsize

@@ -1,12 +1,49 @@
 /* Recognisers for the values in log lines. Each gives the length of the value that starts at @text, or 0.
- * @text ends with a NUL. They are written by hand because masking with regexes is seven times slower. */
+ * @text ends with a NUL. They are written by hand because every line of every log passes here. */
 #pragma once
 
 #include <glib.h>
 
+static inline gsize
+shape_symbol_length (const char *text, char symbol)
+{
+  gsize length = 0;
+  switch (symbol)
+    {
+    case '9':
+      return g_ascii_isdigit (*text);
+    case '%':
+      return g_ascii_isxdigit (*text);
+    case '@':
+      return g_ascii_isalpha (*text);
+    case '*':
+      while (g_ascii_isdigit (text[length]))
+        length++;
+      return length;
+    case '_':
+      while (text[length] == ' ')
+        length++;
+      return length;
+    default:
+      return *text == symbol;
+    }
+}
+
 /* In @shape, 9 is a digit, % a hex digit, @ a letter, * one or more digits, _ one or more spaces, and any
- * other character itself. */
-gsize shape_length (const char *text, const char *shape);
+ * other character itself. Inline, since most calls fail at the first character. */
+static inline gsize
+shape_length (const char *text, const char *shape)
+{
+  gsize length = 0;
+  for (; *shape != '\0'; shape++)
+    {
+      gsize step = shape_symbol_length (text + length, *shape);
+      if (step == 0)
+        return 0;
+      length += step;
+    }
+  return length;
+}
 
 /* The first of @shapes, which ends with NULL, that fits. */
 gsize shape_length_any (const char *text, const char *const *shapes);
