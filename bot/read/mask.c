@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define ESCAPE '\033'
+#define SUFFIX_LENGTH 5     /* of the suffix that Kubernetes gives a pod */
 #define GENERATED_LENGTH 10 /* of the hash that Kubernetes gives a ReplicaSet */
 #define LONG_NUMBER 12      /* digits; more than a count, a size or a time in seconds has */
 #define CODE_CUES " code status errno signal exit exitcode statuscode rc http returned "
@@ -89,7 +90,7 @@ count_word (const char *word)
 static gboolean
 is_name_suffix (const char *word, const WordCounts *counts)
 {
-  if (counts->length < 5 || counts->upper > 0)
+  if (counts->length < SUFFIX_LENGTH || counts->upper > 0)
     return FALSE;
   if (counts->digits > 0 && (counts->hex == counts->length || counts->digit_turns >= 2))
     return !shape_is_one_of (word, counts->length, " k8sio ipv4v6 s390x ppc64le ");
@@ -160,11 +161,24 @@ mask_number (const char *text, gsize digits, GString *out)
   return digits + shape_length (text + digits, ".*");
 }
 
+/* "tmp48213", and "build09" in a host's name. "x509" and a code such as "E0277" are names. */
+static gboolean
+has_serial_number (const char *word, const WordCounts *counts, const GString *out)
+{
+  if (counts->digit_turns != 1 || counts->upper + counts->digits == counts->length)
+    return FALSE;
+  const char *after = word + counts->length;
+  gboolean is_host_label = counts->length - counts->digits >= 4 && shape_length (after, ".@") > 0
+                           && (ends_with (out, ".") || ends_with (out, "//") || ends_with (out, "-"));
+  return counts->digits >= 4 || is_host_label;
+}
+
 static gsize
 mask_word (const char *word, GString *out)
 {
   WordCounts counts = count_word (word);
-  if (is_random (word, &counts) || (ends_with (out, "-") && is_name_suffix (word, &counts)))
+  gboolean is_after_name = ends_with (out, "-") || (ends_with (out, "_") && counts.length == SUFFIX_LENGTH);
+  if (is_random (word, &counts) || (is_after_name && is_name_suffix (word, &counts)))
     {
       append_id (out);
       return counts.length;
@@ -174,9 +188,7 @@ mask_word (const char *word, GString *out)
 
   gsize tail = counts.length >= GENERATED_LENGTH ? generated_tail_length (word, counts.length) : 0;
   gsize kept = counts.length - tail;
-  /* "tmp48213" is numbered; "x509" and a code such as "E0277" are names. */
-  gboolean is_numbered = tail == 0 && counts.digits >= 4 && counts.digit_turns == 1
-                         && counts.upper + counts.digits < counts.length;
+  gboolean is_numbered = tail == 0 && has_serial_number (word, &counts, out);
   g_string_append_len (out, word, is_numbered ? kept - counts.digits : kept);
   if (tail > 0 || is_numbered)
     g_string_append (out, is_numbered ? "<n>" : "<id>");
