@@ -101,7 +101,7 @@ change (Bot *bot, const Delivery *delivery, const Command *command, json_object 
     return NULL;
 
   g_autoptr (json_object) result = command_run (command, bot, args, &error);
-  g_message ("%s ran '%s': %s", delivery->actor, command->name, error ? error->message : "done");
+  g_message ("%s ran '%s': %s", delivery->actor, command->name, result ? "done" : error->message);
   g_autoptr (GError) unrecorded = NULL;
   if (!store_delivery_end (bot->store, keys, !error_is (error, ERROR_TEMPORARY), &unrecorded))
     g_warning ("%s", unrecorded->message);

@@ -87,10 +87,11 @@ def soak(service: Service, bucket: Bucket, gcs: GcsServer) -> list[tuple[float, 
 
 def is_flat(samples: list[tuple[float, dict[str, float]]]) -> bool:
     flat = True
-    print(f"{'median of':14}{'1st third':>10}{'2nd':>8}{'3rd':>8}{'peak':>8}")
+    print(f"{'lowest tenth':14}{'1st third':>10}{'2nd':>8}{'3rd':>8}{'peak':>8}")
     for name, (factor, amount) in SLACK.items():
-        thirds = [statistics.median(values[name] for elapsed, values in samples if int(3 * elapsed / SECONDS) == third)
-                  for third in range(3)]
+        # Passes in progress add threads and descriptors for a while. A leak raises the floor.
+        thirds = [statistics.quantiles((values[name] for at, values in samples if int(3 * at / SECONDS) == third),
+                                       n=10, method="inclusive")[0] for third in range(3)]
         grew = thirds[2] > thirds[1] * factor + amount
         print(f"{name:16}{''.join(f'{value:8.1f}' for value in thirds)}"
               f"{max(values[name] for _, values in samples):8.1f}{'  GREW' if grew else ''}")
