@@ -114,11 +114,13 @@ tallies_span (const Tallies *tallies)
   return (Span){ 0, (int)tallies->steps->len };
 }
 
+/* Declares @cell, which parentheses would prevent. NOLINTBEGIN(bugprone-macro-parentheses) */
 #define FOREACH_CELL(cell, tallies)                                                                          \
   for (guint cell##_index = 0, cell##_left = 1; cell##_left && cell##_index < (tallies)->cells->len;         \
        cell##_index++)                                                                                       \
     for (Cell *cell = (cell##_left = 0, &g_array_index ((tallies)->cells, Cell, cell##_index));              \
          !cell##_left; cell##_left = 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define CODE_BIT(state) (1U << (state))
 
