@@ -99,9 +99,10 @@ static gboolean
 fetch_branches (Fetch *fetch, git_repository *repository, GError **error)
 {
   g_autoptr (git_remote) remote = NULL;
-  if (!libgit_ok (
-          git_remote_create_anonymous (&remote, repository, json_get_string (fetch->orders, "remote")),
-          error))
+  git_remote_create_options unnamed = { GIT_REMOTE_CREATE_OPTIONS_VERSION, repository,
+                                        .flags = GIT_REMOTE_CREATE_SKIP_INSTEADOF };
+  if (!libgit_ok (git_remote_create_with_opts (&remote, json_get_string (fetch->orders, "remote"), &unnamed),
+                  error))
     return FALSE;
 
   git_fetch_options options = GIT_FETCH_OPTIONS_INIT;

@@ -123,7 +123,7 @@ suspects_of_subject (Bot *bot, Subject subject, SuspectRange range, json_object 
       earliest != NULL ? store_payload_get (bot->store, range.latest, bot->now, &problem) : NULL;
   if (error_is (problem, ERROR_NOT_FOUND))
     return suspects_none (range.latest, "no payload source describes the payloads of the onset");
-  if (problem != NULL)
+  if (latest == NULL)
     return fail_null (error, "%s", problem->message);
 
   g_autoptr (GPtrArray) older = good_payloads (bot, range, earliest, latest, error);

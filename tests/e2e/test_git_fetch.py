@@ -112,7 +112,8 @@ def test_certificates_are_checked(regbot, site, name, trusted, works):
     certificate = server.use_tls(regbot.folder, name)
     regbot.configure(network={"ca_file": str(certificate)} if trusted else {})
     with server:
-        assert ("certificate" not in site.sync(server.url)) == works
+        warnings = site.sync(server.url)
+        assert warnings == "" if works else "certificate" in warnings
         assert bool(server.requests) == works
 
 

@@ -223,22 +223,23 @@ def test_stream_globs_token_and_tag_limit(regbot, controller):
     assert names(regbot.json("payloads")) == ["4.10.0", "4.9.17"]
 
 
-def push_commit_run(regbot, repo, commit, number, failures=""):
+def push_commit_run(regbot, repository, commit, number, failures=""):
     report = regbot.write("report.xml", f'<testsuite><testcase name="unit">{failures}</testcase></testsuite>')
-    regbot.run("ingest", "--job", "build", "--id", number, "--payload", commit, "--repository", PREFIX + repo.name,
+    regbot.run("ingest", "--job", "build", "--id", number, "--payload", commit, "--repository", repository,
                "--finished", f"2020-09-10T0{number}:00:00Z", report)
 
 
-def test_tested_commits_are_the_payloads_of_a_project_without_any(regbot, release):
+@pytest.mark.parametrize("repository", [PREFIX + "shop/app.git", "git@git.example.com:shop/app.git", "shop/app"])
+def test_tested_commits_are_the_payloads_of_a_project_without_any(regbot, release, repository):
     regbot.configure(payloads=[])
     app = release.repo("shop/app")
     oldest, good = app.head, app.merge(1, "One")
     app.merge(2, "Bug 5: two")
     app.merge(3, "Check the basket", {"src/basket.py": 'raise Error("basket total differs from invoice amount")'})
     bad = app.merge(4, "Four")
-    push_commit_run(regbot, app, good, 1)
-    push_commit_run(regbot, app, bad, 2, "<failure>Error: basket total differs from invoice amount</failure>")
-    push_commit_run(regbot, app, oldest, 3)
+    push_commit_run(regbot, repository, good, 1)
+    push_commit_run(regbot, repository, bad, 2, "<failure>Error: basket total differs from invoice amount</failure>")
+    push_commit_run(regbot, repository, oldest, 3)
     regbot.run("sync")
 
     assert names(regbot.json("payloads")) == [bad, good, oldest]

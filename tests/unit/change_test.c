@@ -122,12 +122,11 @@ test_references (void)
 static void
 test_repository_urls (void)
 {
-  static const char *const urls[] = { URL,
-                                      URL ".git",
-                                      URL ".git/",
-                                      "https://user:secret@git.example.com/org/name",
-                                      "git@git.example.com:org/name.git",
-                                      "ssh://git@git.example.com/org/name" };
+  static const char *const urls[] = {
+    "https://git.example.com/org/name",      "https://git.example.com/org/name.git",
+    "https://git.example.com/org/name.git/", "https://user:secret@git.example.com/org/name",
+    "git@git.example.com:org/name.git",      "ssh://git@git.example.com/org/name"
+  };
   for (gsize i = 0; i < G_N_ELEMENTS (urls); i++)
     {
       g_autofree char *normal = repository_url_normalize (urls[i]);
