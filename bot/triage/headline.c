@@ -126,8 +126,9 @@ root_anywhere (const char *headline)
   for (guint i = words->len; i-- > 0;)
     {
       const Word *word = WORD (words, i);
-      gboolean is_name =
-          word->role == ROLE_PLACE || memchr (headline + word->start, '_', word->length) != NULL;
+      gboolean is_name = word->role == ROLE_PLACE
+                         || memchr (headline + word->start, '_', word->length) != NULL
+                         || (word->start > 0 && headline[word->start - 1] == '>');
       if (!is_name || word->role == ROLE_IDENTITY)
         {
           root = digest_pair (root, word->term);
