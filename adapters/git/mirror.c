@@ -5,6 +5,7 @@
 
 #include <fts.h>
 #include <glib/gstdio.h>
+#include <utime.h>
 
 #define OWN_FOLDER "mirrors"
 #define CLAIM_FILE "regbot-mirror"
