@@ -64,14 +64,18 @@ store_test_sightings (Store *store, TestId test, gint64 now, GError **error)
 }
 
 json_object *
-store_common_tests (Store *store, GArray *sightings, int limit, GError **error)
+store_common_tests (Store *store, Subject subject, GArray *sightings, int limit, GError **error)
 {
   g_autoptr (json_object) runs = json_object_new_array ();
   for (guint i = 0; i < sightings->len; i++)
     json_append_int (runs, g_array_index (sightings, Sighting, i).run);
   return db_rows (store, error,
-                  "SELECT test AS id, (SELECT name FROM tests WHERE id = test) AS name, count (*) AS runs"
-                  " FROM json_each (?1) CROSS JOIN failures INDEXED BY failures_by_run ON run = value"
-                  " WHERE NOT flake AND NOT wrapper GROUP BY test ORDER BY runs DESC, name LIMIT ?2",
-                  DB_TEXT (json_format (runs)), DB_INT (limit));
+                  "SELECT t.id, t.name, count (*) AS runs,"
+                  "  count (*) FILTER (WHERE t.name IN (SELECT test FROM links WHERE bug = ?3 AND run = f.run"
+                  "    UNION ALL SELECT test FROM cluster_runs WHERE cluster = ?4 AND run = f.run)) AS cited"
+                  " FROM json_each (?1) CROSS JOIN failures f INDEXED BY failures_by_run ON f.run = value"
+                  " CROSS JOIN tests t ON t.id = f.test WHERE NOT flake AND NOT wrapper"
+                  " GROUP BY t.id ORDER BY cited DESC, runs DESC, t.name LIMIT ?2",
+                  DB_TEXT (json_format (runs)), DB_INT (limit), DB_INT (subject.bug),
+                  DB_TEXT (subject.cluster));
 }

@@ -58,16 +58,13 @@ GArray *assessment_sightings (const Assessment *assessment, const Selection *sel
  *   total: COUNT,                          every run of the release
  *   scope: {variant: [value]}, scope_list: [{variant, values}],
  *   confounded: [{variant, values, instead_of}], would select the same runs as a part of the scope
- *   rate: COUNT + {from, to, since, until, masked},   in scope, from the onset until a fix that worked;
- *                                          masked: runs among them that could not have shown the fault
- *   outside: COUNT,                        out of scope, on the same payloads
- *   unaffected: [COUNT + {variant, value}], untested: [{variant: value}],
- *   untested_list: [{runs, variants: [{variant, value}]}],
- *   onset: {earliest, latest, likeliest, last_good, exact, by_day, since, before: COUNT} or null,
- *   ended: the payload from which it is rare or gone, or null,
- *   regression: yes|no|unknown,
- *   comparison: COUNT + {reason, release, runs_needed},      with the previous release
- *   fix: {state, payload, before: COUNT, after: COUNT, from_unfixed: COUNT, runs_needed, returned, reverted,
+ *   rate: COUNT + {from, to, by_day, since, until, masked},   in scope, from the onset until a fix that
+ * worked; masked: runs among them that could not have shown the fault outside: COUNT, out of scope, on the
+ * same payloads unaffected: [COUNT + {variant, value}], untested: [{variant: value}], untested_list: [{runs,
+ * variants: [{variant, value}]}], onset: {earliest, latest, likeliest, last_good, exact, by_day, since,
+ * before: COUNT} or null, ended: the payload from which it is rare or gone, or null, regression:
+ * yes|no|unknown, comparison: COUNT + {reason, release, runs_needed},      with the previous release fix:
+ * {state, payload, before: COUNT, after: COUNT, from_unfixed: COUNT, runs_needed, returned, reverted,
  *         needs_fix_in_source, late_failures, unplaced, examples: [RUN]},   examples failed on payloads with
  * the fix trend: {direction: steady|rise|fall, recent: COUNT, earlier: COUNT}, jobs: [COUNT + {job}], those
  * with a match, the most first; every run of the release examples: [RUN] }                      up to three,

@@ -72,6 +72,10 @@ put_rate (json_object *facts, const Tallies *tallies, const Findings *findings)
   json_object *rate = count_put (json_put_object (facts, "rate"), findings->rate);
   json_put_string (rate, "from", first <= last ? step_name (tallies, first) : NULL);
   json_put_string (rate, "to", first <= last ? step_name (tallies, last) : NULL);
+  json_put_bool (
+      rate, "by_day",
+      first <= last
+          && (tallies_step (tallies, first)->stream == NULL || tallies_step (tallies, last)->stream == NULL));
   json_put_time (rate, "since", first <= last ? tallies_step (tallies, first)->time : 0);
   json_put_time (rate, "until", first <= last ? tallies_step (tallies, last)->time : 0);
 

@@ -169,15 +169,16 @@ count_masked (Tallies *tallies, GArray *failures, GArray *matches)
     }
 }
 
-/* Of the tests that nearly always fail with the subject, the one that fails least otherwise. */
+/* Of the tests that nearly always fail with the subject, the one whose text shows it, or else the one that
+ * fails least otherwise. */
 static gboolean
-find_own_test (Assessor *assessor, GArray *matches, TestId *out_test, GError **error)
+find_own_test (Assessor *assessor, Assessment *assessment, GError **error)
 {
-  g_autoptr (GArray) sample = g_array_copy (matches);
+  g_autoptr (GArray) sample = g_array_copy (assessment->sightings);
   if (sample->len > OWN_TEST_SAMPLE)
     g_array_remove_range (sample, 0, sample->len - OWN_TEST_SAMPLE);
   g_autoptr (json_object) tests =
-      store_common_tests (assessor->bot->store, sample, OWN_TEST_CANDIDATES, error);
+      store_common_tests (assessor->bot->store, assessment->subject, sample, OWN_TEST_CANDIDATES, error);
   if (tests == NULL)
     return FALSE;
 
@@ -185,12 +186,17 @@ find_own_test (Assessor *assessor, GArray *matches, TestId *out_test, GError **e
   JSON_FOREACH (test, tests)
     {
       if (json_get_int (test, "runs") < OWN_TEST_SHARE * sample->len)
-        break;
+        continue;
+      if (2 * json_get_int (test, "cited") > sample->len)
+        {
+          assessment->test = json_get_int (test, "id");
+          break;
+        }
       GArray *failures = test_sightings (assessor, json_get_int (test, "id"), error);
       if (failures == NULL)
         return FALSE;
       if (failures->len < fewest)
-        *out_test = json_get_int (test, "id");
+        assessment->test = json_get_int (test, "id");
       fewest = MIN (fewest, failures->len);
     }
   return TRUE;
@@ -231,7 +237,7 @@ count_own_release (Assessor *assessor, Assessment *assessment, GArray *sightings
     FOREACH_CELL (cell, tallies)
       cell->code =
           code_state (assessment->trail, assessment->release, tallies_step (tallies, cell->step), cell->from);
-  return find_own_test (assessor, assessment->sightings, &assessment->test, error)
+  return find_own_test (assessor, assessment, error)
          && mask_by_test (assessor, assessment->test, tallies, assessment->sightings, error);
 }
 

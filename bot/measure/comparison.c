@@ -71,7 +71,7 @@ comparison_judge (const Tallies *tallies, const Findings *findings, const Tallie
     return conclude (REGRESSION_YES, REASON_PREVIOUS_LOWER, other);
 
   /* Where that many have run and left it open, twice as many is the estimate. */
-  int needed = clean_runs_needed (count_rate (own), SIGNIFICANCE);
+  int needed = clean_runs_needed (wilson_interval (own).low, SIGNIFICANCE);
   return (Comparison){ REGRESSION_UNKNOWN, REASON_PREVIOUS_TOO_FEW, other,
                        needed > other.runs ? needed - other.runs : other.runs };
 }

@@ -53,7 +53,8 @@ goes_along (Count with, Count without)
 static json_object *
 find_tests (Bot *bot, const Assessment *assessment, GArray *sample, GError **error)
 {
-  g_autoptr (json_object) common = store_common_tests (bot->store, sample, ALONG_CANDIDATES, error);
+  g_autoptr (json_object) common =
+      store_common_tests (bot->store, assessment->subject, sample, ALONG_CANDIDATES, error);
   if (common == NULL)
     return NULL;
 
@@ -61,7 +62,8 @@ find_tests (Bot *bot, const Assessment *assessment, GArray *sample, GError **err
   JSON_FOREACH (candidate, common)
     {
       Count with, without;
-      gboolean own = json_get_int (candidate, "id") == assessment->test;
+      gboolean own =
+          json_get_int (candidate, "id") == assessment->test || json_get_int (candidate, "cited") > 0;
       if (!own && json_get_int (candidate, "runs") < ALONG_SHARE * sample->len)
         continue;
       if (!count_test (bot, assessment, json_get_int (candidate, "id"), &with, &without, error))

@@ -23,9 +23,10 @@ GArray *store_subject_sightings (Store *store, Subject subject, gint64 now, GErr
 GArray *store_clone_sightings (Store *store, BugId bug, gint64 now, GError **error);
 GArray *store_test_sightings (Store *store, TestId test, gint64 now, GError **error);
 
-/* [{id, name, runs}]: the @limit tests that failed in the most of @sightings' runs. Flakes and wrappers are
- * left out. */
-json_object *store_common_tests (Store *store, GArray *sightings, int limit, GError **error);
+/* [{id, name, runs, cited}]: @limit tests that failed in @sightings' runs, without flakes and wrappers.
+ * `cited` counts the runs that are @subject's by that test's text. The most cited come first, then the most
+ * frequent. */
+json_object *store_common_tests (Store *store, Subject subject, GArray *sightings, int limit, GError **error);
 
 /* The runs of one job on one day, or those of them in which one test failed. Its strings are borrowed. */
 typedef struct

@@ -209,6 +209,16 @@ def test_a_hang_from_another_fault_is_not_this_bugs(regbot):
     assert (effects["hung"], effects["completed"], effects["unclear"], effects["operators"]) == (0, 6, 6, [])
 
 
+def test_a_single_run_is_read_by_the_test_that_shows_the_fault(regbot):
+    release = Release(regbot, days=1)
+    release.runs(0, 1, {"An unrelated test": "panic: the storage driver rejected its own credentials", TEST: HUNG})
+    release.bug()
+    release.sync()
+    impact = regbot.json("impact", 1)
+    assert impact["effects"]["hung"] == 1 and [test["name"] for test in impact["effects"]["tests"]] == [TEST]
+    assert impact["recommendation"]["reason"] == "too-few-runs"
+
+
 def test_hostile_text_stays_text_in_the_blocked_edge(regbot):
     summary = '1: "x"\nmatchingRules: []  # \\'
     regression(regbot, summary=summary).sync()
