@@ -87,14 +87,40 @@ thread_decompressor (void)
 }
 
 static char *
-unpack (gconstpointer frame, gsize frame_size, gsize *out_length)
+unpack (gconstpointer frame, gsize frame_size, const TextChunk *prefix, gsize *out_length)
 {
   unsigned long long length = ZSTD_getFrameContentSize (frame, frame_size);
   if (length == 0 || length > CHUNK_MAX_SIZE)
     return NULL;
   g_autofree char *text = g_malloc (length);
+  ZSTD_DCtx_refPrefix (thread_decompressor (), prefix->text, prefix->length);
   *out_length = ZSTD_decompressDCtx (thread_decompressor (), text, length, frame, frame_size);
   return *out_length == length && text[length - 1] == '\n' ? g_steal_pointer (&text) : NULL;
+}
+
+/* Fills @chunk, whose text is @out_text. That stays NULL if retention has taken the run meanwhile. */
+static gboolean
+load_chunk (Store *store, gint64 id, TextChunk *chunk, char **out_text, GError **error)
+{
+  TextChunk head = { chunk->file };
+  g_autofree char *head_text = NULL;
+  if (id == chunk->file->first_chunk + 1 && !load_chunk (store, id - 1, &head, &head_text, error))
+    return FALSE;
+
+  g_autoptr (Query) query =
+      db_query (store, "SELECT first_line, last_line, frame FROM text_chunks WHERE id = ?", DB_INT (id));
+  if (!db_next (query))
+    return db_finish (query, error);
+
+  gsize frame_size = 0;
+  gconstpointer frame = db_blob (query, 2, &frame_size);
+  chunk->first_line = db_int (query, 0);
+  chunk->last_line = db_int (query, 1);
+  chunk->text = *out_text = unpack (frame, frame_size, &head, &chunk->length);
+  if (chunk->text == NULL)
+    return fail (error, "the stored text of %s is damaged from line %" G_GINT64_FORMAT, chunk->file->name,
+                 chunk->first_line);
+  return db_finish (query, error);
 }
 
 gint64
@@ -118,23 +144,11 @@ typedef struct
 static gboolean
 visit_chunk (Walk *walk, const TextFile *file, gint64 id, GError **error)
 {
-  g_autoptr (Query) query = db_query (
-      walk->store, "SELECT first_line, last_line, frame FROM text_chunks WHERE id = ?", DB_INT (id));
-  if (!db_next (query))
-    return db_finish (query, error); /* retention took the run meanwhile */
-
-  gsize frame_size = 0;
-  gconstpointer frame = db_blob (query, 2, &frame_size);
-  TextChunk chunk = { file, db_int (query, 0), db_int (query, 1) };
-  g_autofree char *text = unpack (frame, frame_size, &chunk.length);
-  if (!db_finish (query, error))
+  TextChunk chunk = { file };
+  g_autofree char *text = NULL;
+  if (!load_chunk (walk->store, id, &chunk, &text, error))
     return FALSE;
-  if (text == NULL)
-    return fail (error, "the stored text of %s is damaged from line %" G_GINT64_FORMAT, file->name,
-                 chunk.first_line);
-
-  chunk.text = text;
-  walk->stopped = !walk->func (&chunk, walk->data);
+  walk->stopped = text != NULL && !walk->func (&chunk, walk->data);
   return TRUE;
 }
 

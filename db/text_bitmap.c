@@ -2,8 +2,8 @@
  *
  *   - every two and three bytes, in any letter case;
  *   - two bytes with a capital, exactly, since logs that never say ERROR are full of "error";
- *   - the eight bytes around the end of each word, since every chunk has all the trigrams of a phrase made of
- *     common words. Those with digits are left out: ids and times would fill the bitmap.
+ *   - joints, the eight bytes around the end of each run of letters. Nearly every chunk has all the trigrams
+ *     of a phrase of common words, or of a hexadecimal id.
  */
 #include "db/text_bitmap.h"
 
@@ -20,11 +20,21 @@
 #define EXACT_PAIR (2u << 24)
 
 #define JOINT_LENGTH 8
-/* A phrase has few joints, so each takes several bits. */
-#define BITS_PER_JOINT 4
+#define JOINT_BATCH 1024
+
+/* A phrase has few joints, so each takes several bits. Ids have many, and would fill the bitmap. */
+#define BITS_PER_WORD_JOINT 4
+#define BITS_PER_ID_JOINT 1
 
 /* Enough of a literal to rule out nearly everything. Each further bit would cost a read. */
 #define TELLING_LENGTH 40
+
+/* A byte for each bit and for each pair of bytes, so that the hot loop only stores. */
+typedef struct
+{
+  guint8 bits[BITMAP_BITS];
+  guint8 pairs[1 << 16];
+} Seen;
 
 static inline guint
 bit_of (guint64 gram)
@@ -32,68 +42,99 @@ bit_of (guint64 gram)
   return (guint)((((gram * GOLDEN_RATIO) >> 32) * BITMAP_BITS) >> 32);
 }
 
-static void
-mark_joint (guint64 joint, guint8 *seen)
+static inline gboolean
+has_digit (guint64 joint)
 {
-  for (int i = 0; i < BITS_PER_JOINT; i++)
+  /* Digits, and the six signs after them, are the bytes from 0x30 to 0x3f. */
+  guint64 high = (joint & 0xf0f0f0f0f0f0f0f0u) ^ 0x3030303030303030u;
+  return ((high - 0x0101010101010101u) & ~high & 0x8080808080808080u) != 0;
+}
+
+static void
+mark_joints (const guint64 *joints, gsize count, Seen *seen)
+{
+  for (gsize i = 0; i < count; i++)
     {
-      joint = (joint ^ joint >> 29) * GOLDEN_RATIO;
-      seen[bit_of (joint)] = 1;
+      guint64 hash = joints[i];
+      for (int bits = has_digit (hash) ? BITS_PER_ID_JOINT : BITS_PER_WORD_JOINT; bits > 0; bits--)
+        {
+          hash = (hash ^ hash >> 29) * GOLDEN_RATIO;
+          seen->bits[bit_of (hash)] = 1;
+        }
     }
 }
 
-/* @seen has a byte for each bit, so that this loop only stores. */
+/* From the third byte on. Joints are collected without a branch, which would be mispredicted at every word.
+ */
 static void
-mark_grams (const char *text, gsize length, gboolean with_case, guint8 *seen)
+mark_trigrams_and_joints (const guchar *text, gsize length, Seen *seen)
 {
-  /* The latest bytes, and a bit for each of them. The start counts as digits, so no joint reaches over it. */
-  guint64 window = 0;
-  guint letters = 0, capitals = 0, digits = G_MAXUINT;
-  for (gsize i = 0; i < length; i++)
+  guint64 window = text[0] << 8 | text[1];
+  guint64 joints[JOINT_BATCH];
+  guint letters = 0; /* a bit for each of the latest bytes */
+  for (gsize start = 2; start < length; start += JOINT_BATCH)
     {
-      window = window << 8 | (guchar)text[i];
-      letters = letters << 1 | g_ascii_isalpha (text[i]);
-      capitals = capitals << 1 | g_ascii_isupper (text[i]);
-      digits = digits << 1 | g_ascii_isdigit (text[i]);
-      guint64 folded = window | CASE_BITS;
-      if (i >= 2)
-        seen[bit_of (folded & 0xffffff)] = 1;
-      if (i >= 1)
-        seen[bit_of ((folded & 0xffff) | FOLDED_PAIR)] = 1;
-      if (i >= 1 && with_case && (capitals & 0x3) != 0)
-        seen[bit_of ((window & 0xffff) | EXACT_PAIR)] = 1;
-      if (((letters & 0x18) ^ 0x10) + (digits & ((1 << JOINT_LENGTH) - 1)) == 0)
-        mark_joint (folded, seen);
+      gsize count = 0;
+      for (gsize i = start; i < MIN (length, start + JOINT_BATCH); i++)
+        {
+          window = window << 8 | text[i];
+          letters = letters << 1 | ((guint)(text[i] | 0x20) - 'a' < 26);
+          joints[count] = window | CASE_BITS;
+          seen->bits[bit_of (joints[count] & 0xffffff)] = 1;
+          seen->pairs[window & 0xffff] = 1;
+          count += ((letters & 0x18) == 0x10) & (i >= JOINT_LENGTH - 1);
+        }
+      mark_joints (joints, count, seen);
     }
+}
+
+static void
+mark_grams (const char *text, gsize length, gboolean with_case, Seen *seen)
+{
+  if (length < 2)
+    return;
+  seen->pairs[(guchar)text[0] << 8 | (guchar)text[1]] = 1;
+  mark_trigrams_and_joints ((const guchar *)text, length, seen);
+
+  const guint8 *end = seen->pairs + sizeof seen->pairs;
+  for (const guint8 *at = seen->pairs; (at = memchr (at, 1, end - at)) != NULL; at++)
+    {
+      guint pair = at - seen->pairs;
+      seen->bits[bit_of (((pair | CASE_BITS) & 0xffff) | FOLDED_PAIR)] = 1;
+      if (with_case && (g_ascii_isupper (pair >> 8) || g_ascii_isupper (pair & 0xff)))
+        seen->bits[bit_of (pair | EXACT_PAIR)] = 1;
+    }
+}
+
+static gboolean
+has_end_of (const Seen *seen, const char *character)
+{
+  const guchar *end = (const guchar *)character + strlen (character);
+  return seen->pairs[end[-2] << 8 | end[-1]];
 }
 
 void
 text_bitmap_build (const char *text, gsize length, guint8 *bits)
 {
-  if (memmem (text, length, PATTERN_KELVIN_SIGN, strlen (PATTERN_KELVIN_SIGN)) != NULL
-      || memmem (text, length, PATTERN_LONG_S, strlen (PATTERN_LONG_S)) != NULL)
-    {
-      memset (bits, 0xff, BITMAP_SIZE);
-      return;
-    }
-
-  guint8 seen[BITMAP_BITS] = { 0 };
+  g_autofree Seen *seen = g_new0 (Seen, 1);
   mark_grams (text, length, TRUE, seen);
   for (gsize i = 0; i < BITMAP_SIZE; i++)
     {
-      const guint8 *s = seen + 8 * i;
+      const guint8 *s = seen->bits + 8 * i;
       bits[i] = s[0] | s[1] << 1 | s[2] << 2 | s[3] << 3 | s[4] << 4 | s[5] << 5 | s[6] << 6 | s[7] << 7;
     }
+  if (has_end_of (seen, PATTERN_KELVIN_SIGN) || has_end_of (seen, PATTERN_LONG_S))
+    memset (bits, 0xff, BITMAP_SIZE);
 }
 
 GArray *
 text_bitmap_bits_of (const char *literal, gboolean exact_case)
 {
-  guint8 seen[BITMAP_BITS] = { 0 };
+  g_autofree Seen *seen = g_new0 (Seen, 1);
   mark_grams (literal, strnlen (literal, TELLING_LENGTH), exact_case, seen);
   GArray *bits = g_array_new (FALSE, FALSE, sizeof (guint));
   for (guint bit = 0; bit < BITMAP_BITS; bit++)
-    if (seen[bit])
+    if (seen->bits[bit])
       g_array_append_val (bits, bit);
   return bits;
 }

@@ -10,7 +10,8 @@
 /* Fewer and longer matches unpack faster, at about the same size. */
 #define MIN_MATCH 6
 
-/* A search leaves a run at its first match, and for a common pattern that is within the first lines. */
+/* A search leaves a run at its first match, and for a common pattern that is within the first lines. So the
+ * first chunk is short. The second is compressed against it, which wins back most of the space. */
 #define FIRST_CHUNK_SIZE ((gsize)2 << 10)
 
 #define MAX_PACKED_IN_MEMORY ((gsize)2 << 20)
@@ -23,6 +24,7 @@ struct TextPack
   gboolean cutting; /* that line is over the limit */
   gint64 first_line;
   gint64 next_line;
+  GBytes *head;         /* the first chunk's text, until the second is packed */
   GByteArray *packed;   /* PackedChunks, each followed by its bytes */
   GFileIOStream *spill; /* the ones before those */
   guint chunks;
@@ -66,6 +68,7 @@ text_pack_free (TextPack *pack)
   g_free (pack->file.name);
   if (pack->text != NULL)
     g_string_free (pack->text, TRUE);
+  g_bytes_unref (pack->head);
   g_byte_array_unref (pack->packed);
   g_clear_object (&pack->spill);
   g_clear_error (&pack->error);
@@ -93,6 +96,22 @@ spill_packed (TextPack *pack)
   g_byte_array_set_size (pack->packed, 0);
 }
 
+static gsize
+compress (TextPack *pack, guint8 *frame, gsize room)
+{
+  g_autoptr (GBytes) head = g_steal_pointer (&pack->head);
+  if (head != NULL)
+    ZSTD_CCtx_refPrefix (thread_compressor (), g_bytes_get_data (head, NULL), g_bytes_get_size (head));
+  if (pack->chunks == 0)
+    pack->head = g_bytes_new (pack->text->str, pack->text->len);
+
+  gsize size = ZSTD_compress2 (thread_compressor (), frame, room, pack->text->str, pack->text->len);
+  /* With enough room it can only lack memory, which GLib treats as fatal too. */
+  if (ZSTD_isError (size))
+    g_error ("cannot compress %s: %s", pack->file.name, ZSTD_getErrorName (size));
+  return size;
+}
+
 static void
 pack_chunk (TextPack *pack)
 {
@@ -104,11 +123,7 @@ pack_chunk (TextPack *pack)
   g_autofree guint8 *bytes = g_malloc (BITMAP_SIZE + room);
   text_bitmap_build (text->str, text->len, bytes);
   PackedChunk chunk = { pack->first_line, pack->next_line - 1, text->len,
-                        ZSTD_compress2 (thread_compressor (), bytes + BITMAP_SIZE, room, text->str,
-                                        text->len) };
-  /* With that much room it can only lack memory, which GLib treats as fatal too. */
-  if (ZSTD_isError (chunk.frame_size))
-    g_error ("cannot compress %s: %s", pack->file.name, ZSTD_getErrorName (chunk.frame_size));
+                        compress (pack, bytes + BITMAP_SIZE, room) };
 
   g_byte_array_append (pack->packed, (const guint8 *)&chunk, sizeof chunk);
   g_byte_array_append (pack->packed, bytes, BITMAP_SIZE + chunk.frame_size);

@@ -11,7 +11,7 @@ CREATE TABLE text_files (
 CREATE INDEX text_files_by_run ON text_files (run);
 CREATE INDEX text_files_by_chunk ON text_files (last_chunk, first_chunk, run);
 
--- Whole lines, as one zstd frame.
+-- Whole lines, as one zstd frame. A file's second chunk has the text of its first as a zstd prefix.
 CREATE TABLE text_chunks (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   first_line INTEGER NOT NULL,
