@@ -2,6 +2,8 @@
 
 #include "db/db.h"
 
+#define SINGLE_PASS_PAGES 64
+
 gboolean
 store_search_runs (Store *store, const RunFilter *filter, SearchRunFunc func, gpointer data, GError **error)
 {
@@ -38,4 +40,35 @@ store_search_bugs (Store *store, gint64 until, SearchBugFunc func, gpointer data
         return FALSE;
     }
   return db_finish (bugs, error);
+}
+
+struct SinglePass
+{
+  Store *store;
+  gint64 cache_size; /* as it was */
+};
+
+/* The size affects only speed, so a failure is left for the search itself to meet. */
+static void
+set_cache_size (Store *store, gint64 size)
+{
+  g_autofree char *sql = g_strdup_printf ("PRAGMA cache_size = %" G_GINT64_FORMAT, size);
+  db_script (store, sql, NULL);
+}
+
+SinglePass *
+store_single_pass (Store *store)
+{
+  SinglePass pass = { store };
+  if (!db_get_int (store, &pass.cache_size, NULL, "SELECT cache_size FROM pragma_cache_size"))
+    return NULL;
+  set_cache_size (store, SINGLE_PASS_PAGES);
+  return g_memdup2 (&pass, sizeof pass);
+}
+
+void
+single_pass_free (SinglePass *pass)
+{
+  set_cache_size (pass->store, pass->cache_size);
+  g_free (pass);
 }

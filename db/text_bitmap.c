@@ -1,4 +1,4 @@
-/* Three kinds of substring are hashed:
+/* Each byte value has a bit of its own, in any letter case. Three kinds of longer substring are hashed:
  *
  *   - every two and three bytes, in any letter case;
  *   - two bytes with a capital, exactly, since logs that never say ERROR are full of "error";
@@ -19,6 +19,8 @@
 #define FOLDED_PAIR (1u << 24)
 #define EXACT_PAIR (2u << 24)
 
+#define BYTE_BITS 256
+
 #define JOINT_LENGTH 8
 #define JOINT_BATCH 1024
 
@@ -28,6 +30,7 @@
 
 /* Enough of a literal to rule out nearly everything. Each further bit would cost a read. */
 #define TELLING_LENGTH 40
+#define SHORT_LITERAL 4
 
 /* A byte for each bit and for each pair of bytes, so that the hot loop only stores. */
 typedef struct
@@ -39,7 +42,7 @@ typedef struct
 static inline guint
 bit_of (guint64 gram)
 {
-  return (guint)((((gram * GOLDEN_RATIO) >> 32) * BITMAP_BITS) >> 32);
+  return BYTE_BITS + (guint)((((gram * GOLDEN_RATIO) >> 32) * (BITMAP_BITS - BYTE_BITS)) >> 32);
 }
 
 static inline gboolean
@@ -89,8 +92,16 @@ mark_trigrams_and_joints (const guchar *text, gsize length, Seen *seen)
 }
 
 static void
+mark_byte (char byte, Seen *seen)
+{
+  seen->bits[(guchar)g_ascii_tolower (byte)] = 1;
+}
+
+static void
 mark_grams (const char *text, gsize length, gboolean with_case, Seen *seen)
 {
+  if (length > 0)
+    mark_byte (text[0], seen);
   if (length < 2)
     return;
   seen->pairs[(guchar)text[0] << 8 | (guchar)text[1]] = 1;
@@ -100,6 +111,7 @@ mark_grams (const char *text, gsize length, gboolean with_case, Seen *seen)
   for (const guint8 *at = seen->pairs; (at = memchr (at, 1, end - at)) != NULL; at++)
     {
       guint pair = at - seen->pairs;
+      mark_byte ((char)pair, seen);
       seen->bits[bit_of (((pair | CASE_BITS) & 0xffff) | FOLDED_PAIR)] = 1;
       if (with_case && (g_ascii_isupper (pair >> 8) || g_ascii_isupper (pair & 0xff)))
         seen->bits[bit_of (pair | EXACT_PAIR)] = 1;
@@ -133,7 +145,8 @@ text_bitmap_bits_of (const char *literal, gboolean exact_case)
   g_autofree Seen *seen = g_new0 (Seen, 1);
   mark_grams (literal, strnlen (literal, TELLING_LENGTH), exact_case, seen);
   GArray *bits = g_array_new (FALSE, FALSE, sizeof (guint));
-  for (guint bit = 0; bit < BITMAP_BITS; bit++)
+  /* The single bytes of a longer literal would be more to read, and rule out next to nothing. */
+  for (guint bit = strlen (literal) > SHORT_LITERAL ? BYTE_BITS : 0; bit < BITMAP_BITS; bit++)
     if (seen->bits[bit])
       g_array_append_val (bits, bit);
   return bits;

@@ -7,10 +7,10 @@
 
 #include <string.h>
 
-#define MAX_FILL 0.45
+#define MAX_FILL 0.5
 
 /* A group's weight is what a match in it costs to unpack, in bytes. */
-#define MAX_WEIGHT (160 << 10)
+#define MAX_WEIGHT (192 << 10)
 #define WEIGHT_OF_CHUNK (2 << 10)
 
 G_STATIC_ASSERT (SLICES_PER_ROW *SEGMENT_GROUPS == BITMAP_BITS);

@@ -6,9 +6,14 @@
 #include <string.h>
 #include <zstd.h>
 
-#define COMPRESSION_LEVEL 3
-/* Fewer and longer matches unpack faster, at about the same size. */
-#define MIN_MATCH 6
+/* Short chunks leave more of their pages empty, so they get more effort. In full chunks, fewer and longer
+ * matches unpack faster at about the same size. */
+typedef struct
+{
+  int level;
+  int min_match;
+} Effort;
+static const Effort full_chunk_effort = { 3, 6 }, short_chunk_effort = { 7, 4 };
 
 /* A search leaves a run at its first match, and for a common pattern that is within the first lines. So the
  * first chunk is short. The second is compressed against it, which wins back most of the space. */
@@ -42,12 +47,7 @@ thread_compressor (void)
 {
   static GPrivate key = G_PRIVATE_INIT (compressor_free);
   if (g_private_get (&key) == NULL)
-    {
-      ZSTD_CCtx *compressor = ZSTD_createCCtx ();
-      ZSTD_CCtx_setParameter (compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
-      ZSTD_CCtx_setParameter (compressor, ZSTD_c_minMatch, MIN_MATCH);
-      g_private_set (&key, compressor);
-    }
+    g_private_set (&key, ZSTD_createCCtx ());
   return g_private_get (&key);
 }
 
@@ -99,13 +99,18 @@ spill_packed (TextPack *pack)
 static gsize
 compress (TextPack *pack, guint8 *frame, gsize room)
 {
+  ZSTD_CCtx *compressor = thread_compressor ();
+  Effort effort = pack->text->len >= CHUNK_SIZE ? full_chunk_effort : short_chunk_effort;
+  ZSTD_CCtx_setParameter (compressor, ZSTD_c_compressionLevel, effort.level);
+  ZSTD_CCtx_setParameter (compressor, ZSTD_c_minMatch, effort.min_match);
+
   g_autoptr (GBytes) head = g_steal_pointer (&pack->head);
   if (head != NULL)
-    ZSTD_CCtx_refPrefix (thread_compressor (), g_bytes_get_data (head, NULL), g_bytes_get_size (head));
+    ZSTD_CCtx_refPrefix (compressor, g_bytes_get_data (head, NULL), g_bytes_get_size (head));
   if (pack->chunks == 0)
     pack->head = g_bytes_new (pack->text->str, pack->text->len);
 
-  gsize size = ZSTD_compress2 (thread_compressor (), frame, room, pack->text->str, pack->text->len);
+  gsize size = ZSTD_compress2 (compressor, frame, room, pack->text->str, pack->text->len);
   /* With enough room it can only lack memory, which GLib treats as fatal too. */
   if (ZSTD_isError (size))
     g_error ("cannot compress %s: %s", pack->file.name, ZSTD_getErrorName (size));

@@ -1,6 +1,7 @@
 #include "bot/search/search.h"
 
 #include "bot/commands/command.h"
+#include "bot/ports/store_search.h"
 #include "bot/util/error.h"
 
 #define MAX_CONTEXT 15
@@ -40,6 +41,7 @@ search_store (const Search *search, json_object *args, GError **error)
   if (!read_types (args, &kinds, &in_bugs, error))
     return NULL;
 
+  G_GNUC_UNUSED g_autoptr (SinglePass) pass = store_single_pass (search->bot->store);
   gint64 now = search->bot->now;
   RunFilter filter = { .since = now - json_get_int (args, "since"),
                        .until = now,

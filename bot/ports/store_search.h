@@ -17,3 +17,10 @@ typedef gboolean (*SearchBugFunc) (BugId bug, gint64 comment, const char *text, 
 /* Each bug's summary and then its comments up to @until; open bugs first, and then the latest change first.
  */
 gboolean store_search_bugs (Store *store, gint64 until, SearchBugFunc func, gpointer data, GError **error);
+
+/* A search reads most pages once, and reusing a few buffers for them is much cheaper than growing the cache.
+ * The cache is small from here until the SinglePass is freed. */
+typedef struct SinglePass SinglePass;
+SinglePass *store_single_pass (Store *store);
+void single_pass_free (SinglePass *pass);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SinglePass, single_pass_free)

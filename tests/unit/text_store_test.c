@@ -120,7 +120,7 @@ static void
 test_index_in_segments (void)
 {
   g_autoptr (Store) store = open_store ();
-  g_autofree char *padding = g_strnfill (90000, ' ');
+  g_autofree char *padding = g_strnfill (100000, ' ');
   g_autoptr (Transaction) transaction = store_begin (store, NULL);
   for (int number = 0; number < 1100; number++)
     {
