@@ -200,4 +200,4 @@ def test_real_runs(regbot, corpus):
     regbot.run("bugs", "import", regbot.write("bugs.json", {"bugs": [bug]}))
     regbot.run("sync")
     linked = {run["id"] for run in regbot.json("runs", 1)}
-    assert linked and linked <= members
+    assert len(linked) >= 2 and linked <= members

@@ -274,3 +274,17 @@ def test_retention_removes_what_no_run_refers_to(site, regbot):
     with sqlite3.connect(site.database()) as database:
         for table in ["links", "findings", "symptoms", "candidates", "routine_lines", "clusters", "cluster_keys"]:
             assert database.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,), table
+
+
+def test_a_rules_hits_are_links_that_explain_failures_and_yield_to_people(site, regbot):
+    first, second = (site.run({"upgrade": VAGUE}, journal=[TUNNEL]) for _ in range(2))
+    site.bug(1, "prose")
+    site.sync()
+    regbot.run("rule", "add", 1, "vswitch handshake", "--force")
+    assert (site.links(), site.clusters()) == ({first: [1], second: [1]}, [])
+    assert regbot.json("explain", first)["links"][0]["origin"] == "rule"
+
+    regbot.run("unlink", 1, first)
+    site.run({"upgrade": VAGUE}, journal=[TUNNEL])
+    site.sync()
+    assert site.links() == {}
