@@ -20,6 +20,7 @@ typedef enum
 {
   SYNC_COLLECT = 1 << 0,
   SYNC_PROCESS = 1 << 1, /* everything after collecting */
+  SYNC_REPORT = 1 << 2,  /* the weekly report, if it is due */
 } SyncParts;
 
 /* Runs the stages of @parts. Gives {ok, errors: [{stage, message}], warnings: [text]} and each stage's

@@ -1,3 +1,4 @@
+#include "bot/report/schedule.h"
 #include "bot/stages.h"
 
 static const struct
@@ -13,6 +14,7 @@ static const struct
   { "match", match_runs, SYNC_PROCESS },
   { "rules", match_rules, SYNC_PROCESS },
   { "decide", decide_actions, SYNC_PROCESS, .acts = TRUE },
+  { "report", report_send_if_due, SYNC_REPORT, .acts = TRUE },
   { "deliver", deliver_outbox, SYNC_PROCESS, .acts = TRUE },
   { "retain", retain, SYNC_PROCESS },
 };
@@ -36,7 +38,7 @@ sync_pass (Bot *bot, SyncParts parts)
           json_object *entry = json_append_object (errors);
           json_put_string (entry, "stage", stages[i].key);
           json_put_string (entry, "message", error->message);
-          concluded &= stages[i].part == SYNC_COLLECT;
+          concluded &= stages[i].part != SYNC_PROCESS;
         }
       JSON_FOREACH (warning, json_get (summary, "warnings"))
         json_append (warnings, json_object_get (warning));

@@ -1,5 +1,7 @@
 #include "bot/config/config.h"
 
+#include "bot/util/error.h"
+
 static const Setting settings[] = {
   { SETTING (Config, state_dir, SETTING_PATH), .fallback = "state" },
   { SETTING (Config, templates_dir, SETTING_PATH) },
@@ -26,7 +28,28 @@ static const Setting settings[] = {
   { SETTING (Config, http, SETTING_SECTION), .section = &http_section },
   { SETTING (Config, chat, SETTING_LIST), .section = &chat_section },
   { SETTING (Config, service, SETTING_SECTION), .section = &service_section },
+  { SETTING (Config, report, SETTING_SECTION), .section = &report_section },
   { 0 },
 };
 
-const Section config_section = { settings, sizeof (Config) };
+static gboolean
+has_webhook (const Config *config, const char *name)
+{
+  for (guint i = 0; i < config->chat->len; i++)
+    if (g_str_equal (((const ChatConfig *)config->chat->pdata[i])->name, name))
+      return chat_has_webhook (config->chat->pdata[i]);
+  return FALSE;
+}
+
+static gboolean
+config_check (gconstpointer values, GError **error)
+{
+  const Config *config = values;
+  for (char **name = config->report.chat; *name != NULL; name++)
+    if (!has_webhook (config, *name))
+      return fail (error, "report.chat names '%s', and `chat` has no entry of that name with a webhook",
+                   *name);
+  return TRUE;
+}
+
+const Section config_section = { settings, sizeof (Config), config_check };

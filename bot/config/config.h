@@ -13,6 +13,7 @@
 #include "bot/config/network.h"
 #include "bot/config/payloads.h"
 #include "bot/config/policy.h"
+#include "bot/config/report.h"
 #include "bot/config/service.h"
 #include "bot/config/suspects.h"
 #include "bot/config/tracker.h"
@@ -50,6 +51,7 @@ typedef struct
   HttpConfig http;
   GPtrArray *chat; /* of ChatConfig */
   ServiceConfig service;
+  ReportConfig report;
 
   GArray *owned; /* private: what the last config_unref () frees */
 } Config;

@@ -1,0 +1,63 @@
+#include "bot/report/delivery.h"
+
+#include "bot/deliver/outbox.h"
+#include "bot/ports/mailer.h"
+#include "bot/ports/notifier.h"
+#include "bot/ports/store_bugs.h"
+#include "bot/report/report.h"
+
+gboolean
+report_mail (Bot *bot, json_object *facts, GError **error)
+{
+  g_autofree char *subject = templates_render (bot->templates, "report/subject", facts, escape_line, error);
+  g_autofree char *text =
+      subject ? templates_render (bot->templates, "report/summary", facts, escape_line, error) : NULL;
+  g_autofree char *page = text ? report_render (bot, facts, "html", error) : NULL;
+  g_autofree char *table = page ? report_render (bot, facts, "csv", error) : NULL;
+  if (table == NULL)
+    return FALSE;
+
+  g_autofree char *id = g_strconcat ("regbot-", json_get_string (facts, "week"), NULL);
+  g_autofree char *page_name = g_strconcat (id, ".html", NULL);
+  g_autofree char *table_name = g_strconcat (id, ".csv", NULL);
+  const MailPart parts[] = { { NULL, "text/plain", text },
+                             { page_name, "text/html", page },
+                             { table_name, "text/csv", table } };
+  return mailer_send (bot->config, &(Mail){ id, bot->now, subject, parts, G_N_ELEMENTS (parts) }, error);
+}
+
+gboolean
+report_post_to_chat (Bot *bot, const ChatConfig *chat, json_object *facts, GError **error)
+{
+  return notifier_post (bot, chat, "chat/report", facts, error);
+}
+
+static GArray *
+bugs_named (json_object *facts)
+{
+  static const char *const lists[] = { "bugs", "new", "worse", "fixed", "blockers" };
+  GArray *bugs = g_array_new (FALSE, FALSE, sizeof (BugId));
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    JSON_FOREACH (row, json_get (facts, lists[i]))
+      if (!bug_ids_contain (bugs, json_get_int (row, "bug")))
+        g_array_append_vals (bugs, &(BugId){ json_get_int (row, "bug") }, 1);
+  return bugs;
+}
+
+gboolean
+report_post_to_bug (Bot *bot, json_object *facts, GError **error)
+{
+  BugId id = bot->config->report.bug;
+  g_autoptr (Bug) bug = store_bugs_get (bot->store, id, BUG_FIELDS_ONLY, error);
+  if (bug == NULL)
+    return FALSE;
+
+  g_autofree char *key =
+      g_strdup_printf ("report:%" G_GINT64_FORMAT ":%s", id, json_get_string (facts, "week"));
+  g_autoptr (Action) action = action_new (ACTION_REPORT, id, key);
+  action->mentions = bugs_named (facts);
+  action->reason = templates_render (bot->templates, "report/subject", facts, escape_line, error);
+  action->text =
+      action->reason ? templates_render (bot->templates, "report/summary", facts, escape_line, error) : NULL;
+  return action->text != NULL && outbox_plan (bot, action, error);
+}

@@ -1,0 +1,162 @@
+"""The weekly report: its figures, its formats and its delivery."""
+
+import csv
+import subprocess
+
+import pytest
+from bugzilla import Bugzilla
+from chat import Chat
+from mail import MailServer
+from prow_runs import DAY, HOUR, Bucket, seconds
+
+MONDAY = seconds("2020-09-07T00:00:00Z")  # of week 37; the clock stands in week 38
+QUORUM = "etcdserver: mvcc backend quota exhausted while compacting revision history for member alpha"
+VOLUME = "attachdetach: cinder volume multiattach refused by hypervisor scheduler filter chain"
+STEADY, UPGRADE = "periodic-ci-4.6-e2e-aws", "periodic-ci-4.6-e2e-gcp-upgrade"
+
+
+def week_of_runs(bucket, weeks_ago, job, runs, failed, text=QUORUM, **content):
+    for i in range(runs):
+        bucket.run(job, finished=MONDAY - weeks_ago * 7 * DAY + HOUR + i * 6 * DAY // runs,
+                   failures={"it works": text} if i < failed else None, **content)
+
+
+def import_bugs(regbot, *bugs):
+    regbot.run("bugs", "import", regbot.write("bugs.json", {"bugs": [
+        {"id": i + 1, "summary": "It fails", "status": "NEW", "comments": [{"text": f"```\n{text}\n```"}]} | fields
+        for i, (text, fields) in enumerate(bugs)]}))
+
+
+def by_name(rows):
+    return {row["name"]: row for row in rows}
+
+
+def test_rates_against_the_week_before_mark_only_real_changes(regbot):
+    bucket = Bucket(regbot)
+    week_of_runs(bucket, 1, STEADY, 20, 2, VOLUME)
+    week_of_runs(bucket, 0, STEADY, 20, 4, VOLUME)
+    week_of_runs(bucket, 1, UPGRADE, 20, 1)
+    week_of_runs(bucket, 0, UPGRADE, 20, 16)
+    week_of_runs(bucket, 0, UPGRADE, 3, 0, result="aborted")
+    week_of_runs(bucket, 0, "pull-ci-unit", 3, 3, pull=7)
+    import_bugs(regbot, (QUORUM, {"keywords": ["UpgradeBlocker"]}))
+    regbot.run("sync")
+
+    report = regbot.json("report")
+    assert (report["week"], report["total"]["runs"], report["total"]["failed"]) == ("2020-W37", 40, 20)
+    jobs = by_name(report["jobs"])
+    assert (jobs[STEADY]["change"], jobs[UPGRADE]["change"]) == (None, "worse")
+    upgrades = by_name(report["releases"])["4.6"]["upgrades"]
+    assert (upgrades["rate"], upgrades["previous"]["rate"], upgrades["change"]) == (0.2, 0.95, "worse")
+    assert by_name(report["variants"])["platform=gcp"]["failed"] == 16
+    assert [(bug["bug"], bug["runs"], bug["previous_runs"]) for bug in report["worse"]] == [(1, 16, 1)]
+    assert (report["explained"]["share"], report["new"], report["clusters"][0]["runs"]) == (0.8, [], 4)
+    assert sum(day["runs"] for day in report["days"]) == 80 and report["blockers"][0]["bug"] == 1
+    assert [bug["bug"] for bug in regbot.json("report", "--week", "2020-09-06")["new"]] == [1]
+    assert f"| {UPGRADE} | 80% of 20 | 5% of 20 | **worse** |" in regbot.text("report", "--week", "2020-W37")
+
+
+def test_running_a_bad_job_more_often_is_no_change(regbot):
+    bucket = Bucket(regbot)
+    for weeks_ago, good, bad in [(1, 40, 4), (0, 4, 40)]:
+        week_of_runs(bucket, weeks_ago, STEADY, good, 0)
+        week_of_runs(bucket, weeks_ago, UPGRADE, bad, bad)
+    regbot.run("sync")
+    assert regbot.json("report")["total"]["change"] is None
+
+
+def test_a_closed_bug_is_fixed_and_a_restricted_one_never_shows(regbot):
+    bucket = Bucket(regbot)
+    week_of_runs(bucket, 1, STEADY, 3, 3)
+    week_of_runs(bucket, 0, UPGRADE, 3, 3, VOLUME)
+    import_bugs(regbot, (QUORUM, {"status": "CLOSED", "resolution": "ERRATA", "last_change_time": "2020-09-09T00:00:00Z"}),
+                (VOLUME, {"summary": "embargoed", "groups": ["security"], "keywords": ["UpgradeBlocker"]}))
+    regbot.run("sync")
+    assert [bug["bug"] for bug in regbot.json("report")["fixed"]] == [1]
+    assert "embargoed" not in regbot.text("report", "--json")
+
+
+def test_hostile_text_stays_text(regbot):
+    bucket = Bucket(regbot)
+    week_of_runs(bucket, 0, '=cmd()|"x",y', 2, 2)
+    import_bugs(regbot, (QUORUM, {"summary": "<script>alert(1)</script> [a](b) | <!channel>"}))
+    regbot.run("sync")
+    rows = list(csv.DictReader(regbot.text("report", "--format", "csv").splitlines()))
+    assert [(row["name"], row["failed"]) for row in rows if row["group"] == "job"] == [('\'=cmd()|"x",y', "2")]
+    page = regbot.text("report", "--format", "html")
+    assert "<script" not in page and "&lt;script&gt;" in page and "<svg" in page and "http" not in page
+    assert r"\<script\>alert(1)\</script\> \[a\](b) \|" in regbot.text("report")
+
+
+def test_weeks_follow_the_time_zone_across_a_change_of_clocks(regbot):
+    regbot.now = "2020-10-27T00:00:00Z"
+    regbot.configure(report={"time_zone": "Europe/Prague"})
+    bucket = Bucket(regbot)
+    for finished in ["2020-10-18T21:59:59Z", "2020-10-18T22:00:00Z", "2020-10-25T22:59:59Z", "2020-10-25T23:00:00Z"]:
+        bucket.run(STEADY, finished=finished)
+    regbot.run("sync")
+    total = regbot.json("report")["total"]
+    assert (total["runs"], total["previous"]["runs"]) == (2, 1)
+
+
+@pytest.mark.parametrize("section, message", [
+    ({"time_zone": "Mars/Olympus"}, "is unknown"), ({"time": "9am"}, "write it as 09:00"),
+    ({"chat": ["nowhere"]}, "no entry of that name"),
+    ({"mail": {"url": "smtp://127.0.0.1", "from": "a@b\nBcc: c@d", "to": ["e@f"]}}, "not a bare address")])
+def test_a_wrong_schedule_is_named(regbot, section, message):
+    regbot.configure(report=section)
+    assert message in regbot.error("report")
+
+
+@pytest.fixture
+def mail(regbot):
+    Bucket(regbot)
+    with MailServer() as server:
+        regbot.write("mail.password", "hunter2\n")
+        regbot.configure(report={"day": "tuesday", "time": "9:30", "time_zone": "America/New_York", "mail": {
+            "url": server.url, "tls": False, "user": "bot", "password_file": "mail.password",
+            "from": "regbot@example.com", "to": ["a@example.com", "b@example.com"]}})
+        yield server
+
+
+def weeks_sent_by(regbot, mail, now):
+    regbot.now = now
+    regbot.run("sync")
+    return [message["Subject"].split()[3].rstrip(":") for message in mail.messages]
+
+
+def test_each_week_is_mailed_once_on_time_and_after_downtime(regbot, mail):
+    assert weeks_sent_by(regbot, mail, "2020-09-15T13:29:00Z") == ["2020-W36"]
+    assert weeks_sent_by(regbot, mail, "2020-09-15T13:30:00Z") == ["2020-W36", "2020-W37"]
+    assert weeks_sent_by(regbot, mail, "2020-09-21T23:00:00Z") == ["2020-W36", "2020-W37"]
+    assert weeks_sent_by(regbot, mail, "2020-10-01T00:00:00Z")[2:] == ["2020-W38", "2020-W39"]
+    assert mail.recipients[:2] == ["a@example.com", "b@example.com"] and mail.logins[0] == ["bot", "hunter2"]
+    message = mail.messages[0]
+    assert "CI report for 2020-W36" in message.get_body(["plain"]).get_content()
+    assert [part.get_filename() for part in message.iter_attachments()] == ["regbot-2020-W36.html", "regbot-2020-W36.csv"]
+
+
+def test_two_processes_mail_once(regbot, mail):
+    processes = [subprocess.Popen(regbot.command("sync"), env=regbot.environment) for _ in range(3)]
+    assert [process.wait() for process in processes] == [0] * 3 and len(mail.messages) == 1
+
+
+def test_no_password_is_sent_in_the_clear_by_default(regbot, mail):
+    del regbot.config["report"]["mail"]["tls"]
+    regbot.configure()
+    assert "STARTTLS" in regbot.error("sync") and mail.logins == []
+
+
+def test_a_destination_that_fails_is_tried_again_and_holds_up_no_other(regbot, mail):
+    with Chat() as chat, Bugzilla(now=regbot.now) as tracker:
+        tracker.connect(regbot)
+        bug = tracker.file("Weekly CI reports")
+        regbot.write("webhook", chat.webhook_url)
+        regbot.configure(chat=[{"name": "team", "type": "slack", "webhook_url_file": "webhook"}],
+                         report=regbot.config["report"] | {"chat": ["team"], "bug": bug})
+        mail.refusing = True
+        assert "the weekly report to mail" in regbot.error("sync")
+        mail.refusing = False
+        regbot.run("sync")
+        assert len(mail.messages) == chat.announcements.qsize() == len(tracker.bot_comments(bug)) == 1
+        assert "CI report for 2020-W36" in chat.announcements.get()["text"]
