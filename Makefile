@@ -24,6 +24,8 @@ MAIN := adapters/cli/main.c
 SOURCES := $(filter-out $(MAIN),$(call find,bot adapters db,*.c))
 RESOURCES := $(call find,templates db/migrations,*)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/resources.o build/sample.o
+# ThreadSanitizer cannot see GLib's own locks without this.
+OBJECTS += $(if $(filter thread,$(SANITIZE)),$(BUILD)/tests/thread/glib_locks.o)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call find,tests/unit,*$(T)*_test.c))
 BENCHES := $(patsubst %.c,$(BUILD)/%,$(call find,tests/bench,*$(T)*_bench.c))
 E2E_AIDS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/e2e/planner.c)) $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/e2e/*_faults.c))

@@ -1,4 +1,5 @@
 #include "bot/ports/store_report.h"
+#include "bot/ports/store_settle.h"
 #include "db/db.h"
 
 #define COUNTED                                                                                              \
@@ -27,10 +28,11 @@ store_report_totals (Store *store, gint64 start, gint64 end, GError **error)
       "  count(*) FILTER (WHERE " FAILED " AND " LINKED ") AS by_bug,"
       "  count(*) FILTER (WHERE " FAILED " AND NOT " LINKED " AND EXISTS (SELECT 1 FROM cluster_runs"
       "    JOIN clusters ON clusters.id = cluster WHERE run = runs.id AND mark IS NOT NULL)) AS by_mark,"
-      "  count(*) FILTER (WHERE " FAILED " AND (id > (SELECT read_run FROM triage_state)"
+      "  count(*) FILTER (WHERE " FAILED
+      " AND (id > coalesce((SELECT value FROM named_values WHERE key = ?3), 0)"
       "    OR id IN (SELECT run FROM unsettled_runs))) AS unmatched"
       " FROM runs WHERE " COUNTED,
-      DB_INT (start), DB_INT (end));
+      DB_INT (start), DB_INT (end), DB_TEXT (TRIAGE_READ_CURSOR));
   return json_object_get (json_at (rows, 0));
 }
 

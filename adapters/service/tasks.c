@@ -6,8 +6,6 @@
 #include "bot/report/schedule.h"
 #include "bot/util/clock.h"
 
-#pragma weak report_send_if_due
-
 #define TASK_COMMITS "commits"
 #define TASK_ACT "act"
 #define TASK_RETAIN "retain"
@@ -96,7 +94,7 @@ announce (const Task *task, Bot *bot, json_object *summary, GError **error)
 static gboolean
 report (G_GNUC_UNUSED const Task *task, Bot *bot, json_object *summary, GError **error)
 {
-  return !report_send_if_due || report_send_if_due (bot, summary, error);
+  return report_send_if_due (bot, summary, error);
 }
 
 static void

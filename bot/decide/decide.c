@@ -1,10 +1,14 @@
 /* The stage that puts each subject on the agenda before the policies, and their plan into the outbox. */
+#include "bot/collect/freshness.h"
 #include "bot/commands/command.h"
 #include "bot/decide/agenda.h"
 #include "bot/decide/policies.h"
 #include "bot/deliver/outbox.h"
+#include "bot/ports/store_sources.h"
 #include "bot/stages.h"
 #include "bot/util/error.h"
+
+#define WAITING_SINCE_KEY "decide.waiting_since"
 
 static const Policy bug_policies[] = {
   policy_fix,   policy_duplicate, policy_sightings,     policy_two_faults,
@@ -66,9 +70,35 @@ subject_decide (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, G
   return FALSE;
 }
 
+/* Halfway through a first backfill, or without the payloads, a conclusion would soon need correcting. So it
+ * waits for every source's first success, though not for ever on one that keeps failing. */
+static gboolean
+sources_are_ready (Bot *bot, json_object *summary, gboolean *out_ready, GError **error)
+{
+  g_autoptr (json_object) sources = sources_freshness (bot, error);
+  gint64 since = 0;
+  if (sources == NULL || !store_number_get (bot->store, WAITING_SINCE_KEY, &since, error))
+    return FALSE;
+
+  json_object *awaited = json_put_array (summary, "waiting_for");
+  gboolean patient = since == 0 || bot->now - since < bot->config->stale_after;
+  JSON_FOREACH (source, sources)
+    if (patient && json_get (source, "last_success") == NULL
+        && !g_str_equal (json_get_string (source, "kind"), SOURCE_TRACKER))
+      json_append_string (awaited, json_get_string (source, "name"));
+  *out_ready = json_length (awaited) == 0;
+  return *out_ready || since != 0 || store_number_set (bot->store, WAITING_SINCE_KEY, bot->now, error);
+}
+
 gboolean
 decide_actions (Bot *bot, json_object *summary, GError **error)
 {
+  gboolean ready = FALSE;
+  if (!sources_are_ready (bot, summary, &ready, error))
+    return FALSE;
+  if (!ready)
+    return TRUE;
+
   g_autoptr (Agenda) agenda = agenda_load (bot, error);
   g_autoptr (Owners) owners = agenda ? owners_load (bot, error) : NULL;
   if (owners == NULL)

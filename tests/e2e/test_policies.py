@@ -265,3 +265,14 @@ def test_a_cluster_with_no_owner_waits_for_a_person(release):
     filed = release.regbot.json("file", cluster["id"], "--component", "node", "--summary", "Volumes stay detached")
     bug = release.tracker.bug(filed["filed"])
     assert (bug["component"], bug["summary"]) == ("Node", "Volumes stay detached")
+
+
+def test_nothing_is_said_before_each_source_was_read_or_given_up_on(release):
+    release.regbot.configure(payloads=[{"name": "nightly", "url": "absent"}])
+    bug = release.file(QUORUM)
+    release.bucket.run("periodic-ci-4.6-e2e-aws", failures={"it works": QUORUM})
+    assert "waits until nightly has been read" in release.regbot.run("sync", status=1).stdout
+    assert release.tracker.bot_comments(bug) == []
+    release.regbot.now = iso(seconds(START) + 7 * HOUR)
+    release.regbot.run("sync", status=1)
+    assert len(release.tracker.bot_comments(bug)) == 1
