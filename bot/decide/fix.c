@@ -52,7 +52,7 @@ policy_fix (Dossier *dossier, GError **error)
 
   if (verdict == VERDICT_FIXED && !refuted && (state == BUG_OPEN || state == BUG_FIX_MERGED))
     return dossier_plan (dossier, ACTION_VERIFIED, "verified", payload, NULL, error) != NULL;
-  if (!dossier_is_current (dossier))
+  if (!dossier_is_current (dossier) || json_get (dossier->view, "ended") != NULL)
     return TRUE;
   if (verdict == VERDICT_NOT_FIXED && !refuted && bug_is_open (dossier->bug))
     return dossier_plan (dossier, ACTION_NOT_FIXED, "not-fixed", payload, NULL, error) != NULL;

@@ -30,12 +30,10 @@ gsize json_length (json_object *array);
 json_object *json_at (json_object *array, gsize index);
 
 /* Declares @item and runs the next statement for each element. @array is evaluated more than once. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): @item is a name being declared. */
 #define JSON_FOREACH(item, array)                                                                            \
   for (gsize item##_index = 0, item##_left = 1; item##_left && item##_index < json_length (array);           \
        item##_index++)                                                                                       \
     for (json_object *item = (item##_left = 0, json_at (array, item##_index)); !item##_left; item##_left = 1)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* These take over @value. */
 void json_put (json_object *object, const char *key, json_object *value);
