@@ -9,6 +9,7 @@
 #define LEAST_FOR_WHOLE_LINE LEAST_FOR_LINK
 #define LEAST_FOR_PART_OF_LINE 2.5
 #define LEAST_FOR_OTHER_PLACE 3.5
+#define LEAST_FOR_PLAIN_OUTPUT 3.5 /* a lone line that reports no fault */
 #define LEAST_FOR_SHARED_QUOTE 4.0 /* in another bug too */
 
 #define OWN_CAUSE 1.0       /* so much, where the other line has something else, tells of another fault */
@@ -61,7 +62,9 @@ could_bear_link (const Profile *failure, const Contender *contender)
   SignatureKind kind = likeness->text.failure->signature->kind;
   if (kind == SIGNATURE_FRAME)
     return failure->lines->len >= SHORT_TRACE;
-  return kind == SIGNATURE_MESSAGE || failure->lines->len > 1 || likeness->n_printed <= SHORT_PASTE;
+  if (kind == SIGNATURE_MESSAGE || failure->lines->len > 1)
+    return TRUE;
+  return likeness->n_printed <= SHORT_PASTE && agreement (contender) >= LEAST_FOR_PLAIN_OUTPUT;
 }
 
 /* In a long text, some line is bound to be in some bug. */

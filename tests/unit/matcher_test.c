@@ -50,6 +50,7 @@ static const Report reports[] = {
   { 18, "Slow API",
     "Get \"https://10.0.0.1:6443/api\": net/http: request canceled while waiting for connection "
     "(Client.Timeout exceeded while awaiting headers)" },
+  { 19, "Compiler", "```\nThread model: posix\n```" },
 };
 
 static Bug *
@@ -187,6 +188,7 @@ static const Case cases[] = {
             "rotation, retrying" } },
   { "same-code", "17", { NULL, "hook \"warm-index\" of the indexer daemon terminated: exit status 137" } },
   { "other-code", "-", { NULL, "hook \"warm-index\" of the indexer daemon terminated: exit status 1" } },
+  { "plain-output", "-", { NULL, "Thread model: posix" } },
   { "unrelated", "", { NULL, "error: the linker failed on relocation overflow" } },
   { "empty", "", { NULL, "" } },
 };
