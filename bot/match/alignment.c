@@ -63,7 +63,7 @@ mark_agreement (Side *a, Side *b)
   Scores scores;
   guint i = 0, j = 0;
   fill_scores (a, b, scores, &i, &j);
-  while (scores[i][j] > 0)
+  while (i > 0 && j > 0 && scores[i][j] > 0)
     if (a->words[i - 1].term == b->words[j - 1].term)
       a->agrees[--i] = b->agrees[--j] = TRUE;
     else if (scores[i - 1][j] - a->skip_costs[i - 1] >= scores[i][j - 1] - b->skip_costs[j - 1])

@@ -38,26 +38,35 @@ reports_fault (const char *masked)
   return FALSE;
 }
 
-/* Java and JavaScript, perhaps after a logger's tag; gdb, Rust and Apple; Python; Go; Ruby. */
+/* Java and JavaScript, perhaps after a logger's tag. */
+static gboolean
+is_at_frame (const char *masked)
+{
+  if (g_str_has_suffix (masked, ".java:<n>)") || g_str_has_suffix (masked, "(Native Method)"))
+    return strstr (masked, "Exception: ") == NULL;
+  gsize tag = strcspn (masked, " ");
+  const char *at = tag > 0 && masked[tag - 1] == ':' && masked[tag] == ' ' ? masked + tag + 1 : masked;
+  return g_str_has_prefix (at, "at ") && strpbrk (at, "(/") != NULL && strpbrk (at, ".<") != NULL;
+}
+
 static gboolean
 is_frame (const char *masked)
 {
-  static const char *const starts[] = { "#<n> ",       "<n>: <id> ",  "<n> <id> ", "File \"",
-                                        "from <path>", "created by ", "<path>/",   NULL };
-  const char *at = g_str_has_prefix (masked, "at ") ? masked : strstr (masked, ": at ");
-  if (at != NULL && strpbrk (at + strlen ("at "), "(/") != NULL && strpbrk (at, ".<") != NULL
-      && (at == masked || memchr (masked, ' ', at - masked) == NULL))
+  /* gdb, Rust, Python, Ruby and Go */
+  static const char *const starts[] = {
+    "#<n> ", "<n>: <id> ", "File \"", "from <path>", "created by ", NULL
+  };
+  static const char *const starts_without_message[] = { "<n> <id> ", "<path>/", NULL };
+  gboolean is_apple = strstr (masked, " <id> ") != NULL && g_str_has_suffix (masked, " + <n>");
+  if (is_apple || is_at_frame (masked))
     return TRUE;
-  if ((g_str_has_suffix (masked, ".java:<n>)") || g_str_has_suffix (masked, "(Native Method)"))
-      && strstr (masked, "Exception: ") == NULL)
-    return TRUE;
-  if (strstr (masked, " <id> ") != NULL && g_str_has_suffix (masked, " + <n>"))
-    return TRUE;
-  if (strchr (masked, ' ') == NULL || strstr (masked, "(<id>, ") != NULL || strstr (masked, "({<id>, "))
+  gboolean may_be_call = strchr (masked, ' ') == NULL || strstr (masked, "(<id>, ") != NULL
+                         || strstr (masked, "({<id>, ") != NULL;
+  if (may_be_call)
     return strchr (masked, '.') != NULL
            && (g_str_has_suffix (masked, ")") || g_str_has_suffix (masked, ":<n>"));
   return shape_length_any (masked, starts) > 0
-         && (*masked != '<' || strstr (masked, ": ") == NULL || g_str_has_prefix (masked, "<n>: "));
+         || (shape_length_any (masked, starts_without_message) > 0 && strstr (masked, ": ") == NULL);
 }
 
 /* "[sig-node] Pods should ...": tags, of which one is no plain word, and then a title. */

@@ -115,7 +115,8 @@ def test_a_cycle_of_duplicates_ends(regbot):
 
 
 def test_a_restricted_duplicate_lends_no_words(regbot):
-    load(regbot, bug(1, "No log."), bug(2, f"{LEDGER} at bigcorp", groups=["private"], **closed("DUPLICATE", dupe_of=1)))
+    load(regbot, bug(1, "No log."),
+         bug(2, f"{LEDGER} at bigcorp", groups=["private"], **closed("DUPLICATE", dupe_of=1)))
     answer = regbot.json("match", stdin=LEDGER)
     assert answer["bug"] == 1 and "bigcorp" not in json.dumps(answer)
 
