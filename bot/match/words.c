@@ -72,8 +72,9 @@ role_of (const char *line, const Word *word, const Word *previous)
   if (is_labelled && shape_is_one_of (line + previous->start, previous->length, PLACE_CUES))
     return ROLE_PLACE;
   /* The kubelet writes pod-<id>_namespace. */
-  gboolean has_suffix = (text[word->length] == '-' && text[word->length + 1] == '<')
-                        || (word->start > 1 && text[-1] == '_' && text[-2] == '>');
+  gboolean has_suffix =
+      (shape_length (text + word->length, "-<") > 0 || shape_length (text + word->length, "_<id>") > 0)
+      || (word->start > 1 && text[-1] == '_' && text[-2] == '>');
   return has_suffix || memchr (text, '-', word->length) != NULL ? ROLE_PLACE : ROLE_NONE;
 }
 

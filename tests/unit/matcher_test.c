@@ -50,6 +50,7 @@ static const Report reports[] = {
   { 18, "Slow API",
     "Get \"https://10.0.0.1:6443/api\": net/http: request canceled while waiting for connection "
     "(Client.Timeout exceeded while awaiting headers)" },
+  { 20, "Names", "error reserving ctr name k8s_web_vfk4v: name is reserved by conmon" },
   { 19, "Compiler", "```\nThread model: posix\n```" },
 };
 
@@ -189,6 +190,9 @@ static const Case cases[] = {
   { "same-code", "17", { NULL, "hook \"warm-index\" of the indexer daemon terminated: exit status 137" } },
   { "other-code", "-", { NULL, "hook \"warm-index\" of the indexer daemon terminated: exit status 1" } },
   { "plain-output", "-", { NULL, "Thread model: posix" } },
+  { "another-container",
+    "20",
+    { NULL, "error reserving ctr name k8s_db_zgfjg: name is reserved by conmon" } },
   { "unrelated", "", { NULL, "error: the linker failed on relocation overflow" } },
   { "empty", "", { NULL, "" } },
 };
