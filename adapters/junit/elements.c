@@ -198,9 +198,22 @@ is_positive (const char *number)
   return g_ascii_strtoll (number, NULL, 10) > 0;
 }
 
+static void
+note_root (ReportTotals *totals, const char *name)
+{
+  /* Cobertura and Clover, JaCoCo, Checkstyle, Maven's Failsafe, and TestNG's two. */
+  static const char *const companions[] = { "coverage",       "report", "checkstyle", "failsafe-summary",
+                                            "testng-results", "suite",  NULL };
+  totals->is_xml = TRUE;
+  totals->is_companion = g_strv_contains (companions, name);
+}
+
 void
 elements_open (Elements *elements, const char *name, const char **attributes)
 {
+  if (!elements->totals->is_xml)
+    note_root (elements->totals, name);
+
   if (is (name, "testcase"))
     {
       if (elements->in_case)

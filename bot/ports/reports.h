@@ -12,8 +12,10 @@ typedef struct
   gint64 cases; /* testcase elements, before flakes are merged */
   gint64 failed;
   gint64 skipped;
-  gboolean is_junit; /* it has a suite or a case */
-  char *damage;      /* the first fault that may have lost a case, or NULL; the caller frees it */
+  gboolean is_junit;     /* it has a suite or a case */
+  gboolean is_xml;       /* it has any element */
+  gboolean is_companion; /* XML that build tools leave beside their reports, such as coverage */
+  char *damage;          /* the first fault that may have lost a case, or NULL; the caller frees it */
 } ReportTotals;
 
 typedef struct ReportParser ReportParser;

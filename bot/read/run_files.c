@@ -75,14 +75,15 @@ open_file (Reading *reading, const RunFile *file, GError **error)
   return descriptor >= 0 ? file_reader_new (descriptor) : NULL;
 }
 
-/* Runs hold other XML too, which is passed over in silence. */
+/* Runs hold other XML too, which is passed over in silence. An empty file may have been any report. */
 static gboolean
-claims_to_be_junit (const RunFile *file)
+may_be_a_lost_report (const RunFile *file, const ReportTotals *totals)
 {
   static char *const names[] = { "*junit*",         "junit*/*",  "TEST-*",      "*test*result*",
                                  "*test*result*/*", "test.xml",  "*-reports/*", "result*",
                                  "report*",         "*-tests_*", NULL };
-  return file->is_named || glob_find_path (names, file->name) >= 0;
+  return !totals->is_xml
+         || (!totals->is_companion && (file->is_named || glob_find_path (names, file->name) >= 0));
 }
 
 static gboolean
@@ -100,7 +101,7 @@ read_report (Reading *reading, const RunFile *file, RunTests *tests, GError **er
   ReportTotals totals = report_read (reader, run_tests_add, tests);
   g_autofree char *damage = totals.damage;
   reading->request->reports += totals.is_junit;
-  if (totals.is_junit ? damage != NULL : claims_to_be_junit (file))
+  if (totals.is_junit ? damage != NULL : may_be_a_lost_report (file, &totals))
     {
       reading->run->partial = TRUE;
       note (reading, file, totals.is_junit ? damage : NOT_JUNIT);

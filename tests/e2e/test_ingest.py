@@ -62,6 +62,21 @@ def test_a_damaged_report_never_reads_as_green(regbot, report):
     assert (run["result"], run["partial"]) == ("error", True) and run["problems"][0].startswith("junit.xml: ")
 
 
+@pytest.mark.parametrize("name, content, result", [
+    ("database.xml", "", "error"),
+    ("database.xml", '<?xml version="1.0"?>\n<tests', "error"),
+    ("test-results/nunit.xml", '<test-run failed="1"/>', "error"),
+    ("pom.xml", "<project/>", "success"),
+    ("test-results/coverage.xml", "<coverage/>", "success"),
+    ("failsafe-reports/failsafe-summary.xml", "<failsafe-summary/>", "success"),
+    ("surefire-reports/testng-results.xml", "<testng-results/>", "success"),
+])
+def test_other_xml_beside_a_passing_report(regbot, name, content, result):
+    regbot.write("out/api.xml", junit(passes=["a"]))
+    regbot.write(f"out/{name}", content)
+    assert ingest(regbot, "out", "--job", "unit")[0]["result"] == result
+
+
 def test_a_refused_run_does_not_stop_the_others(regbot):
     regbot.write("unit/1/build.log", "no report\n")
     regbot.write("unit/2/junit.xml", junit(passes=["a"]))
