@@ -35,6 +35,8 @@ input_read_text (const char *path, gsize max_bytes, GError **error)
     return fail_null (error, "%s has NUL bytes, as UTF-16 and compressed files do; save it as UTF-8 text",
                       name);
 
+  if (strchr (bytes->str, '\n') == NULL)
+    g_strdelimit (bytes->str, "\r", '\n');
   gsize start = g_str_has_prefix (bytes->str, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0;
   return g_utf8_make_valid (bytes->str + start, -1);
 }

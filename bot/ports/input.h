@@ -4,7 +4,8 @@
 #include <glib.h>
 
 /* The whole of @path, or of standard input for "-", as valid UTF-8 without a byte-order mark. More than
- * @max_bytes is refused, and so is text with NUL bytes, such as UTF-16. The caller frees it. */
+ * @max_bytes is refused, and so is text with NUL bytes, such as UTF-16. Where carriage returns alone end the
+ * lines, line feeds replace them. The caller frees it. */
 char *input_read_text (const char *path, gsize max_bytes, GError **error);
 
 /* The secret in @file or else in the environment variable @variable, trimmed. Either may be NULL. @key is the

@@ -21,6 +21,7 @@ struct FileReader
   GIConv converter;
   gsize unit; /* bytes to skip over a character that cannot be converted */
   GString *converted;
+  gboolean has_line_feed;
 };
 
 FileReader *
@@ -64,6 +65,7 @@ file_reader_rewind (FileReader *reader)
   gzclearerr (reader->file);
   gzrewind (reader->file);
   reader->total = 0;
+  reader->has_line_feed = FALSE;
 }
 
 void
@@ -139,6 +141,16 @@ convert (FileReader *reader)
   g_string_erase (reader->raw, 0, in - reader->raw->str);
 }
 
+/* Beside line feeds, a carriage return redraws a progress bar. Without them, it ends a line. */
+static void
+end_lines (FileReader *reader, GString *piece)
+{
+  reader->has_line_feed = reader->has_line_feed || memchr (piece->str, '\n', piece->len) != NULL;
+  for (gsize i = 0; !reader->has_line_feed && i < piece->len; i++)
+    if (piece->str[i] == '\r')
+      piece->str[i] = '\n';
+}
+
 static void
 explain_end (FileReader *reader, GError **error)
 {
@@ -176,8 +188,9 @@ file_reader_next (FileReader *reader, GError **error)
     return fail_null_with (error, ERROR_TOO_LARGE, "its gzip data grows more than the limit of %d times",
                            GZIP_MAX_GROWTH);
 
-  if (!reader->converting)
-    return reader->raw;
-  convert (reader);
-  return reader->converted;
+  if (reader->converting)
+    convert (reader);
+  GString *piece = reader->converting ? reader->converted : reader->raw;
+  end_lines (reader, piece);
+  return piece;
 }

@@ -1,7 +1,8 @@
 /* Reads a report or log of any size as UTF-8, in pieces.
  *
  * Gzip is recognised by its first bytes, never by name. A byte-order mark or an XML declaration gives the
- * encoding. Without one the bytes come as they are, and may not be valid UTF-8. */
+ * encoding. Without one the bytes come as they are, and may not be valid UTF-8. Lines that end in a
+ * carriage return alone come with a line feed instead. */
 #pragma once
 
 #include <glib.h>

@@ -36,6 +36,13 @@ def linked(regbot: Regbot, text: str, *options: str) -> list[int]:
     return regbot.json("match", *options, stdin=text)["bugs"]
 
 
+def test_lines_may_end_in_a_carriage_return_alone(regbot):
+    load(regbot, bug(1, f"```\n{LEDGER}\n```"))
+    lines = ["starting", LEDGER, "exiting"]
+    found = [regbot.json("match", regbot.write("build.log", end.join(lines))) for end in "\n\r"]
+    assert found[0]["bugs"] == [1] and found[1] == found[0]
+
+
 def test_a_link_shows_its_line_and_the_quote(regbot):
     load(regbot, bug(1, "It broke.", f"```\n{LEDGER}\n```"), bug(2, TUNNEL))
     line = LEDGER.replace("4471", "9")

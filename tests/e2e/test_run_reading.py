@@ -61,7 +61,8 @@ LOG = "one\n\x1b[31merror:\x1b[0m café\n"
 @pytest.mark.parametrize("log", [
     LOG, LOG.replace("\n", "\r\n"), LOG.encode("utf-8-sig"), LOG.encode("utf-16"), gzip.compress(LOG.encode()),
     LOG.replace("one", "10%\r20%\0\r\x1b]0;title\x07").encode() + b"\xff\n",
-], ids=range(6))
+    LOG.replace("\n", "\r"), LOG.replace("\n", "\r").encode("utf-16"),
+], ids=range(8))
 def test_logs_as_people_save_them(regbot, log):
     Bucket(regbot).run("job", result="failure", log=log)
     collect(regbot)
@@ -75,7 +76,7 @@ def test_a_damaged_log_keeps_its_start(regbot):
     assert only_run(regbot)["problems"] == "build-log.txt: the gzip data is cut short" and hits(regbot, "the start")
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda log: log.replace(b"\n", b"\r")])
 def test_a_log_over_the_budget_loses_its_middle_and_keeps_its_numbers(regbot, pack):
     regbot.configure(logs={"budget": "200KB"})
     Bucket(regbot).run("job", result="failure", log=pack("".join(f"line {n}\n" for n in range(1, 200_001)).encode()))
