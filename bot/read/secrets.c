@@ -57,6 +57,11 @@ static const Kind kinds[] = {
       "accountkey" },
     "(?i)" CREDENTIAL "(?:" QUOTE ")? ?[:=] *+" VALUE },
 
+  { { "_pass=", "_pwd=" }, "_(?:PASS|PWD)=(?!\\d{1,4}\\b)" VALUE },
+  { { "_key=" }, "_KEY=(?:" QUOTE ")?" NOT_A_SECRET RANDOM_AHEAD "\\K[\\w+/=-]{20,}+" },
+  { { " login ", "sshpass " }, "(?: login|sshpass)(?: \\S{1,200}+){0,8}? -p[ =](?!-)" VALUE },
+  { { "<password>" }, "(?i)<password>\\K[^<\\n]{1,256}+(?=</)" },
+
   /* Pull secrets and kubeconfigs. */
   { { "auth\"", "auth\\", "dockerconfigjson", "dockercfg", "key-data" },
     "(?i)(?:auth|dockerconfigjson|dockercfg|key-data)(?:" QUOTE ")? ?: *+(?:" QUOTE
@@ -67,7 +72,8 @@ static const Kind kinds[] = {
     ")?(?:basic|bearer|token|negotiate) ++" BARE_VALUE },
   { { "bearer " }, "(?i)bearer \\K(?=[\\w.~+/=-]{0,200}\\d)[\\w.~+/=-]{12,}+" },
   { { "cookie:" }, "(?i)cookie: *+[\\w.-]{1,100}+=\\K[^\\n\"']++" },
-  { { "://" }, "://[^\\s/:@\"']{0,128}+:\\K[^\\s/\"']{1,256}(?=@[\\w\\[])" },
+  { { "://" },
+    "://(?:[^\\s/:@\"']{0,128}+:\\K[^\\s/\"']{1,256}|\\K[A-Za-z0-9]{32,128}+(?!@sha256))(?=@[\\w\\[])" },
   { { " -u ", " --user " }, " (?:-u|--user) [\"']?[a-zA-Z][\\w.@-]{1,64}+:(?![\\d/$])\\K[^\\s\"']{6,}+" },
   { { "signature=", "sig=" }, "(?i)(?<=[?&;-])sig(?:nature)?=\\K[\\w%+/=-]{16,}+" },
   { { "hooks.slack.com/" }, "hooks\\.slack\\.com/services/\\K[\\w/]{16,}+" },

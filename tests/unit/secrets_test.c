@@ -31,6 +31,12 @@ test_masks (void)
     { "logging in with token: a1b2c3d4e5 as admin", "logging in with token: " M " as admin" },
     { "oc login --token abcdef --server x", "oc login --token " M " --server x" },
     { "AWS_SECRET_ACCESS_KEY=" RANDOM, "AWS_SECRET_ACCESS_KEY=" M },
+    { "DB_PASS=hunter2 MYSQL_PWD='a b' x", "DB_PASS=" M " MYSQL_PWD='" M "' x" },
+    { "SIGNING_KEY=" RANDOM " make", "SIGNING_KEY=" M " make" },
+    { "+ oc login -u kubeadmin -p AbCdE-fGhIj host:6443", "+ oc login -u kubeadmin -p " M " host:6443" },
+    { "sshpass -p 'a b' ssh -p 22 host", "sshpass -p '" M "' ssh -p 22 host" },
+    { "<password>hunter2</password>", "<password>" M "</password>" },
+    { "clone https://" RANDOM "@git.example.com/a", "clone https://" M "@git.example.com/a" },
     { "SECRET_KEY_BASE=" RANDOM, "SECRET_KEY_BASE=" M },
     { "X-BUGZILLA-API-KEY: abc", "X-BUGZILLA-API-KEY: " M },
     { "{\"auths\":{\"quay.io\":{\"auth\":\"dXNlcjpwYXNz\"}}}",
@@ -77,6 +83,8 @@ test_leaves_errors_alone (void)
     "container=prod-bearer-token pod=a-12345678 expandSecret=on --upload-secret=/secrets/key.json",
     "python -u D:\\build\\run.py",
     "[sig-auth] tokens expire",
+    "TESTS_PASS=12 OLD_PWD=/home/ci SORT_KEY=name SSH_KEY=/etc/keys/id_ed25519_for_the_runner",
+    "docker login -u ci -p $PASSWORD; clone ssh://git@git.example.com/a",
     "-----BEGIN CERTIFICATE-----\nZm9vYmFy0123456789abcdEFGHijklMNOPqrstUV\n-----END CERTIFICATE-----",
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
