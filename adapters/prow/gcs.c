@@ -33,6 +33,9 @@ read_pages (Gcs *gcs, const GString *query, const char *folder, PageFunc func, G
       g_autoptr (json_object) page = remote_get_json (gcs->remote, url->str, label, error);
       if (page == NULL)
         return FALSE;
+      /* An empty listing is {}, so an error that comes with status 200 would pass for one. */
+      if (json_get (page, "error") != NULL)
+        return fail_with (error, ERROR_TEMPORARY, "%s: the answer is an error, not a listing", label);
 
       const char *next = json_get_string (page, "nextPageToken");
       if (!func (page, folder, results) || next == NULL || *next == '\0')

@@ -241,7 +241,8 @@ def test_a_report_that_never_comes_leaves_its_run_partial(regbot, remote, status
     assert only_run(regbot)["partial"] and str(status) in only_run(regbot)["problems"]
 
 
-@pytest.mark.parametrize("fault", [500, Reply(b"<html>Please log in</html>")])
+@pytest.mark.parametrize("fault", [500, Reply(b"<html>Please log in</html>"),
+                                   Reply(b'{"error": {"code": 503}}')])
 def test_a_failed_page_is_not_a_short_listing(regbot, remote, fault):
     for _ in range(3):
         remote.run(JOB)
