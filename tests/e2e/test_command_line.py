@@ -10,6 +10,7 @@ def test_every_command_has_help_with_an_example_and_a_template(regbot):
     for command in commands:
         text = regbot.text(*command["name"].split(), "--help")
         assert command["summary"] and "Example" in text, command["name"]
+        assert len(command["summary"]) <= 70 and not command["summary"].endswith("."), command["name"]
         assert (ROOT / "templates" / "terminal" / f"{command['name'].replace(' ', '-')}.mustache").exists()
 
 
