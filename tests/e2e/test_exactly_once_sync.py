@@ -2,7 +2,6 @@
 restart, the tracker must hold just what an undisturbed pass leaves there."""
 
 import itertools
-import re
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -47,14 +46,11 @@ class Scenario:
 
     @staticmethod
     def summarize(desk: Desk) -> Any:
-        """A pass goes on without a source that failed, so a statement may be followed by a better one."""
-        bugs, actions = desk.tracker.bugs.all, desk.actions()
-        markers = re.findall(r"\[regbot-\w+\]", repr([bug["comments"] for bug in bugs.values()]))
-        assert len(markers) == len(set(markers)) == len(actions)
+        actions = desk.actions()
         assert {each["state"] for each in actions} == {"done"}
-        done = {(each["bug"] or each["filed"], each["kind"], each["key"] if each["kind"] == "comment" else "")
-                for each in actions}
-        return done, [(bug["keywords"], len(bug["flags"])) for bug in bugs.values()]
+        return (sorted((each["kind"], each["key"]) for each in actions),
+                [(bug["keywords"], len(bug["flags"]), [comment["text"] for comment in bug["comments"]])
+                 for bug in desk.tracker.bugs.all.values()])
 
     def start(self, **environment: str) -> subprocess.Popen[str]:
         return subprocess.Popen(self.regbot.command("sync"), env=self.regbot.environment | environment, text=True,
@@ -62,13 +58,21 @@ class Scenario:
 
     def sweep(self, spoiled_pass: Callable[[Desk, int], bool]) -> int:
         expected = self.outcome(lambda desk: True)
-        assert {kind for _, kind, _ in expected[0]} >= {"comment", "impact", "file"}
+        assert {kind for kind, _ in expected[0]} >= {"comment", "impact", "file"}
         for nth in itertools.count(1):
             found = self.outcome(lambda desk: spoiled_pass(desk, nth))
             if found is None:
                 return nth - 1
             assert found == expected, f"fault {nth}"
         raise AssertionError
+
+
+def test_each_request_fails(regbot):
+    def spoiled_pass(desk: Desk, nth: int) -> bool:
+        desk.tracker.fail_once("gateway", lambda request: len(desk.tracker.requests) == nth)
+        regbot.run("sync", status=None)
+        return len(desk.tracker.requests) >= nth
+    assert Scenario(regbot).sweep(spoiled_pass) > 20
 
 
 def test_killed_at_each_request(regbot):
