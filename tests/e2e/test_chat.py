@@ -215,7 +215,7 @@ def test_every_command_has_a_short_answer(regbot, service, tracker, bucket):
                 ("rule remove 1", "Removed rule 1"), (f"dup {other} 123", "duplicate"),
                 (f"file {cluster} --component Node", "a new bug"), ("mute 123", "alone"), ("pause", "paused"),
                 ("answer 123 remediation It's \"easy\": run etcdctl defrag --cluster", "defrag --cluster"),
-                ("resume", "not paused")]:
+                ("resume", "not paused"), ("report", "eek")]:
             answer = service.say(command)
             assert expected in answer and not answer.startswith("That did not work"), (command, answer)
             assert len(answer) < 2500, command
