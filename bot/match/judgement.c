@@ -22,7 +22,7 @@
 #define MAX_SHARERS 1 /* a fault is filed twice at times; a line that more bugs have is a symptom */
 
 #define QUOTED_SHARE 0.15      /* of the failure, that a quote must account for */
-#define QUOTED_TRACE_SHARE 0.7 /* unrelated traces share many frames */
+#define QUOTED_TRACE_SHARE 0.5 /* unrelated traces share many frames */
 #define QUOTE_FLOOR 0.45       /* the confidence below which a quote counts as chance */
 
 #define SHORT_TRACE 3 /* fewer lines are no stack trace */

@@ -75,8 +75,10 @@ continues (const char *line, const char *next, gsize width)
   gboolean starts_alike = strncmp (line + indent_of (line), start, word + 1) == 0;
   gboolean is_labelled = g_str_has_prefix (start, "error: ") || g_str_has_prefix (start, "note: ")
                          || g_str_has_prefix (start, "warning: ");
-  return !starts_alike && !is_labelled && !g_ascii_isdigit (*start) && strchr ("#-*=", *start) == NULL
-         && prefix_read (start).length == 0 && (indent_of (line) == 0 || yaml_value (start) == NULL);
+  gboolean is_call = memchr (start, '(', word) != NULL && memchr (start, '.', strcspn (start, "( ")) != NULL;
+  return !starts_alike && !is_call && !is_labelled && !g_ascii_isdigit (*start)
+         && strchr ("#-*=", *start) == NULL && prefix_read (start).length == 0
+         && (indent_of (line) == 0 || yaml_value (start) == NULL);
 }
 
 static guint

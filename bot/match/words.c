@@ -72,10 +72,10 @@ role_of (const char *line, const Word *word, const Word *previous)
   if (is_labelled && shape_is_one_of (line + previous->start, previous->length, PLACE_CUES))
     return ROLE_PLACE;
   /* The kubelet writes pod-<id>_namespace. */
+  gboolean follows_id = word->start > 1 && text[-1] == '_' && text[-2] == '>';
   gboolean has_suffix =
-      (shape_length (text + word->length, "-<") > 0 || shape_length (text + word->length, "_<id>") > 0)
-      || (word->start > 1 && text[-1] == '_' && text[-2] == '>');
-  return has_suffix || memchr (text, '-', word->length) != NULL ? ROLE_PLACE : ROLE_NONE;
+      strncmp (text + word->length, "-<", 2) == 0 || strncmp (text + word->length, "_<id>", 5) == 0;
+  return follows_id || has_suffix || memchr (text, '-', word->length) != NULL ? ROLE_PLACE : ROLE_NONE;
 }
 
 static GArray *

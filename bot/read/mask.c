@@ -183,10 +183,10 @@ mask_word (const char *word, GString *out)
       append_id (out);
       return counts.length;
     }
-  if (g_ascii_isdigit (*word))
+  gsize tail = counts.length >= GENERATED_LENGTH ? generated_tail_length (word, counts.length) : 0;
+  if (g_ascii_isdigit (*word) && (tail < counts.length || counts.digits == counts.length))
     return mask_number (word, shape_length (word, "*"), out);
 
-  gsize tail = counts.length >= GENERATED_LENGTH ? generated_tail_length (word, counts.length) : 0;
   gsize kept = counts.length - tail;
   gboolean is_numbered = tail == 0 && has_serial_number (word, &counts, out);
   g_string_append_len (out, word, is_numbered ? kept - counts.digits : kept);

@@ -64,6 +64,7 @@ test_what_changes (void)
     { "to 4.6.0-0.nightly-2020-08-31-194600: v1.19.0-rc.2+f71a7ab.", "to <version>: <version>." },
     { "3 of 1234567 done, 12.5% in tmp48213", "<n> of <n> done, <n>% in tmp<n>" },
     { "k8s_web_vfk4v from registry.build09.example.com", "k8s_web_<id> from registry.build<n>.example.com" },
+    { "token sha256~6twjzccgcj", "token sha256~<id>" },
     { "account storage7fk2xw9bqd", "account storage<id>" },
     { "in /home/ann/src/lib/parse/lexer.rs:190", "in <path>/parse/lexer.rs:<n>" },
     { "in C:\\bot\\src\\parse\\lexer.rs", "in <path>\\parse\\lexer.rs" },

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#define LINK_CONFIDENCE 0.75
+#define LINK_CONFIDENCE 0.72
 
 typedef struct
 {
@@ -51,6 +51,11 @@ static const Report reports[] = {
     "Get \"https://10.0.0.1:6443/api\": net/http: request canceled while waiting for connection "
     "(Client.Timeout exceeded while awaiting headers)" },
   { 20, "Names", "error reserving ctr name k8s_web_vfk4v: name is reserved by conmon" },
+  { 21, "A panic",
+    "panic: runtime error: invalid memory address or nil pointer dereference\ngoroutine 7 [running]:\n"
+    "example.com/shop/pkg/checkout/basket.(*manager).TerminateOrder(0xc0001, "
+    "0xc0002)\n\t/go/src/shop/pkg/basket/manager.go:329 +0x1c5\n"
+    "example.com/shop/pkg/checkout.(*Till).syncTerminatedOrder(0xc0003)" },
   { 19, "Compiler", "```\nThread model: posix\n```" },
 };
 
@@ -193,6 +198,20 @@ static const Case cases[] = {
   { "another-container",
     "20",
     { NULL, "error reserving ctr name k8s_db_zgfjg: name is reserved by conmon" } },
+  { "same-trace",
+    "21",
+    { "panics", "panic: runtime error: invalid memory address or nil pointer dereference\n[signal SIGSEGV: "
+                "segmentation violation code=0x1 addr=0x18 pc=0xc0009]\n\ngoroutine 91 [running]:\n"
+                "example.com/shop/pkg/checkout/basket.(*manager).TerminateOrder(0xc0004, "
+                "0xc0005)\n\t/go/src/shop/pkg/basket/manager.go:331 +0x1c5\n"
+                "example.com/shop/pkg/checkout.(*Till).syncTerminatedOrder(0xc0006)\n\t/go/src/shop/pkg/"
+                "checkout/till.go:1877 +0x2d1" } },
+  { "other-trace",
+    "-",
+    { "panics",
+      "panic: runtime error: invalid memory address or nil pointer dereference\ngoroutine 91 [running]:\n"
+      "example.com/shop/pkg/checkout/coupon.(*book).Redeem(0xc0004, "
+      "0xc0005)\n\t/go/src/shop/pkg/coupon/book.go:31 +0x1c5" } },
   { "unrelated", "", { NULL, "error: the linker failed on relocation overflow" } },
   { "empty", "", { NULL, "" } },
 };
