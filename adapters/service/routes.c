@@ -5,8 +5,6 @@
 #include "adapters/service/push.h"
 #include "adapters/web/pages.h"
 
-#pragma weak pages_render
-
 #define CHAT_PREFIX "/chat/"
 #define MAX_CHAT_BODY (256 * 1024)
 #define MAX_API_BODY (8 * 1024 * 1024)
@@ -68,11 +66,6 @@ admit (ServerRequest *request, gpointer service)
 static void
 page_answer (Bot *bot, ServerRequest *request)
 {
-  if (pages_render == NULL)
-    {
-      reply_problem (request, MHD_HTTP_NOT_FOUND, "there is no such page");
-      return;
-    }
   Page page = pages_render (bot, request->path, request->query);
   g_autoptr (GBytes) body = page.body;
   g_autofree char *location = page.location;

@@ -1,0 +1,162 @@
+/* Finds a path's view, and renders it. */
+#include "adapters/web/pages.h"
+
+#include "adapters/web/views.h"
+#include "bot/util/error.h"
+
+#include <microhttpd.h>
+
+#define HTML "text/html; charset=utf-8"
+#define TEXT "text/plain; charset=utf-8"
+
+typedef struct
+{
+  const char *pattern; /* with at most one *, which stands for the name; the first that fits wins */
+  View *view;
+  const char *template;
+  const char *section;      /* of the navigation */
+  const char *content_type; /* of a file, which has no template */
+} Route;
+
+static const Route routes[] = {
+  { "/", overview_view, "web/overview", "overview" },
+  { "/bugs", bugs_view, "web/bugs", "bugs" },
+  { "/bug/*/runs", subject_runs_view, "web/subject-runs", "bugs" },
+  { "/bug/*/suspects", suspects_view, "web/suspects", "bugs" },
+  { "/bug/*", bug_view, "web/bug", "bugs" },
+  { "/clusters", clusters_view, "web/clusters", "clusters" },
+  { "/cluster/*/runs", subject_runs_view, "web/subject-runs", "clusters" },
+  { "/cluster/*/suspects", suspects_view, "web/suspects", "clusters" },
+  { "/cluster/*", cluster_view, "web/cluster", "clusters" },
+  { "/blockers", blockers_view, "web/blockers", "blockers" },
+  { "/jobs", jobs_view, "web/jobs", "jobs" },
+  { "/runs", runs_view, "web/runs", "runs" },
+  { "/run/*", run_view, "web/run", "runs" },
+  { "/payloads", payloads_view, "web/payloads", "payloads" },
+  { "/payload/*", payload_view, "web/payload", "payloads" },
+  { "/search", search_view, "web/search", "search" },
+  { "/find", find_view },
+  { "/actions", actions_view, "web/actions", "actions" },
+  { "/action/*", action_view, "web/action", "actions" },
+  { "/reports", reports_view, "web/reports", "reports" },
+  { "/reports/*/report.html", report_html_view, .content_type = HTML },
+  { "/reports/*/report.md", report_markdown_view, .content_type = "text/markdown; charset=utf-8" },
+  { "/reports/*/report.csv", report_csv_view, .content_type = "text/csv; charset=utf-8" },
+  { "/reports/*/report.json", report_json_view, .content_type = "application/json" },
+  { "/reports/*", report_view, "web/report", "reports" },
+};
+
+static gboolean
+route_fits (const Route *route, const char *path, char **out_name)
+{
+  if (!g_pattern_match_simple (route->pattern, path))
+    return FALSE;
+  gsize start = strcspn (route->pattern, "*");
+  *out_name = g_strndup (path + start, strlen (path) + 1 - strlen (route->pattern));
+  return TRUE;
+}
+
+/* Escaping keeps an address inside its attribute, but javascript: would still be a link that runs. */
+static void
+drop_unsafe_urls (json_object *value)
+{
+  JSON_FOREACH (item, value)
+    drop_unsafe_urls (item);
+  if (!json_object_is_type (value, json_type_object))
+    return;
+
+  const char *url = json_get_string (value, "url");
+  if (url != NULL && !g_str_has_prefix (url, "https://") && !g_str_has_prefix (url, "http://"))
+    json_put (value, "url", NULL);
+  json_object_object_foreach (value, key, member)
+    if (!g_str_equal (key, "url"))
+      drop_unsafe_urls (member);
+}
+
+static json_object *
+query_to_json (GHashTable *query)
+{
+  json_object *object = json_object_new_object ();
+  GHashTableIter iter;
+  gpointer name = NULL, value = NULL;
+  g_hash_table_iter_init (&iter, query);
+  while (g_hash_table_iter_next (&iter, &name, &value))
+    json_put_string (object, name, value);
+  return object;
+}
+
+static int
+status_of (const GError *error)
+{
+  if (error_is (error, ERROR_NOT_FOUND))
+    return MHD_HTTP_NOT_FOUND;
+  if (error_is (error, ERROR_USAGE) || error_is (error, ERROR_TOO_LARGE))
+    return MHD_HTTP_BAD_REQUEST;
+  return error_is (error, ERROR_TEMPORARY) ? MHD_HTTP_SERVICE_UNAVAILABLE : MHD_HTTP_INTERNAL_SERVER_ERROR;
+}
+
+static Page
+page_new (int status, const char *content_type, const char *body)
+{
+  return (Page){ status, content_type, g_bytes_new (body, strlen (body)) };
+}
+
+/* A site's own templates may be broken, the one for errors too, so that is said in plain text. */
+static Page
+page_from_template (const Visit *visit, int status, const char *template)
+{
+  g_autoptr (GError) error = NULL;
+  drop_unsafe_urls (visit->view);
+  g_autofree char *html =
+      templates_render (visit->bot->templates, template, visit->view, escape_html, &error);
+  return html != NULL ? page_new (status, HTML, html)
+                      : page_new (MHD_HTTP_INTERNAL_SERVER_ERROR, TEXT, error->message);
+}
+
+static Page
+page_of_error (const Visit *visit, const Route *route, const GError *error)
+{
+  int status = status_of (error);
+  if (status == MHD_HTTP_INTERNAL_SERVER_ERROR)
+    g_warning ("a page failed: %s", error->message);
+
+  json_object *problem = json_put_object (visit->view, "problem");
+  json_put_int (problem, "status", status);
+  json_put_string (problem, "message", error->message);
+  /* A mistyped pattern is best mended in the form that it came from. */
+  gboolean keeps_form = route != NULL && route->view == search_view;
+  return page_from_template (visit, status, keeps_form ? route->template : "web/error");
+}
+
+static Page
+page_of_route (const Visit *visit, const Route *route)
+{
+  if (route->template != NULL)
+    return page_from_template (visit, MHD_HTTP_OK, route->template);
+  if (route->content_type != NULL)
+    return page_new (MHD_HTTP_OK, route->content_type, json_get_string (visit->view, "document"));
+
+  Page page = page_new (MHD_HTTP_SEE_OTHER, TEXT, "");
+  page.location = g_strdup (json_get_string (visit->view, "location"));
+  return page;
+}
+
+Page
+pages_render (Bot *bot, const char *path, GHashTable *query)
+{
+  g_autofree char *name = NULL;
+  const Route *route = NULL;
+  for (gsize i = 0; route == NULL && i < G_N_ELEMENTS (routes); i++)
+    if (route_fits (&routes[i], path, &name))
+      route = &routes[i];
+
+  g_autoptr (GError) error = NULL;
+  g_autoptr (json_object) view = json_object_new_object ();
+  Visit visit = { bot, name, query, view };
+  json_put (view, "query", query_to_json (query));
+  json_put_string (view, "section", route != NULL ? route->section : NULL);
+  gboolean done = visit_call (&visit, "site", &error, "status")
+                  && (route != NULL ? route->view (&visit, &error)
+                                    : fail_with (&error, ERROR_NOT_FOUND, "there is no page %s", path));
+  return done ? page_of_route (&visit, route) : page_of_error (&visit, route, error);
+}

@@ -1,0 +1,31 @@
+/* Short lists for the dashboard, read from tallies by UTC day, so that their cost does not follow the number
+ * of runs. A day counts from the epoch. Runs that finished after @now are not seen. Restricted bugs are left
+ * out, except from store_action_ids (). What is returned belongs to the caller. */
+#pragma once
+
+#include "bot/model/subject.h"
+#include "bot/ports/store.h"
+
+/* [{date, runs, failed}] for every day from @first_day to that of @now, over the runs that rates count. */
+json_object *store_run_days (Store *store, gint64 first_day, gint64 now, GError **error);
+
+/* [{date, runs}] in the same way, over the runs of @subject. */
+json_object *store_subject_days (Store *store, Subject subject, gint64 first_day, gint64 now, GError **error);
+
+/* The finish of the earliest stored run, or 0. */
+gboolean store_first_finish (Store *store, gint64 *out_time, GError **error);
+
+/* Those with the most runs from @first_day on: [{bug, runs}], and [{cluster, title, mark, runs}]. */
+json_object *store_top_bugs (Store *store, gint64 first_day, gint64 now, int limit, GError **error);
+json_object *store_top_clusters (Store *store, gint64 first_day, gint64 now, gboolean marked, int limit,
+                                 GError **error);
+
+/* [{bug, action}], latest first: bugs that still fail runs from @first_day on, and whose fix regbot last
+ * found not to work. */
+json_object *store_failed_fixes (Store *store, gint64 first_day, gint64 now, int limit, GError **error);
+
+/* The ids (gint64) of the newest open bugs that have one of @keywords, an array of strings. */
+GArray *store_open_bugs_with (Store *store, json_object *keywords, int limit, GError **error);
+
+/* The ids (gint64) of the newest actions in @states, an array of names, below @before unless that is 0. */
+GArray *store_action_ids (Store *store, json_object *states, gint64 before, int limit, GError **error);

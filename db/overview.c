@@ -1,0 +1,108 @@
+#include "bot/ports/store_overview.h"
+
+#include "db/db.h"
+
+/* The statements on days have the first day as ?1, and the time now as ?2. */
+#define DAYS                                                                                                 \
+  "WITH RECURSIVE days (day) AS (SELECT ?1 UNION ALL SELECT day + 1 FROM days WHERE day < ?2 / 86400)"
+#define DATE "date (day * 86400, 'unixepoch') AS date"
+
+/* Today's tally also holds the runs that finish after a clock that was set back. */
+#define LATER_TODAY "finished > ?2 AND finished < (?2 / 86400 + 1) * 86400"
+#define LATER_RUNS "(SELECT id FROM runs WHERE " LATER_TODAY ")"
+
+#define SHOWN "EXISTS (SELECT 1 FROM bugs WHERE id = bug AND NOT restricted)"
+
+json_object *
+store_run_days (Store *store, gint64 first_day, gint64 now, GError **error)
+{
+  return db_rows (store, error,
+                  DAYS
+                  " SELECT " DATE ", sum (runs) AS runs, sum (failed) AS failed FROM ("
+                  "  SELECT day, 0 AS runs, 0 AS failed FROM days"
+                  "  UNION ALL SELECT day, runs, failed FROM run_days WHERE day BETWEEN ?1 AND ?2 / 86400"
+                  "  UNION ALL SELECT ?2 / 86400, -1, -failed FROM runs_to_tally WHERE " LATER_TODAY ")"
+                  " GROUP BY day ORDER BY day",
+                  DB_INT (first_day), DB_INT (now));
+}
+
+json_object *
+store_subject_days (Store *store, Subject subject, gint64 first_day, gint64 now, GError **error)
+{
+  return db_rows (
+      store, error,
+      DAYS " SELECT " DATE ", coalesce ((SELECT runs FROM subject_days s"
+           "   WHERE s.day = days.day AND bug = ?3 AND cluster = ?4), 0)"
+           "  - iif (day < ?2 / 86400, 0, (SELECT count (*) FROM runs r WHERE " LATER_TODAY
+           "   AND EXISTS (SELECT 1 FROM subject_runs WHERE run = r.id AND bug = ?3 AND cluster = ?4)))"
+           "  AS runs FROM days",
+      DB_INT (first_day), DB_INT (now), DB_INT (subject.bug),
+      DB_TEXT (subject.bug != 0 ? "" : subject.cluster));
+}
+
+gboolean
+store_first_finish (Store *store, gint64 *out_time, GError **error)
+{
+  return db_get_int (store, out_time, error, "SELECT min (finished) FROM runs");
+}
+
+/* Each subject of one kind with its runs in those days. */
+#define RANKED(key, table, condition)                                                                        \
+  DAYS ", ranked AS MATERIALIZED (SELECT " key ", sum (runs) AS runs FROM ("                                 \
+       "  SELECT " key ", runs FROM days CROSS JOIN subject_days USING (day) WHERE " condition               \
+       "  UNION ALL SELECT " key ", -1 FROM " table " WHERE run IN " LATER_RUNS ")"                          \
+       " GROUP BY 1 HAVING sum (runs) > 0)"
+
+json_object *
+store_top_bugs (Store *store, gint64 first_day, gint64 now, int limit, GError **error)
+{
+  return db_rows (store, error,
+                  RANKED ("bug", "links", "bug > 0") " SELECT bug, runs FROM ranked WHERE " SHOWN
+                                                     " ORDER BY runs DESC, bug LIMIT ?3",
+                  DB_INT (first_day), DB_INT (now), DB_INT (limit));
+}
+
+json_object *
+store_top_clusters (Store *store, gint64 first_day, gint64 now, gboolean marked, int limit, GError **error)
+{
+  return db_rows (store, error,
+                  RANKED ("cluster", "cluster_runs", "bug = 0") //
+                  " SELECT cluster, title, mark, runs FROM ranked CROSS JOIN clusters ON id = cluster"
+                  " WHERE (mark IS NOT NULL) = ?4 ORDER BY runs DESC, cluster LIMIT ?3",
+                  DB_INT (first_day), DB_INT (now), DB_INT (limit), DB_INT (marked));
+}
+
+#define STANDS "state NOT IN ('withdrawn', 'rejected', 'undone')"
+
+json_object *
+store_failed_fixes (Store *store, gint64 first_day, gint64 now, int limit, GError **error)
+{
+  return db_rows (store, error,
+                  DAYS " SELECT bug, id AS action FROM actions a WHERE kind IN ('not-fixed', 'reopen')"
+                       " AND " STANDS " AND EXISTS (SELECT 1 FROM days CROSS JOIN subject_days s USING (day)"
+                       "   WHERE s.bug = a.bug AND s.cluster = '')"
+                       " AND NOT EXISTS (SELECT 1 FROM actions WHERE bug = a.bug AND id > a.id"
+                       "   AND +kind IN ('not-fixed', 'reopen', 'verified') AND " STANDS ")"
+                       " AND " SHOWN " ORDER BY id DESC LIMIT ?3",
+                  DB_INT (first_day), DB_INT (now), DB_INT (limit));
+}
+
+GArray *
+store_open_bugs_with (Store *store, json_object *keywords, int limit, GError **error)
+{
+  return db_get_ints (store, error,
+                      "SELECT DISTINCT bug FROM open_bug_keywords"
+                      " WHERE keyword IN (SELECT lower (value) FROM json_each (?1))"
+                      " AND " SHOWN " ORDER BY bug DESC LIMIT ?2",
+                      DB_TEXT (json_format (keywords)), DB_INT (limit));
+}
+
+GArray *
+store_action_ids (Store *store, json_object *states, gint64 before, int limit, GError **error)
+{
+  return db_get_ints (store, error,
+                      "SELECT id FROM actions WHERE state IN (SELECT value FROM json_each (?1)) AND id < ?2"
+                      " ORDER BY id DESC LIMIT ?3",
+                      DB_TEXT (json_format (states)), DB_INT (before != 0 ? before : G_MAXINT64),
+                      DB_INT (limit));
+}
