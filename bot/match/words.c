@@ -7,6 +7,7 @@
 #define PLACEHOLDERS " id n time duration ip node version path "
 #define PLACE_CUES                                                                                           \
   " pod pods ns namespace namespaces container containers deployment daemonset replicaset node "
+#define DEVICE_CUES " on dev device interface disk " /* before a numbered name, such as eth0 */
 #define IDENTITY_CUES " operator clusteroperator alert alertname reason "
 
 #define COMMON_SUBSTANCE 0.3
@@ -71,10 +72,13 @@ role_of (const char *line, const Word *word, const Word *previous)
     return ROLE_IDENTITY;
   if (is_labelled && shape_is_one_of (line + previous->start, previous->length, PLACE_CUES))
     return ROLE_PLACE;
+  const char *after = text + word->length;
+  if (is_labelled && g_ascii_isdigit (after[-1])
+      && shape_is_one_of (line + previous->start, previous->length, DEVICE_CUES))
+    return ROLE_PLACE;
   /* The kubelet writes pod-<id>_namespace. */
   gboolean follows_id = word->start > 1 && text[-1] == '_' && text[-2] == '>';
-  gboolean has_suffix =
-      strncmp (text + word->length, "-<", 2) == 0 || strncmp (text + word->length, "_<id>", 5) == 0;
+  gboolean has_suffix = (after[0] == '-' || after[0] == '_') && after[1] == '<';
   return follows_id || has_suffix || memchr (text, '-', word->length) != NULL ? ROLE_PLACE : ROLE_NONE;
 }
 

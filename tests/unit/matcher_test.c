@@ -56,6 +56,8 @@ static const Report reports[] = {
     "example.com/shop/pkg/checkout/basket.(*manager).TerminateOrder(0xc0001, "
     "0xc0002)\n\t/go/src/shop/pkg/basket/manager.go:329 +0x1c5\n"
     "example.com/shop/pkg/checkout.(*Till).syncTerminatedOrder(0xc0003)" },
+  { 22, "Address",
+    "keepalived: (API_0) VRRP instance lost its virtual address on ens3: netlink reports error" },
   { 19, "Compiler", "```\nThread model: posix\n```" },
 };
 
@@ -212,6 +214,10 @@ static const Case cases[] = {
       "panic: runtime error: invalid memory address or nil pointer dereference\ngoroutine 91 [running]:\n"
       "example.com/shop/pkg/checkout/coupon.(*book).Redeem(0xc0004, "
       "0xc0005)\n\t/go/src/shop/pkg/coupon/book.go:31 +0x1c5" } },
+  { "another-device",
+    "22",
+    { NULL,
+      "keepalived: (INGRESS_0) VRRP instance lost its virtual address on bond0: netlink reports error" } },
   { "unrelated", "", { NULL, "error: the linker failed on relocation overflow" } },
   { "empty", "", { NULL, "" } },
 };
