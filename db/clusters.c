@@ -6,9 +6,8 @@
 /* A key that more clusters have says little about any of them. */
 #define MAX_CLUSTERS_PER_KEY 64
 
-/* A cause is judged by this many runs, and must be in this share of them. */
-#define CAUSE_RUNS 20
-#define CAUSE_SHARE 0.8
+/* A cause is compared with the equal ones first, and then those of the largest clusters. */
+#define MAX_CAUSES 50
 
 #define DESCRIPTION "c.title, c.signature, c.sample, c.test, c.mark, c.marked_by, c.mark_reason"
 
@@ -103,46 +102,53 @@ store_symptom_set_cluster (Store *store, SymptomId symptom, const char *cluster,
                  DB_INT (symptom));
 }
 
-/* A cause comes from a log other than the console, and only where passing runs showed what is routine. */
-static gboolean
-find_cause (Store *store, const char *id, LineHash *out_root, char **out_cause, GError **error)
+#define COUNTED_COLUMNS "SELECT c.id, " DESCRIPTION ", s.runs, 0, 0, 0"
+#define COUNTED_FROM                                                                                         \
+  " FROM clusters c CROSS JOIN subjects s ON s.bug = 0 AND s.cluster = c.id AND c.merged_into IS NULL"
+
+gboolean
+store_cluster_set_cause (Store *store, const char *id, SymptomId cause, GError **error)
 {
-  g_autoptr (Query) query = db_query (
-      store,
-      "WITH alone AS MATERIALIZED (SELECT r.id, r.started FROM cluster_runs l CROSS JOIN runs r ON r.id = "
-      "l.run"
-      "    WHERE l.cluster = ?1 AND NOT EXISTS (SELECT 1 FROM links WHERE run = l.run)"
-      "    AND NOT EXISTS (SELECT 1 FROM cluster_runs WHERE run = l.run AND cluster <> ?1)"
-      "    AND EXISTS (SELECT 1 FROM runs WHERE job = r.job AND result = 'success' AND has_logs)"
-      "    ORDER BY l.run DESC LIMIT ?2)"
-      " SELECT y.root, y.headline FROM alone CROSS JOIN findings f ON f.run = alone.id"
-      " JOIN symptoms y ON y.id = f.symptom WHERE f.failure IS NULL AND NOT f.console AND y.root IS NOT NULL"
-      " GROUP BY y.root HAVING count (DISTINCT f.run) >= ?3 * (SELECT count (*) FROM alone)"
-      " ORDER BY avg (nullif (f.time, 0) - alone.started) NULLS LAST, y.root LIMIT 1",
-      DB_TEXT (id), DB_INT (CAUSE_RUNS), DB_REAL (CAUSE_SHARE));
-  if (db_next (query))
-    {
-      *out_root = db_int (query, 0);
-      *out_cause = g_strdup (db_text (query, 1));
-    }
-  return db_finish (query, error);
+  return db_run (store, error, "UPDATE clusters SET cause = ?2 WHERE id = ?1 AND cause IS NOT ?2",
+                 DB_TEXT (id), DB_INT_OR_NULL (cause));
 }
 
-#define COUNTED_CLUSTERS                                                                                     \
-  "SELECT c.id, " DESCRIPTION ", s.runs, 0, 0, 0 FROM clusters c"                                            \
-  " CROSS JOIN subjects s ON s.bug = 0 AND s.cluster = c.id WHERE c.merged_into IS NULL"
+static gpointer
+read_cluster_with_cause (Query *row)
+{
+  Cluster *cluster = db_read_cluster (row);
+  cluster->cause = g_strdup (db_text (row, 12));
+  return cluster;
+}
 
 GPtrArray *
-store_cluster_find_cause (Store *store, const char *id, char **out_cause, GError **error)
+store_clusters_with_causes (Store *store, const char *id, SymptomId cause, GError **error)
 {
-  LineHash root = 0;
-  if (!find_cause (store, id, &root, out_cause, error)
-      || !db_run (store, error, "UPDATE clusters SET cause = ?2 WHERE id = ?1 AND cause IS NOT ?2",
-                  DB_TEXT (id), DB_INT_OR_NULL (root)))
-    return NULL;
+  Query *query = db_query (
+      store,
+      COUNTED_COLUMNS
+      ", y.headline" COUNTED_FROM " CROSS JOIN symptoms y ON y.id = c.cause"
+      " WHERE c.cause IS NOT NULL AND c.id <> ?1"
+      " ORDER BY y.root = (SELECT root FROM symptoms WHERE id = ?2) DESC, s.runs DESC, c.id LIMIT ?3",
+      DB_TEXT (id), DB_INT (cause), DB_INT (MAX_CAUSES));
+  return db_collect (query, read_cluster_with_cause, (GDestroyNotify)cluster_free, error);
+}
+
+GPtrArray *
+store_clusters_begun_with (Store *store, const Cluster *cluster, gint64 within, GError **error)
+{
   return collect_clusters (
-      db_query (store, COUNTED_CLUSTERS " AND c.cause = ? AND c.id <> ? ORDER BY s.runs DESC, c.id",
-                DB_INT (root), DB_TEXT (id)),
+      db_query (store,
+                "WITH jobs AS MATERIALIZED (SELECT job FROM (SELECT DISTINCT r.job FROM cluster_runs l"
+                "    CROSS JOIN runs r ON r.id = l.run WHERE l.cluster = ?1) struck"
+                "  WHERE EXISTS (SELECT 1 FROM runs WHERE job = struck.job AND finished < ?3 - 2 * ?4))"
+                " " COUNTED_COLUMNS COUNTED_FROM " WHERE c.test = ?2 AND c.id <> ?1 AND c.mark IS NULL"
+                " AND (c.cause IS NULL OR (SELECT cause FROM clusters WHERE id = ?1) IS NULL)"
+                " AND (SELECT abs (min (r.finished) - ?3) <= ?4 AND max (r.job IN jobs) FROM cluster_runs l"
+                "   CROSS JOIN runs r ON r.id = l.run WHERE l.cluster = c.id)"
+                " ORDER BY s.runs DESC, c.id LIMIT ?5",
+                DB_TEXT (cluster->id), DB_TEXT (cluster->test), DB_INT (cluster->first_seen), DB_INT (within),
+                DB_INT (MAX_CLUSTERS_PER_KEY)),
       error);
 }
 
@@ -160,7 +166,8 @@ store_cluster_companion (Store *store, const char *id, gint64 *out_shared, GErro
   *out_shared = found ? db_int (query, 1) : 0;
   if (!db_finish (query, error))
     return NULL;
-  return collect_clusters (db_query (store, COUNTED_CLUSTERS " AND c.id = ?", DB_TEXT (other)), error);
+  return collect_clusters (db_query (store, COUNTED_COLUMNS COUNTED_FROM " WHERE c.id = ?", DB_TEXT (other)),
+                           error);
 }
 
 gboolean

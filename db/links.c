@@ -176,55 +176,84 @@ read_unusual_line (Query *row)
     .repeats = db_int (row, 7),
     .fault = db_int (row, 8) != 0,
     .bug = db_int (row, 9),
-    .runs = db_int (row, 10),
-    .examined = db_int (row, 11),
-    .offset = db_int (row, 12),
+    .symptom = db_int (row, 10),
+    .runs = db_int (row, 11),
+    .examined = db_int (row, 12),
+    .run_set = db_int (row, 13),
+    .offset = db_int (row, 14),
   };
   return g_memdup2 (&line, sizeof line);
 }
 
 #define LINE_COLUMNS                                                                                         \
   "f.run, f.file, f.line, f.time, f.text, coalesce (y.headline, ''), f.console, f.repeats,"                  \
-  " y.root IS NOT NULL, f.bug"
+  " y.root IS NOT NULL, f.bug, y.id"
 
 GPtrArray *
 store_run_unusual_lines (Store *store, RunId run, GError **error)
 {
   Query *query =
       db_query (store,
-                "SELECT " LINE_COLUMNS ", 0, 0, -1 FROM findings f JOIN symptoms y ON y.id = f.symptom"
+                "SELECT " LINE_COLUMNS ", 0, 0, 0, -1 FROM findings f JOIN symptoms y ON y.id = f.symptom"
                 " WHERE f.run = ? AND f.failure IS NULL ORDER BY f.time = 0, f.time, f.file, f.line",
                 DB_INT (run));
   return db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
 }
 
-/* How many of a subject's runs are examined, and how many of a line's to see whether it is the subject's. */
+/* How many runs are examined, each with a bit of a run set; how many of a line's, to see whether it is the
+ * subject's; and how many lines are given that too few runs print. */
 #define SHARED_LINE_RUNS 30
 #define LINE_OWNER_RUNS 100
+#define RARER_LINES 40
+
+/* The lines of the runs `r` in @runs that meet @wanted, with parameters 4 to 6 from COUNTED_VALUES. Lines
+ * with one root cause count as one. Beside a lone max (), SQLite takes f.rowid from that row. */
+#define COUNTED_LINES(runs, wanted)                                                                          \
+  "WITH latest AS MATERIALIZED (SELECT *, 1 << row_number () OVER () AS bit FROM"                            \
+  "    (SELECT r.id, r.started, r.finished FROM " runs " ORDER BY r.finished DESC LIMIT ?4)),"               \
+  "  counted AS (SELECT f.rowid AS finding, max (latest.finished), count (DISTINCT bit) AS runs,"            \
+  "      count (DISTINCT bit) >= ?5 * (SELECT count (*) FROM latest) AS common, sum (DISTINCT bit) AS bits," \
+  "      avg (CASE WHEN latest.started > 0 AND f.time >= latest.started THEN f.time - latest.started END)"   \
+  "        AS offset"                                                                                        \
+  "    FROM latest CROSS JOIN findings f ON f.run = latest.id JOIN symptoms y ON y.id = f.symptom"           \
+  "    WHERE f.failure IS NULL AND " wanted " GROUP BY coalesce (y.root, y.id)),"                            \
+  "  kept AS MATERIALIZED (SELECT * FROM counted WHERE common UNION ALL"                                     \
+  "    SELECT * FROM (SELECT * FROM counted WHERE NOT common ORDER BY runs DESC, offset LIMIT ?6))"          \
+  " SELECT " LINE_COLUMNS ", kept.runs, (SELECT count (*) FROM latest), bits, coalesce (offset, -1)"         \
+  " FROM kept CROSS JOIN findings f ON f.rowid = kept.finding JOIN symptoms y ON y.id = f.symptom"
+#define COUNTED_VALUES(share) DB_INT (SHARED_LINE_RUNS), DB_REAL (share), DB_INT (RARER_LINES)
+#define COMMONEST_FIRST " ORDER BY kept.runs DESC, f.file, f.line"
+
+#define RUNS_WITH_LOGS                                                                                       \
+  "subject_runs s JOIN runs r ON r.id = s.run WHERE " SUBJECT_SQL                                            \
+  " AND r.has_logs AND (?3 = 0 OR r.finished <= ?3)"
+#define MOSTLY_THE_SUBJECTS                                                                                  \
+  " WHERE (SELECT avg (EXISTS (SELECT 1 FROM subject_runs s WHERE " SUBJECT_SQL " AND s.run = other.run))"   \
+  "   FROM (SELECT o.run FROM findings o CROSS JOIN runs r ON r.id = o.run WHERE o.symptom = f.symptom"      \
+  "     AND (?3 = 0 OR r.finished <= ?3) ORDER BY o.run DESC LIMIT ?7) other) >= 0.5"
 
 GPtrArray *
-store_shared_lines (Store *store, Subject subject, gint64 until, GError **error)
+store_subject_lines (Store *store, Subject subject, gint64 until, double share, GError **error)
 {
-  /* Lines with one root cause count as one. Beside a lone max (), SQLite takes f.rowid from that row. */
-  Query *query = db_query (
-      store,
-      "WITH latest AS MATERIALIZED (SELECT r.id, r.started, r.finished FROM subject_runs s"
-      "    JOIN runs r ON r.id = s.run WHERE " SUBJECT_SQL " AND r.has_logs AND (?3 = 0 OR r.finished <= ?3)"
-      "    ORDER BY r.finished DESC LIMIT ?4),"
-      "  shared AS MATERIALIZED (SELECT f.rowid AS finding, max (latest.finished), count (DISTINCT f.run) AS "
-      "runs,"
-      "      avg (CASE WHEN latest.started > 0 AND f.time >= latest.started THEN f.time - latest.started END)"
-      "        AS offset"
-      "    FROM latest CROSS JOIN findings f ON f.run = latest.id JOIN symptoms y ON y.id = f.symptom"
-      "    WHERE f.failure IS NULL GROUP BY coalesce (y.root, y.id)"
-      "    HAVING 3 * runs >= 2 * (SELECT count (*) FROM latest))"
-      " SELECT " LINE_COLUMNS ", shared.runs, (SELECT count (*) FROM latest), coalesce (shared.offset, -1)"
-      " FROM shared CROSS JOIN findings f ON f.rowid = shared.finding JOIN symptoms y ON y.id = f.symptom"
-      " WHERE (SELECT avg (EXISTS (SELECT 1 FROM subject_runs s WHERE " SUBJECT_SQL " AND s.run = other.run))"
-      "   FROM (SELECT o.run FROM findings o CROSS JOIN runs r ON r.id = o.run WHERE o.symptom = f.symptom"
-      "     AND (?3 = 0 OR r.finished <= ?3) ORDER BY o.run DESC LIMIT ?5) other) >= 0.5"
-      " ORDER BY shared.offset IS NULL, shared.offset, f.file, f.line",
-      SUBJECT_VALUES (subject), DB_INT (until), DB_INT (SHARED_LINE_RUNS), DB_INT (LINE_OWNER_RUNS));
+  Query *query =
+      db_query (store, COUNTED_LINES (RUNS_WITH_LOGS, "TRUE") MOSTLY_THE_SUBJECTS COMMONEST_FIRST,
+                SUBJECT_VALUES (subject), DB_INT (until), COUNTED_VALUES (share), DB_INT (LINE_OWNER_RUNS));
+  return db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
+}
+
+/* Only where passing runs showed what is routine. */
+#define RUNS_ALONE                                                                                           \
+  "cluster_runs l CROSS JOIN runs r ON r.id = l.run WHERE l.cluster = ?2"                                    \
+  " AND NOT EXISTS (SELECT 1 FROM links WHERE run = l.run)"                                                  \
+  " AND NOT EXISTS (SELECT 1 FROM cluster_runs WHERE run = l.run AND cluster <> ?2)"                         \
+  " AND EXISTS (SELECT 1 FROM runs WHERE job = r.job AND result = 'success' AND has_logs)"
+
+GPtrArray *
+store_cluster_fault_lines (Store *store, const char *cluster, double share, GError **error)
+{
+  Query *query =
+      db_query (store, COUNTED_LINES (RUNS_ALONE, "NOT f.console AND y.root IS NOT NULL") COMMONEST_FIRST,
+                DB_INT (0), DB_TEXT (cluster), DB_INT (0), COUNTED_VALUES (share));
   return db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
 }
 

@@ -5,6 +5,7 @@
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_settle.h"
 #include "bot/ports/store_symptoms.h"
+#include "bot/triage/shared_lines.h"
 #include "bot/triage/verdicts.h"
 #include "bot/util/error.h"
 
@@ -60,7 +61,7 @@ put_examples (Bot *bot, json_object *result, const char *id, gint64 limit, GErro
 static gboolean
 put_shared_lines (Bot *bot, json_object *result, const char *id, GError **error)
 {
-  g_autoptr (GPtrArray) lines = store_shared_lines (bot->store, (Subject){ .cluster = id }, bot->now, error);
+  g_autoptr (GPtrArray) lines = shared_lines_find (bot->store, (Subject){ .cluster = id }, bot->now, error);
   json_object *shown = json_put_array (result, "shared_lines");
   for (guint i = 0; lines != NULL && i < lines->len && json_length (shown) < MAX_SHARED_LINES; i++)
     {

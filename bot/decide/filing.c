@@ -43,8 +43,6 @@ static const char *
 component_choose (const Dossier *dossier, json_object *ownership)
 {
   const char *component = json_get_string (ownership, "owner");
-  if (component == NULL)
-    component = ownership_named_in_failures (dossier);
   return component ? component : dossier->bot->config->policy.file_component;
 }
 
@@ -62,6 +60,9 @@ filing_plan (Dossier *dossier, const char *component, GError **error)
                            "nothing shows which component owns cluster %s; name one with --component",
                            dossier->subject.cluster);
 
+  JSON_FOREACH (clue, json_get (extra, "clues"))
+    if (json_object_equal (json_get (clue, "line"), json_get (extra, "first_line")))
+      json_put_bool (extra, "first_line_is_clue", TRUE);
   json_put_string (extra, "component", chosen);
   json_put_string (extra, "sample", dossier->cluster->sample);
   json_put_string (extra, "test", dossier->cluster->test);

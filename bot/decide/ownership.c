@@ -1,12 +1,15 @@
 #include "bot/decide/ownership.h"
 
 #include "bot/measure/suspects.h"
-#include "bot/ports/store_links.h"
+#include "bot/ports/store_runs.h"
+#include "bot/triage/shared_lines.h"
 
 #define SUSPECTS_SHOWN 3
 #define SUSPECT_REACH 0.6 /* of the top score */
+#define LEAD_FACTOR 1.5   /* over every other component's changes */
 /* Later lines are more likely to be effects. */
 #define EARLY_LINES 3
+#define FAILURES_READ 8
 
 static json_object *
 clue_add (json_object *clues, const char *kind, const char *component)
@@ -33,7 +36,7 @@ static gboolean
 log_clue_add (Dossier *dossier, json_object *ownership, json_object *clues, GError **error)
 {
   g_autoptr (GPtrArray) lines =
-      store_shared_lines (dossier->bot->store, dossier->subject, dossier->bot->now, error);
+      shared_lines_find (dossier->bot->store, dossier->subject, dossier->bot->now, error);
   if (lines == NULL)
     return FALSE;
 
@@ -58,31 +61,64 @@ log_clue_add (Dossier *dossier, json_object *ownership, json_object *clues, GErr
   return TRUE;
 }
 
+/* Its repository's name, its owner and the variants are what the other clues go by, so they are no more
+ * evidence. */
 static gboolean
-suspect_clue_add (Dossier *dossier, json_object *ownership, json_object *clues, GError **error)
+is_tied_by_content (json_object *suspect)
 {
-  json_object *shown = json_put_array (ownership, "suspects");
-  json_object *onset = json_get (dossier->view, "onset");
-  if (onset == NULL)
-    return TRUE;
+  static const char *const content[] = { "quote", "stack", "title", "path", "diff", NULL };
+  gboolean tied = FALSE;
+  JSON_FOREACH (reason, json_get (suspect, "reasons"))
+    {
+      if (g_str_equal (json_get_string (reason, "kind"), "harmless"))
+        return FALSE;
+      tied |= g_strv_contains (content, json_get_string (reason, "kind"));
+    }
+  return tied;
+}
 
-  SuspectRange range = { json_get_string (onset, "earliest"), json_get_string (onset, "latest") };
+static gboolean
+first_leads (json_object *suspects)
+{
+  json_object *first = json_at (suspects, 0);
+  JSON_FOREACH (other, suspects)
+    if (g_strcmp0 (json_get_string (other, "component"), json_get_string (first, "component")) != 0
+        && LEAD_FACTOR * json_get_real (other, "score") > json_get_real (first, "score"))
+      return FALSE;
+  return is_tied_by_content (first);
+}
+
+/* The ranked changes of the onset's range, perhaps none. */
+static json_object *
+suspects_load (Dossier *dossier, GError **error)
+{
+  const OnsetNames *onset = &dossier->assessment->onset;
+  if (!dossier->assessment->findings.onset.found)
+    return json_object_new_array ();
+
+  SuspectRange range = { onset->earliest, onset->latest, onset->last_good };
   g_autoptr (json_object) found =
       suspects_of_subject (dossier->bot, dossier->subject, range, dossier->assessment->findings.scope, error);
-  if (found == NULL)
-    return FALSE;
+  return json_object_get (json_get (found, "suspects"));
+}
 
-  double top_score = json_get_real (json_at (json_get (found, "suspects"), 0), "score");
-  JSON_FOREACH (suspect, json_get (found, "suspects"))
-    {
-      if (json_length (shown) < SUSPECTS_SHOWN
-          && json_get_real (suspect, "score") > SUSPECT_REACH * top_score)
-        json_append (shown, json_object_get (suspect));
-      const char *component = json_get_string (suspect, "component");
-      if (json_get_bool (suspect, "confident") && component != NULL)
-        json_put (clue_add (clues, "suspect", component), "change", json_object_get (suspect));
-    }
-  return TRUE;
+static void
+suspects_put (json_object *ownership, json_object *suspects)
+{
+  json_object *shown = json_put_array (ownership, "suspects");
+  double top_score = json_get_real (json_at (suspects, 0), "score");
+  JSON_FOREACH (suspect, suspects)
+    if (json_length (shown) < SUSPECTS_SHOWN && json_get_real (suspect, "score") > SUSPECT_REACH * top_score
+        && json_length (json_get (suspect, "reasons")) > 0)
+      json_append (shown, json_object_get (suspect));
+}
+
+static void
+change_clue_add (json_object *clues, const char *kind, json_object *suspect)
+{
+  const char *component = json_get_string (suspect, "component");
+  if (component != NULL)
+    json_put (clue_add (clues, kind, component), "change", json_object_get (suspect));
 }
 
 static void
@@ -151,7 +187,7 @@ scope_clue_add (const Dossier *dossier, json_object *clues)
     }
 }
 
-static void
+static gboolean
 test_clue_add (const Dossier *dossier, json_object *clues)
 {
   const char *test = NULL;
@@ -165,6 +201,41 @@ test_clue_add (const Dossier *dossier, json_object *clues)
   const char *owner = 2 * runs > dossier->links->len ? owners_of_test (dossier->owners, test) : NULL;
   if (owner != NULL)
     json_put_string (clue_add (clues, "test", owner), "test", test);
+  return owner != NULL;
+}
+
+/* What the line of @link names, or else the rest of its failure. */
+static gboolean
+failure_mention (const Dossier *dossier, const Link *link, Mention *out_mention, GError **error)
+{
+  *out_mention = sole_mention (dossier->owners, link->text);
+  if (out_mention->component != NULL || link->test == NULL)
+    return TRUE;
+
+  g_autoptr (GPtrArray) failures = store_run_failures (dossier->bot->store, link->run, error);
+  for (guint i = 0; failures != NULL && i < failures->len; i++)
+    if (g_str_equal (((const Failure *)failures->pdata[i])->test, link->test))
+      *out_mention = sole_mention (dossier->owners, ((const Failure *)failures->pdata[i])->text);
+  return failures != NULL;
+}
+
+/* Only when the latest failures all name the same component: changing victims say nothing of the cause. */
+static gboolean
+symptom_clue_add (const Dossier *dossier, json_object *clues, GError **error)
+{
+  Mention agreed = { 0 };
+  for (guint i = 0; i < MIN (dossier->links->len, FAILURES_READ); i++)
+    {
+      Mention mention;
+      if (!failure_mention (dossier, dossier->links->pdata[i], &mention, error))
+        return FALSE;
+      if (mention.component == NULL || (i > 0 && !g_str_equal (agreed.component, mention.component)))
+        return TRUE;
+      agreed = mention;
+    }
+  if (agreed.component != NULL)
+    json_put_string (clue_add (clues, "symptom", agreed.component), "name", agreed.name);
+  return TRUE;
 }
 
 static json_object *
@@ -177,8 +248,9 @@ clues_for (json_object *clues, const char *component)
   return found;
 }
 
+/* With @must_choose, the earlier clue breaks a tie. */
 static const char *
-clues_winner (json_object *clues)
+clues_winner (json_object *clues, gboolean must_choose)
 {
   const char *winner = NULL;
   gsize most = 0;
@@ -196,38 +268,43 @@ clues_winner (json_object *clues)
       else if (winner != NULL && json_length (own) == most && g_ascii_strcasecmp (component, winner) != 0)
         tied = TRUE;
     }
-  return tied ? NULL : winner;
+  return tied && !must_choose ? NULL : winner;
 }
 
 json_object *
 ownership_weigh (Dossier *dossier, GError **error)
 {
-  g_autoptr (json_object) ownership = json_object_new_object ();
-  g_autoptr (json_object) clues = json_object_new_array ();
-  if (!log_clue_add (dossier, ownership, clues, error)
-      || !suspect_clue_add (dossier, ownership, clues, error))
+  g_autoptr (json_object) suspects = suspects_load (dossier, error);
+  if (suspects == NULL)
     return NULL;
-  fix_clue_add (dossier, clues);
-  scope_clue_add (dossier, clues);
-  test_clue_add (dossier, clues);
+  g_autoptr (json_object) ownership = json_object_new_object ();
+  suspects_put (ownership, suspects);
 
-  const char *owner = clues_winner (clues);
+  /* The weightiest first. */
+  g_autoptr (json_object) clues = json_object_new_array ();
+  json_object *first = json_at (suspects, 0);
+  gboolean is_unfiled = dossier->cluster != NULL;
+  if (json_get_bool (first, "confident"))
+    change_clue_add (clues, "suspect", first);
+  fix_clue_add (dossier, clues);
+  if (!log_clue_add (dossier, ownership, clues, error)
+      || (!test_clue_add (dossier, clues) && is_unfiled && !symptom_clue_add (dossier, clues, error)))
+    return NULL;
+  if (!json_get_bool (first, "confident") && first_leads (suspects))
+    change_clue_add (clues, "lead", first);
+  scope_clue_add (dossier, clues);
+
+  const char *owner = clues_winner (clues, is_unfiled);
   json_put_string (ownership, "owner", owner);
   json_put (ownership, "clues", clues_for (clues, owner));
   return g_steal_pointer (&ownership);
 }
 
-const char *
-ownership_named_in_failures (const Dossier *dossier)
+gsize
+ownership_firm_clues (json_object *ownership)
 {
-  const char *owner = NULL;
-  for (guint i = 0; i < dossier->links->len; i++)
-    {
-      const char *named =
-          sole_mention (dossier->owners, ((const Link *)dossier->links->pdata[i])->text).component;
-      if (named == NULL || (owner != NULL && !g_str_equal (owner, named)))
-        return NULL;
-      owner = named;
-    }
-  return owner;
+  gsize count = 0;
+  JSON_FOREACH (clue, json_get (ownership, "clues"))
+    count += !g_str_equal (json_get_string (clue, "kind"), "lead");
+  return count;
 }

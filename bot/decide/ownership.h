@@ -4,12 +4,13 @@
 
 #include "bot/decide/dossier.h"
 
-/* { owner,    the component with the most kinds of evidence; null when there is none, or a tie
- *   clues: [{kind: log|suspect|fix|scope|test, component, ...}],   those for the owner, at most one of a kind
+/* { owner,    the component with the most kinds of evidence; null when there is none, or a bug has a tie
+ *   clues: [{kind: suspect|fix|log|test|symptom|lead|scope, component, ...}],   those for the owner
  *   suspects: [up to three, near the top score],
- *   first_line }   the earliest unusual line that the runs share, or null */
+ *   first_line }   the earliest unusual line that the runs share, or null
+ * A lead is the first suspect when regbot is not confident of it. A symptom is the component that the failure
+ * names, which may only be reporting it: that helps to place a cluster, and never moves a bug. */
 json_object *ownership_weigh (Dossier *dossier, GError **error);
 
-/* The component that the failures themselves name, borrowed; or NULL. That one may only report the symptom.
- */
-const char *ownership_named_in_failures (const Dossier *dossier);
+/* How many of the owner's clues are more than a lead. */
+gsize ownership_firm_clues (json_object *ownership);

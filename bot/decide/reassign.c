@@ -33,10 +33,12 @@ gboolean
 policy_reassign (Dossier *dossier, GError **error)
 {
   const Bug *bug = dossier->bug;
-  if (bug->state != BUG_OPEN || dossier->links->len < MIN_RUNS || !dossier_is_current (dossier)
-      || dossier->assessment->findings.verdict.state == VERDICT_FIXED
-      || dossier_plans (dossier, ACTION_DUPLICATE) || dossier_settled (dossier, "reassign", NULL)
-      || dossier_settled (dossier, "owner", NULL))
+  VerdictState verdict = dossier->assessment->findings.verdict.state;
+  gboolean needs_work =
+      bug->state == BUG_OPEN || (bug->state == BUG_FIX_MERGED && verdict == VERDICT_NOT_FIXED);
+  if (!needs_work || dossier->links->len < MIN_RUNS || !dossier_is_current (dossier)
+      || verdict == VERDICT_FIXED || dossier_plans (dossier, ACTION_DUPLICATE)
+      || dossier_settled (dossier, "reassign", NULL) || dossier_settled (dossier, "owner", NULL))
     return TRUE;
 
   g_autoptr (json_object) ownership = ownership_weigh (dossier, error);
@@ -58,7 +60,8 @@ policy_reassign (Dossier *dossier, GError **error)
     return FALSE;
   action->edit.component = g_strdup (owner);
   action->watched = WATCH (BUG_FIELD_ASSIGNEE);
-  /* A person chose the present component, so a person decides. */
-  action->needs_approval = moves.by_people > 0;
+  /* A person decides when one chose the present component or tried a fix there, or when it takes a lead. */
+  action->needs_approval =
+      moves.by_people > 0 || bug->state != BUG_OPEN || ownership_firm_clues (ownership) < MIN_CLUES;
   return TRUE;
 }

@@ -183,10 +183,13 @@ compare_most_matched (gconstpointer a, gconstpointer b)
   return second->count.matched - first->count.matched;
 }
 
+/* Over the payloads of the rate, so that the two can be read side by side. */
 static void
-put_jobs (json_object *facts, const Tallies *tallies)
+put_jobs (json_object *facts, const Tallies *tallies, const Findings *findings)
 {
-  g_autofree Count *by_job = tallies_count_by_job (tallies, &(Selection){ tallies_span (tallies) });
+  Selection everywhere_exposed = findings->exposed;
+  everywhere_exposed.jobs = NULL;
+  g_autofree Count *by_job = tallies_count_by_job (tallies, &everywhere_exposed);
   g_autoptr (json_object) everywhere = json_object_new_object ();
   g_autoptr (GArray) counts = variant_counts (tallies, by_job, everywhere, VARIANT_JOB);
   g_array_sort (counts, compare_most_matched);
@@ -216,7 +219,7 @@ assessment_to_json (Bot *bot, const Assessment *assessment, GError **error)
   json_put (facts, "onset", onset_to_json (assessment));
   put_comparison (facts, assessment);
   put_trend (facts, findings->trend);
-  put_jobs (facts, assessment->tallies);
+  put_jobs (facts, assessment->tallies, findings);
   if (!put_fix (facts, bot, assessment, error)
       || !put_examples (facts, bot, assessment, &findings->exposed, error))
     return NULL;

@@ -3,6 +3,7 @@
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/ports/store_runs.h"
+#include "bot/triage/shared_lines.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
 
@@ -94,7 +95,7 @@ gather_texts (Bot *bot, Subject subject, LinkFilter filter, const GPtrArray *old
     if (!note_older_code (bot, texts, links->pdata[i], older, error))
       return FALSE;
 
-  g_autoptr (GPtrArray) lines = store_shared_lines (bot->store, subject, filter.until, error);
+  g_autoptr (GPtrArray) lines = shared_lines_find (bot->store, subject, filter.until, error);
   g_autofree char *causes = lines != NULL ? unusual_lines_join (lines, FALSE) : NULL;
   if (causes != NULL && *causes != '\0')
     failure_texts_add (texts, ONE_JOB, NULL, causes, SHARED_LINES_WEIGHT);

@@ -9,6 +9,7 @@ cluster_free (Cluster *cluster)
   g_free (cluster->sample);
   g_free (cluster->test);
   g_free (cluster->mark);
+  g_free (cluster->cause);
   g_free (cluster->marked_by);
   g_free (cluster->mark_reason);
   g_free (cluster);

@@ -15,6 +15,7 @@ typedef struct
   char *sample;    /* that line as one run printed it: quote this in a bug */
   char *test;      /* the test that failed first, or NULL */
   char *mark;      /* NULL, CLUSTER_INFRASTRUCTURE or CLUSTER_IGNORED; a marked cluster gets no bug */
+  char *cause;     /* the masked log line that its runs start with; only where a function says so */
   char *marked_by;
   char *mark_reason;
   int runs;

@@ -62,15 +62,17 @@ typedef struct
   gint64 time; /* 0 when neither it nor a line before it has one */
   char *text;  /* as printed */
   char *masked;
+  SymptomId symptom;
   gboolean console; /* from the log in which the job reports its own failures, so more effect than cause */
   int repeats;      /* in this run */
   gboolean fault;   /* its words report a fault */
   BugId bug;        /* that it links the run to; may be restricted */
 
   /* Only for lines that a subject's runs share. */
-  int runs;      /* of those examined, how many print it */
-  int examined;  /* how many runs were examined */
-  gint64 offset; /* mean seconds after the run's start; -1 when unknown */
+  int runs;        /* of those examined, how many print it */
+  int examined;    /* how many runs were examined */
+  guint64 run_set; /* a bit for each of the examined runs that prints it */
+  gint64 offset;   /* mean seconds after the run's start; -1 when unknown */
 } UnusualLine;
 
 void unusual_line_free (UnusualLine *line);

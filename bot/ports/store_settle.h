@@ -66,9 +66,15 @@ gboolean store_cluster_mark (Store *store, const char *id, const char *mark, con
 
 gboolean store_symptom_set_cluster (Store *store, SymptomId symptom, const char *cluster, GError **error);
 
-/* Finds the earliest fault that the logs show in nearly all runs which failed for @id alone, and notes it.
- * Gives the other Clusters that have this cause, with their runs counted, and the line, masked or NULL. */
-GPtrArray *store_cluster_find_cause (Store *store, const char *id, char **out_cause, GError **error);
+/* Notes the log line that @id's runs start with, or 0 for none. */
+gboolean store_cluster_set_cause (Store *store, const char *id, SymptomId cause, GError **error);
+
+/* Other Clusters that have a cause, with it and their runs. Those whose cause ends like @cause come first. */
+GPtrArray *store_clusters_with_causes (Store *store, const char *id, SymptomId cause, GError **error);
+
+/* The unmarked Clusters of @cluster's test that began @within seconds of it, in a job that had long run
+ * without them; with their runs, the largest first. Not those with a cause, if @cluster has one too. */
+GPtrArray *store_clusters_begun_with (Store *store, const Cluster *cluster, gint64 within, GError **error);
 
 /* The Cluster that shares the most runs with @id, as an array of one or none, and how many they share. */
 GPtrArray *store_cluster_companion (Store *store, const char *id, gint64 *out_shared, GError **error);

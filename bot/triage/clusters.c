@@ -2,7 +2,9 @@
 
 #include "bot/triage/digest.h"
 #include "bot/triage/headline.h"
+#include "bot/triage/shared_lines.h"
 #include "bot/triage/title.h"
+#include "bot/util/clock.h"
 
 #include <string.h>
 
@@ -13,6 +15,8 @@
 
 /* Different tests are taken for one fault only after this many runs each. */
 #define MIN_RUNS_FOR_CAUSE 3
+#define MIN_RUNS_FOR_TWINS 3
+#define TWINS_BEGIN_WITHIN (2 * DAY)
 #define MIN_RUNS_TOGETHER 5
 #define TOGETHER_SHARE 0.9
 
@@ -122,32 +126,72 @@ merge_pair (Store *store, const Cluster *one, const Cluster *other, const char *
                               error);
 }
 
+/* Each of these rules sets @out_partner to a cluster that is the same fault as @cluster, if it finds one. */
+
 static gboolean
-merge_cluster (Store *store, const Cluster *cluster, GError **error)
+partner_by_cause (Store *store, const Cluster *cluster, Cluster **out_partner, GError **error)
 {
-  g_autofree char *cause = NULL;
-  g_autoptr (GPtrArray) same_cause = store_cluster_find_cause (store, cluster->id, &cause, error);
-  if (same_cause == NULL)
+  g_autoptr (GPtrArray) lines = shared_lines_of_cause (store, cluster->id, error);
+  const UnusualLine *cause = lines != NULL && lines->len > 0 ? lines->pdata[0] : NULL;
+  if (lines == NULL || !store_cluster_set_cause (store, cluster->id, cause ? cause->symptom : 0, error))
     return FALSE;
-  for (guint i = 0; i < same_cause->len; i++)
+  if (cause == NULL)
+    return TRUE;
+
+  g_autoptr (GPtrArray) others = store_clusters_with_causes (store, cluster->id, cause->symptom, error);
+  for (guint i = 0; others != NULL && *out_partner == NULL && i < others->len; i++)
     {
-      const Cluster *other = same_cause->pdata[i];
-      if (g_strcmp0 (cluster->test, other->test) != 0
-          && MIN (cluster->runs, other->runs) < MIN_RUNS_FOR_CAUSE)
-        continue;
-      g_autofree char *title = title_of_failure (cause, NULL);
-      return merge_pair (store, cluster, other, title, error);
+      const Cluster *other = others->pdata[i];
+      if ((g_strcmp0 (cluster->test, other->test) == 0
+           || MIN (cluster->runs, other->runs) >= MIN_RUNS_FOR_CAUSE)
+          && log_lines_alike (cause->masked, other->cause))
+        *out_partner = g_ptr_array_steal_index (others, i);
     }
+  return others != NULL;
+}
+
+/* One message with another operator or container in it, from the same day on, is one more victim. */
+static gboolean
+partner_by_onset (Store *store, const Cluster *cluster, Cluster **out_partner, GError **error)
+{
+  if (cluster->runs < MIN_RUNS_FOR_TWINS || cluster->mark != NULL || cluster->test == NULL)
+    return TRUE;
+
+  g_autoptr (GPtrArray) others = store_clusters_begun_with (store, cluster, TWINS_BEGIN_WITHIN, error);
+  for (guint i = 0; others != NULL && *out_partner == NULL && i < others->len; i++)
+    {
+      const Cluster *other = others->pdata[i];
+      if (other->runs >= MIN_RUNS_FOR_TWINS
+          && headlines_fit_one_template (cluster->signature, other->signature))
+        *out_partner = g_ptr_array_steal_index (others, i);
+    }
+  return others != NULL;
+}
+
+static gboolean
+partner_by_runs (Store *store, const Cluster *cluster, Cluster **out_partner, GError **error)
+{
   if (cluster->runs < MIN_RUNS_TOGETHER)
     return TRUE;
 
   gint64 shared = 0;
-  g_autoptr (GPtrArray) companions = store_cluster_companion (store, cluster->id, &shared, error);
-  if (companions == NULL || companions->len == 0)
-    return companions != NULL;
-  const Cluster *other = companions->pdata[0];
-  return shared < TOGETHER_SHARE * MAX (cluster->runs, other->runs)
-         || merge_pair (store, cluster, other, NULL, error);
+  g_autoptr (GPtrArray) others = store_cluster_companion (store, cluster->id, &shared, error);
+  if (others != NULL && others->len > 0
+      && shared >= TOGETHER_SHARE * MAX (cluster->runs, ((Cluster *)others->pdata[0])->runs))
+    *out_partner = g_ptr_array_steal_index (others, 0);
+  return others != NULL;
+}
+
+static gboolean
+merge_cluster (Store *store, const Cluster *cluster, GError **error)
+{
+  g_autoptr (Cluster) partner = NULL;
+  if (!partner_by_cause (store, cluster, &partner, error)
+      || (partner == NULL && !partner_by_onset (store, cluster, &partner, error))
+      || (partner == NULL && !partner_by_runs (store, cluster, &partner, error)))
+    return FALSE;
+  g_autofree char *title = partner && partner->cause ? title_of_failure (partner->cause, NULL) : NULL;
+  return partner == NULL || merge_pair (store, cluster, partner, title, error);
 }
 
 static gboolean

@@ -140,6 +140,22 @@ root_anywhere (const char *headline)
   return own > 0 ? root : digest_line (headline);
 }
 
+/* Every crash of its kind prints these, so only its stack tells one from another. */
+static gboolean
+is_crash_banner (const char *headline)
+{
+  return strstr (headline, "SIGSEGV") != NULL || strstr (headline, "runtime error: ") != NULL
+         || g_str_has_suffix (headline, "NullPointerException");
+}
+
+/* The frames above the program's own belong to the runtime that reports the crash. */
+static gboolean
+is_own_frame (const char *masked, SignatureKind kind)
+{
+  return kind == SIGNATURE_FRAME && strchr (masked, '(') != NULL && strstr (masked, "runtime") == NULL
+         && !g_str_has_prefix (masked, "panic(") && !g_str_has_prefix (masked, "testing.");
+}
+
 void
 headline_choose (Symptom *symptom, Routine *routine)
 {
@@ -161,9 +177,10 @@ headline_choose (Symptom *symptom, Routine *routine)
       SignatureKind kind = line_kind (line, masked->str);
       double substance = substance_beside (headline, test_words);
       double score = score_line (headline, headline != masked->str, kind, substance);
-      if (score < best_score + HEADLINE_MARGIN)
+      gboolean names_crash = is_own_frame (headline, kind) && is_crash_banner (best->str);
+      if (score < best_score + HEADLINE_MARGIN && !names_crash)
         continue;
-      best_score = score;
+      best_score = MAX (score, best_score);
       best_kind = kind;
       symptom->vague = substance < GENERIC_SUBSTANCE;
       g_string_assign (best, headline);
@@ -254,9 +271,8 @@ overlap_with (const GArray *words, const GArray *others)
   return overlap;
 }
 
-/* Whether one message was printed with other values in its blanks. */
-static gboolean
-fit_one_template (const char *first, const char *second)
+gboolean
+headlines_fit_one_template (const char *first, const char *second)
 {
   g_auto (GStrv) first_tokens = g_strsplit (first, " ", -1);
   g_auto (GStrv) second_tokens = g_strsplit (second, " ", -1);
@@ -279,7 +295,13 @@ headlines_alike (const char *first, const char *second)
   guint needed = one.identities > 0 && other.identities > 0 ? OVERRULING_OWN_WORDS : ALIKE_OWN_WORDS;
   return shared >= 2 * needed
          && (shared >= ALIKE_SHARE * (shared + one.different + other.different)
-             || fit_one_template (first, second));
+             || headlines_fit_one_template (first, second));
+}
+
+gboolean
+log_lines_alike (const char *first, const char *second)
+{
+  return root_anywhere (first) == root_anywhere (second) || headlines_alike (first, second);
 }
 
 guint

@@ -28,6 +28,12 @@ LineHash headline_shape (const char *headline);
 /* Whether two headlines report one fault: the same root cause, or much the same words of their own. */
 gboolean headlines_alike (const char *first, const char *second);
 
+/* The same for two masked lines of a log, which are full of generated names. */
+gboolean log_lines_alike (const char *first, const char *second);
+
+/* Whether one message was printed with other values in its blanks. */
+gboolean headlines_fit_one_template (const char *first, const char *second);
+
 /* How many words they have in common, apart from everyday vocabulary. */
 guint headlines_common_words (const char *first, const char *second);
 

@@ -82,9 +82,12 @@ without_tags (const char *test)
 char *
 title_of_failure (const char *headline, const char *test)
 {
-  g_autofree char *message = message_of (headline);
+  /* A crash goes by the function that it is in, without the package's path. */
+  gboolean is_frame = line_kind (headline, headline) == SIGNATURE_FRAME;
+  const char *slash = is_frame ? strrchr (headline, '/') : NULL;
+  g_autofree char *message = message_of (slash != NULL ? slash + 1 : headline);
   g_autofree char *compact = strlen (message) > TITLE_LENGTH ? shorten_words (message) : g_strdup (message);
-  if (test == NULL || !headline_is_generic (headline))
+  if (test == NULL || !(is_frame || headline_is_generic (headline)))
     return shorten_middle (last_clauses (compact));
 
   g_autofree char *name = text_one_line (without_tags (test));

@@ -141,7 +141,7 @@ CREATE TABLE clusters (
   signature TEXT NOT NULL, -- masked
   sample TEXT NOT NULL,    -- the same line as printed
   test TEXT,
-  cause INTEGER,           -- the root of a log line that nearly all its runs print
+  cause INTEGER,           -- the symptom of a log line that nearly all its runs print
   merged_into TEXT,        -- an id stays valid after a merge
   mark TEXT,               -- infrastructure or ignored
   marked_by TEXT,

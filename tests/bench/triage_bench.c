@@ -4,6 +4,7 @@
 #include "bot/ports/store_collect.h"
 #include "bot/ports/store_links.h"
 #include "bot/stages.h"
+#include "bot/triage/shared_lines.h"
 #include "bot/util/clock.h"
 
 #include <glib/gstdio.h>
@@ -159,7 +160,7 @@ time_queries (Store *store)
   Subject largest = ((SubjectTally *)bugs->pdata[0])->subject;
   start = clock ();
   g_autoptr (GPtrArray) links = store_subject_links (store, largest, &(LinkFilter){ .limit = 20 }, &error);
-  g_autoptr (GPtrArray) lines = store_shared_lines (store, largest, NOW, &error);
+  g_autoptr (GPtrArray) lines = shared_lines_find (store, largest, NOW, &error);
   must (links != NULL && lines != NULL);
   g_print ("  %-22s %9.1f ms\n", "largest bug's evidence", milliseconds_since (start));
 }

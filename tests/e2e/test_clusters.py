@@ -201,3 +201,39 @@ def test_real_runs(regbot, corpus):
     regbot.run("sync")
     linked = {run["id"] for run in regbot.json("runs", 1)}
     assert len(linked) >= 2 and linked <= members
+
+
+def test_a_cause_is_one_line_whichever_device_it_names(site, regbot):
+    site.run()
+    builds = [site.run(stuck(operator), journal=[f"E0301 csi.go:66] failed to resolve the SCSI serial of device {device}"])
+              for operator in OPERATORS for device in ["sda", "sdb", "sdc"]]
+    other = site.run(stuck("console"), journal=[TUNNEL])
+    site.sync()
+    assert site.clusters() == [builds, [other]]
+    [line] = regbot.json("cluster", site.cluster_of(builds[0]))["shared_lines"]
+    assert line["runs"] == 12 and "SCSI serial" in line["text"]
+
+
+@pytest.mark.parametrize("days_before, days_between, clusters", [(5, 0, 1), (5, 3, 2), (1, 0, 2)])
+def test_victims_of_one_message_are_one_cluster_only_if_they_began_together(site, days_before, days_between, clusters):
+    site.run()
+    for operator, days in [("ingress", days_before), ("dns", days_between)]:
+        site.count += 24 * days
+        for _ in range(3):
+            site.run(stuck(operator))
+    site.sync()
+    assert len(site.clusters()) == clusters
+
+
+def test_crashes_are_told_apart_by_their_stacks(site, regbot):
+    def crash(function):
+        return ("panic: runtime error: invalid memory address or nil pointer dereference\n"
+                "[signal SIGSEGV: segmentation violation code=0x1 addr=0x18 pc=0xc007546411]\n\n"
+                "goroutine 7 [running]:\nruntime.gopanic(0xc007546411, 0xc007546412)\n"
+                f"example.com/shop/{function}(0xc007546411, 0xc007546412)\n\t/src/shop/main.go:331 +0x1c5")
+
+    ledger = [site.run({test: crash("ledger.(*Book).Reconcile")}) for test in ["pay", "refund"]]
+    basket = site.run({"pay": crash("basket.(*Cart).Discount")})
+    site.sync()
+    assert site.clusters() == [ledger, [basket]]
+    assert regbot.json("clusters")[1]["title"].startswith("pay: basket.(*Cart).Discount")

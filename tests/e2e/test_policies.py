@@ -1,6 +1,7 @@
 """When regbot speaks, and when it keeps silent."""
 
 import pytest
+import measured_release
 from bugzilla import Bugzilla
 from prow_runs import DAY, HOUR, Bucket, iso, seconds
 
@@ -68,6 +69,14 @@ def test_failures_in_pull_requests_alone_give_no_rate(release):
     release.day(failing(QUORUM, pull=7))
     [comment] = release.tracker.bot_comments(bug)
     assert "pull requests" in comment and "%" not in comment
+
+
+def test_jobs_are_counted_since_the_onset_like_the_rate_above_them(release):
+    bug = release.file(QUORUM)
+    release.day(passing(count=5), days=6)
+    release.day(failing(QUORUM, count=5), days=3)
+    [comment] = release.tracker.bot_comments(bug)
+    assert "Since it began: 15 of 15 runs" in comment and "15 of 15: periodic-ci-4.6-e2e-aws-ovn" in comment
 
 
 def test_a_new_variant_is_news(release):
@@ -156,6 +165,41 @@ def test_after_one_move_by_a_person_a_person_decides(release):
     release.tracker.update(bug, component="Etcd")
     network_fault(release)
     assert [action["target"] for action in release.waiting("reassign")] == ["Networking"]
+
+
+def regression_in_routes(regbot, changes, **fields):
+    """The proposed moves of a bug whose fault begins on day 5, with a journal line that names Routes' namespace."""
+    history = measured_release.Release(regbot, changes=changes)
+    regbot.configure(components=[{"name": "Routes", "repos": ["acme/routes"], "namespaces": ["acme-routes"]}])
+    for day in history.days:
+        history.runs(day, 1)
+        if day >= 5:
+            history.runs(day, 4, {"it works": measured_release.CAUSE}, journal="E0901 a.go:1] acme-routes: failed\n")
+        else:
+            history.runs(day, 4)
+    history.bug(component="Etcd", **fields)
+    history.sync()
+    return [(action["target"], action["state"]) for action in regbot.json("actions") if action["kind"] == "reassign"]
+
+
+@pytest.mark.parametrize("title, moves", [("Flush the virtual table sooner", [("Routes", "proposed")]), ("Tidy up", [])])
+def test_a_leading_suspect_counts_only_for_what_it_changed_and_a_person_decides(regbot, title, moves):
+    assert regression_in_routes(regbot, {5: title}) == moves
+
+
+def test_a_bug_whose_merged_fix_failed_may_move_and_a_person_decides(regbot):
+    assert regression_in_routes(regbot, {8: "Bug 1: try again"}, status="ON_QA") == [("Routes", "proposed")]
+
+
+@pytest.mark.parametrize("text, test, component", [
+    (f"{QUORUM}\nlast event: pod a in openshift-etcd", "it works", "Etcd"),
+    (QUORUM, "[bz-Etcd] it works", "Etcd"),
+    (QUORUM, "it works", "Networking"),
+])
+def test_a_new_bug_goes_by_the_scope_only_when_the_failure_names_no_owner(release, text, test, component):
+    release.regbot.configure(components=[*COMPONENTS, {"name": "Etcd", "namespaces": ["openshift-etcd"]}])
+    release.day(failing(text, count=4, test=test), passing("aws-sdn", 7), days=3)
+    assert [action["target"] for action in release.waiting("file")] == [component]
 
 
 def test_the_symptom_is_the_duplicate_even_if_it_came_first(release):
