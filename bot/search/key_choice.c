@@ -9,6 +9,7 @@
 
 /* Vectorscan's first stage looks at this many bytes at the end of a key, so those should be the rare ones. */
 #define TAIL 8
+#define HALF_TAIL 4
 
 /* Beyond this, length says little about how rare a key is. */
 #define TELLING_LENGTH 16
@@ -38,7 +39,7 @@ count_pieces (KeyChoice *choice, const char *literal)
 {
   for (gsize end = MIN_KEY, length = strlen (literal); end <= length; end++)
     {
-      ++*counter_of (choice, literal, end, TAIL / 2);
+      ++*counter_of (choice, literal, end, HALF_TAIL);
       ++*counter_of (choice, literal, end, TAIL);
     }
 }
@@ -71,8 +72,8 @@ static double
 key_cost (const KeyChoice *choice, const char *literal, gsize end)
 {
   double sharing = *counter_of (choice, literal, end, TAIL);
-  double halves = (double)*counter_of (choice, literal, end, TAIL / 2)
-                  * *counter_of (choice, literal, MAX (end - TAIL / 2, MIN_KEY), TAIL / 2);
+  double halves = (double)*counter_of (choice, literal, end, HALF_TAIL)
+                  * *counter_of (choice, literal, MAX (end - HALF_TAIL, MIN_KEY), HALF_TAIL);
   double shortness = (double)(1u << (TELLING_LENGTH - MIN (end, TELLING_LENGTH)));
   return sharing * sqrt (halves * shortness);
 }

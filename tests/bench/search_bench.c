@@ -11,6 +11,7 @@
 #define TEXT_SIZE 600e6
 #define JOBS 40
 #define RARE_RUNS 20
+#define MIN_REPEATS 3 /* the first may find the files uncached */
 #define REPEATS 9
 #define REPEAT_SECONDS 0.6
 #define RESOLUTION 0.001 /* of a difference between two processes, in seconds */
@@ -132,7 +133,7 @@ static double
 best_time (const char *const *argv, char **out_output)
 {
   double best = time_program (argv, out_output);
-  for (int i = 1; i < REPEATS && best * i < REPEAT_SECONDS; i++)
+  for (int i = 1; i < REPEATS && (i < MIN_REPEATS || best * i < REPEAT_SECONDS); i++)
     best = fmin (best, time_program (argv, NULL));
   return best;
 }

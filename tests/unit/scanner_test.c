@@ -74,26 +74,26 @@ test_flags (void)
   static const struct
   {
     const char *source;
-    PatternFlags flags;
     const char *line;
+    PatternFlags flags;
     PatternResult result;
   } cases[] = {
-    { "timed out", PATTERN_SMART_CASE, "Timed Out", PATTERN_MATCH },
-    { "Timed out", PATTERN_SMART_CASE, "timed out", PATTERN_NO_MATCH },
-    { "timed\\W\\S+", PATTERN_SMART_CASE, "TIMED OUT", PATTERN_MATCH },
-    { "\\p{Nd}\\x2Fs", PATTERN_SMART_CASE, "5/S", PATTERN_MATCH },
-    { "[A-C]x", PATTERN_SMART_CASE, "aX", PATTERN_NO_MATCH },
-    { "\xc3\xa9", PATTERN_SMART_CASE, "\xc3\x89", PATTERN_MATCH },
-    { "\xc3\x89", PATTERN_SMART_CASE, "\xc3\xa9", PATTERN_NO_MATCH },
-    { "^a.b$", PATTERN_REGEX,
+    { "timed out", "Timed Out", PATTERN_SMART_CASE, PATTERN_MATCH },
+    { "Timed out", "timed out", PATTERN_SMART_CASE, PATTERN_NO_MATCH },
+    { "timed\\W\\S+", "TIMED OUT", PATTERN_SMART_CASE, PATTERN_MATCH },
+    { "\\p{Nd}\\x2Fs", "5/S", PATTERN_SMART_CASE, PATTERN_MATCH },
+    { "[A-C]x", "aX", PATTERN_SMART_CASE, PATTERN_NO_MATCH },
+    { "\xc3\xa9", "\xc3\x89", PATTERN_SMART_CASE, PATTERN_MATCH },
+    { "\xc3\x89", "\xc3\xa9", PATTERN_SMART_CASE, PATTERN_NO_MATCH },
+    { "^a.b$",
       "a\xc3\xa9"
       "b",
-      PATTERN_MATCH },
-    { "timed out", PATTERN_REGEX, "\xff timed out", PATTERN_MATCH },
-    { "[sig-network] pods", PATTERN_LITERAL, "[sig-network] pods", PATTERN_MATCH },
-    { "[sig-network] pods", PATTERN_LITERAL, "host pods", PATTERN_NO_MATCH },
-    { "[sig-network] pods", PATTERN_REGEX, "host pods", PATTERN_MATCH },
-    { "C:\\E(", PATTERN_LITERAL | PATTERN_IGNORE_CASE, "c:\\e(", PATTERN_MATCH },
+      PATTERN_REGEX, PATTERN_MATCH },
+    { "timed out", "\xff timed out", PATTERN_REGEX, PATTERN_MATCH },
+    { "[sig-network] pods", "[sig-network] pods", PATTERN_LITERAL, PATTERN_MATCH },
+    { "[sig-network] pods", "host pods", PATTERN_LITERAL, PATTERN_NO_MATCH },
+    { "[sig-network] pods", "host pods", PATTERN_REGEX, PATTERN_MATCH },
+    { "C:\\E(", "c:\\e(", PATTERN_LITERAL | PATTERN_IGNORE_CASE, PATTERN_MATCH },
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
