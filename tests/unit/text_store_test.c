@@ -1,15 +1,26 @@
 #include "bot/ports/store_text.h"
 #include "db/db.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 #define RUN 1
 
+static char *folder;
+
+static void
+remove_database (void)
+{
+  g_autofree char *path = g_build_filename (folder, "regbot.db", NULL);
+  g_unlink (path);
+}
+
 static Store *
 open_store (void)
 {
+  remove_database ();
   g_autoptr (GError) error = NULL;
-  Store *store = store_open (g_get_user_state_dir (), &error);
+  Store *store = store_open (folder, &error);
   g_assert_no_error (error);
   db_script (
       store,
@@ -183,11 +194,16 @@ test_damage_is_reported (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/text-store/lines-keep-their-numbers", test_lines_keep_their_numbers);
   g_test_add_func ("/text-store/large-file", test_large_file);
   g_test_add_func ("/text-store/index-in-segments", test_index_in_segments);
   g_test_add_func ("/text-store/endless-line-is-cut", test_endless_line_is_cut);
   g_test_add_func ("/text-store/damage-is-reported", test_damage_is_reported);
-  return g_test_run ();
+
+  folder = g_dir_make_tmp (NULL, NULL);
+  int status = g_test_run ();
+  remove_database ();
+  g_rmdir (folder);
+  return status;
 }
