@@ -48,11 +48,14 @@ gboolean
 run_set_url (Run *run, const char *url)
 {
   if (url == NULL || !(g_str_has_prefix (url, "http://") || g_str_has_prefix (url, "https://"))
-      || strpbrk (url, " \t\r\n\"<>") != NULL || !g_uri_is_valid (url, G_URI_FLAGS_ENCODED, NULL))
+      || strpbrk (url, " \t\r\n\"<>") != NULL)
+    return FALSE;
+  g_autoptr (GUri) parsed = g_uri_parse (url, G_URI_FLAGS_ENCODED, NULL);
+  if (parsed == NULL)
     return FALSE;
 
   g_free (run->url);
-  run->url = g_strdup (url);
+  run->url = g_uri_to_string_partial (parsed, G_URI_HIDE_USERINFO);
   return TRUE;
 }
 

@@ -65,7 +65,8 @@ const char *run_variant (const Run *run, const char *key);
 /* In seconds; 0 when the start is not known. */
 gint64 run_duration (const Run *run);
 
-/* Pages link to it, so anything but a valid http or https URL is refused. @url may be NULL. */
+/* Pages and comments link to it, so anything but a valid http or https URL is refused, and a login in it is
+ * dropped. @url may be NULL. */
 gboolean run_set_url (Run *run, const char *url);
 
 void run_add_problem (Run *run, const char *format, ...) G_GNUC_PRINTF (2, 3);
