@@ -45,6 +45,20 @@ starts_like_junit (const RunFile *file)
          && strstr (start->str, "<testsuite") != NULL;
 }
 
+/* The last part of @path, unless another of @paths ends the same way. */
+static char *
+name_among (const char *path, char *const *paths)
+{
+  g_autofree char *name = g_path_get_basename (path);
+  for (; *paths != NULL; paths++)
+    {
+      g_autofree char *other = g_path_get_basename (*paths);
+      if (*paths != path && g_str_equal (other, name))
+        return g_strdup (path + strspn (path, "./"));
+    }
+  return g_steal_pointer (&name);
+}
+
 static GPtrArray *
 list_files (const Ingest *request, GError **error)
 {
@@ -52,7 +66,7 @@ list_files (const Ingest *request, GError **error)
   for (char *const *path = request->paths; *path != NULL; path++)
     {
       gboolean is_whole_run = request->paths[1] == NULL && g_file_test (*path, G_FILE_TEST_IS_DIR);
-      g_autofree char *name = is_whole_run ? g_strdup ("") : g_path_get_basename (*path);
+      g_autofree char *name = is_whole_run ? g_strdup ("") : name_among (*path, request->paths);
       if (!run_files_add_path (files, *path, name, error))
         return NULL;
     }
@@ -150,6 +164,9 @@ infer_result (const RunReading *reading, Run *run, GError **error)
 {
   if (reading->reports == 0 && !run->partial)
     return fail_with (error, ERROR_USAGE, "no JUnit report is among the files, so give the run's result");
+  /* Some runners write an empty report when the tests do not compile. */
+  if (run->tests == 0 && !run->partial)
+    return fail_with (error, ERROR_USAGE, "the reports hold no test that ran, so give the run's result");
   run->result = reading->has_hard_failure ? RUN_FAILURE : run->partial ? RUN_ERROR : RUN_SUCCESS;
   return TRUE;
 }

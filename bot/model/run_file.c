@@ -35,8 +35,10 @@ run_files_add (GPtrArray *files, const char *name, const char *location, gint64 
 static void
 add_entry (GPtrArray *files, const FTSENT *entry, const char *root, const char *root_name)
 {
+  /* A broken link is listed, so that a report behind it is missed aloud. */
   struct stat status = *entry->fts_statp;
-  if ((entry->fts_info == FTS_SL && stat (entry->fts_path, &status) != 0) || !S_ISREG (status.st_mode))
+  gboolean is_broken = S_ISLNK (status.st_mode) && stat (entry->fts_path, &status) != 0;
+  if (!is_broken && !S_ISREG (status.st_mode))
     return;
 
   const char *below = entry->fts_path + strlen (root);

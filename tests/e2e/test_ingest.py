@@ -77,6 +77,32 @@ def test_other_xml_beside_a_passing_report(regbot, name, content, result):
     assert ingest(regbot, "out", "--job", "unit")[0]["result"] == result
 
 
+def test_a_broken_link_to_a_report_never_reads_as_green(regbot):
+    regbot.write("unit/1/api.xml", junit(passes=["a"]))
+    (regbot.folder / "unit/1/test.xml").symlink_to("gone")
+    (run,) = ingest(regbot, "unit/1")
+    assert (run["result"], run["problems"]) == ("error", ["test.xml: No such file or directory"])
+
+
+def test_a_report_without_tests_gives_no_result(regbot):
+    regbot.write("unit/1/junit.xml", '<testsuites tests="0" failures="0"/>')
+    assert "no test that ran" in regbot.error("ingest", "unit/1", status=2)
+    assert ingest(regbot, "unit/1", "--result", "failure")[0]["result"] == "failure"
+
+
+def test_files_of_one_name_stay_apart(regbot):
+    for shard in "ab":
+        regbot.write(f"{shard}/build.log", f"shard {shard} broke\n")
+    ingest(regbot, "./a/build.log", "./b/build.log", "--job", "unit", "--result", "failure")
+    assert hits(regbot, "broke") == [("a/build.log", 1, "shard a broke"), ("b/build.log", 1, "shard b broke")]
+
+
+def test_a_login_in_the_url_is_not_stored(regbot):
+    regbot.write("unit/1/junit.xml", junit(passes=["a"]))
+    ingest(regbot, "unit/1", "--url", "https://ci:hunter2@ci.example.com:8443/job/a%2Fb/1?tab=log#end")
+    assert only_run(regbot)["url"] == "https://ci.example.com:8443/job/a%2Fb/1?tab=log#end"
+
+
 def test_a_refused_run_does_not_stop_the_others(regbot):
     regbot.write("unit/1/build.log", "no report\n")
     regbot.write("unit/2/junit.xml", junit(passes=["a"]))
