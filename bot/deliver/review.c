@@ -20,6 +20,8 @@ review_get (Bot *bot, gint64 id, GError **error)
 static gboolean
 refuse_state (const Action *action, const char *verb, GError **error)
 {
+  if (g_str_equal (action_state_name (action->state), verb))
+    return fail (error, "action %" G_GINT64_FORMAT " is already %s", action->id, verb);
   return fail (error, "action %" G_GINT64_FORMAT " is %s, so it cannot be %s", action->id,
                action_state_name (action->state), verb);
 }

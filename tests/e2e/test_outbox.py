@@ -52,6 +52,7 @@ def test_rejected_and_undone_actions_do_not_come_back(desk):
     desk.run(*plan)
     desk.regbot.run("actions", "reject", "--kind", "duplicate")
     desk.regbot.run("actions", "undo", 2)
+    assert "action 2 is already undone" in desk.regbot.error("actions", "undo", 2)
     desk.regbot.configure(actions={"duplicate": "auto"})
     desk.wait(days=30)
     assert desk.run(*plan)["writes"] == 0
