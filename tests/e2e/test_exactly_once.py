@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import Any
 
 import pytest
-from bugzilla import FAULTS_AFTER
 from desk import HELPERS, Desk, action, open_desk
 from program import Regbot
 
@@ -53,7 +52,7 @@ def sweep(regbot: Regbot, spoiled_pass: Callable[[Desk, int], bool]) -> int:
     raise AssertionError
 
 
-@pytest.mark.parametrize("fault", ["unavailable", "error-200", *(name for name in FAULTS_AFTER if name != "time-out")])
+@pytest.mark.parametrize("fault", ["unavailable", "error-200", "html", "cut"])
 def test_each_request_fails(regbot, fault):
     def spoiled_pass(desk: Desk, nth: int) -> bool:
         desk.tracker.fail_once(fault, lambda request: len(desk.tracker.requests) == nth)
@@ -62,10 +61,12 @@ def test_each_request_fails(regbot, fault):
     assert sweep(regbot, spoiled_pass) > 30
 
 
-def test_each_write_times_out_after_taking_effect(regbot):
+@pytest.mark.parametrize("fault", ["time-out", "hang-up", "gateway", "error-200-after"])
+def test_each_write_fails_after_taking_effect(regbot, fault):
+    """To a read, these faults are the same as those above."""
     def spoiled_pass(desk: Desk, nth: int) -> bool:
-        desk.regbot.configure(network={"attempts": 1, "timeout": "2s"})
-        desk.tracker.fail_once("time-out", lambda request: request.is_write and len(desk.tracker.writes) == nth)
+        desk.regbot.configure(network={"attempts": 1, "timeout": "2s" if fault == "time-out" else "30s"})
+        desk.tracker.fail_once(fault, lambda request: request.is_write and len(desk.tracker.writes) == nth)
         desk.run(*PLAN, ok=None)
         desk.regbot.configure(network={})
         return len(desk.tracker.writes) >= nth
