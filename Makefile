@@ -106,7 +106,7 @@ bench: $(BUILD)/regbot $(BENCHES) ## Measure speed and memory beside peers; T=NA
 FUZZ_SECONDS ?= 120
 FUZZ_BUILD := build/fuzzer-no-link-address-undefined
 fuzz: ## Run each libFuzzer target for FUZZ_SECONDS; T=NAME picks some
-	$(MAKE) CC=clang SANITIZE=fuzzer-no-link,address,undefined LDFLAGS=-fsanitize=fuzzer \
+	$(MAKE) CC=clang SANITIZE=fuzzer-no-link,address,undefined LDFLAGS=-fsanitize=fuzzer CPPFLAGS=-Wno-unused-variable \
 	  $(patsubst %.c,$(FUZZ_BUILD)/%.run,$(call find,tests/fuzz,*$(T)*_fuzz.c))
 
 %_fuzz.run: %_fuzz always
