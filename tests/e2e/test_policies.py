@@ -271,7 +271,8 @@ def test_the_blocker_queue_goes_by_stage_and_age(release):
     young = release.file(VOLUME, keywords=["UpgradeBlocker", "Upgrades"])
     release.tracker.update(old, depends_on={"add": [dependency]})
     release.day()
-    assert [(row["bug"], row["stage"], row["age"], row["open_dependencies"]) for row in release.regbot.json("blockers")] == [
+    queue = release.regbot.json("blockers")
+    assert [(row["bug"], row["stage"], row["age"], row["open_dependencies"]) for row in queue] == [
         (old, "suspected", 3 * DAY, [dependency]), (young, "suspected", DAY, []), (asked, "requested", DAY, [])]
 
 

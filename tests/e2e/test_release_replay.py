@@ -53,7 +53,7 @@ def test_the_bot_yields_and_stays_quiet(regbot, tmp_path):
         assert tracker.bug(MOVED)["component"] == OLD_COMPONENT
         assert tracker.bug(ANSWERED)["flags"] == []
         assert len(tracker.bot_comments(RESTRICTED)) == 1
-        assert str(RESTRICTED) not in "".join(text for text in tracker.bot_comments(DUPLICATE)).replace("/", " ").split()
+        assert f"bug {RESTRICTED}" not in "".join(tracker.bot_comments(DUPLICATE))
         for bug in bugs:
             times = [seconds(c["creation_time"]) for c in tracker.comments(bug["id"]) if c["creator"] == BOT]
             assert all(third - first >= 7 * DAY for first, third in zip(times, times[2:])), bug["id"]

@@ -69,7 +69,8 @@ def test_a_closed_bug_is_fixed_and_a_restricted_one_never_shows(regbot):
     bucket = Bucket(regbot)
     week_of_runs(bucket, 1, STEADY, 3, 3)
     week_of_runs(bucket, 0, UPGRADE, 3, 3, VOLUME)
-    import_bugs(regbot, (QUORUM, {"status": "CLOSED", "resolution": "ERRATA", "last_change_time": "2020-09-09T00:00:00Z"}),
+    import_bugs(regbot,
+                (QUORUM, {"status": "CLOSED", "resolution": "ERRATA", "last_change_time": "2020-09-09T00:00:00Z"}),
                 (VOLUME, {"summary": "embargoed", "groups": ["security"], "keywords": ["UpgradeBlocker"]}))
     regbot.run("sync")
     assert [bug["bug"] for bug in regbot.json("report")["fixed"]] == [1]
@@ -133,7 +134,8 @@ def test_each_week_is_mailed_once_on_time_and_after_downtime(regbot, mail):
     assert mail.recipients[:2] == ["a@example.com", "b@example.com"] and mail.logins[0] == ["bot", "hunter2"]
     message = mail.messages[0]
     assert "CI report for 2020-W36" in message.get_body(["plain"]).get_content()
-    assert [part.get_filename() for part in message.iter_attachments()] == ["regbot-2020-W36.html", "regbot-2020-W36.csv"]
+    attached = [part.get_filename() for part in message.iter_attachments()]
+    assert attached == ["regbot-2020-W36.html", "regbot-2020-W36.csv"]
 
 
 def test_two_processes_mail_once(regbot, mail):

@@ -8,6 +8,8 @@ import threading
 from email.message import EmailMessage
 from typing import Any
 
+REPLIES = {"EHLO": "250-hello\r\n250 AUTH PLAIN", "AUTH": "235 welcome", "QUIT": "221 bye"}
+
 
 class Conversation(socketserver.StreamRequestHandler):
     server: "MailServer"
@@ -28,7 +30,7 @@ class Conversation(socketserver.StreamRequestHandler):
                 self.say("354 go on")
                 text = b"".join(iter(self.rfile.readline, b".\r\n"))
                 self.server.messages.append(email.message_from_bytes(text, policy=email.policy.default))
-            self.say({"EHLO": "250-hello\r\n250 AUTH PLAIN", "AUTH": "235 welcome", "QUIT": "221 bye"}.get(verb, "250 ok"))
+            self.say(REPLIES.get(verb, "250 ok"))
 
 
 class MailServer(socketserver.ThreadingTCPServer):
