@@ -52,8 +52,11 @@ points_merge (json_object *series, gsize first, gsize end)
   json_put_int (bar, "matched", matched);
   json_put_real (bar, "rate", runs > 0 ? (double)matched / (double)runs : 0);
   json_put_bool (bar, "has_fix", has_fix);
-  json_put_string (bar, "time", json_get_string (json_at (series, first), "time"));
-  json_put_string (bar, "payload", json_get_string (json_at (series, first), "payload"));
+  const char *time = json_get_string (json_at (series, first), "time");
+  const char *name = json_get_string (json_at (series, first), "payload");
+  json_put_string (bar, "time", time);
+  json_put_string (bar, "payload", name);
+  json_put_bool (bar, "is_day", time != NULL && g_str_has_prefix (time, name));
   json_put_string (bar, "last_payload",
                    end - first > 1 ? json_get_string (json_at (series, end - 1), "payload") : NULL);
   return bar;
@@ -96,6 +99,8 @@ chart_of_series (json_object *series)
     {
       json_object *bar = points_merge (series, i * each, MIN ((i + 1) * each, points));
       put_bar (bar, i, count, json_get_real (bar, "rate"));
+      json_put_real (bar, "slot_x", FULL * (double)i / (double)count);
+      json_put_real (bar, "slot_width", FULL / (double)count);
       json_append (bars, bar);
       if (i % ((count + TICKS - 1) / TICKS) == 0)
         json_append (ticks, json_object_get (bar));

@@ -5,10 +5,12 @@
 #include "bot/util/json.h"
 
 /* From assessment_series_to_json (), or NULL for an empty one:
- * { bars: [{x, y, width, height, runs, matched, rate, payload, last_payload, time, has_fix}],
+ * { bars: [{x, y, width, height, slot_x, slot_width, runs, matched, rate, payload,
+ *            last_payload, time, has_fix, is_day}],
  *   onset: {x, width, late} or null, fix: {x, payload, late} or null, ticks: some of the bars }
  * In a long series a bar stands for several payloads, up to `last_payload`. A mark is `late` in the right
- * half, where its label has to go on its left. */
+ * half, where its label has to go on its left. Runs with no payload are grouped under their date: `is_day`.
+ */
 json_object *chart_of_series (json_object *series);
 
 /* Adds {x, y, width, height} to each of @rows, as bars of their member @key; the largest value of the member

@@ -37,6 +37,40 @@ subject_read (const Visit *visit, Subject *out_subject, GError **error)
   return TRUE;
 }
 
+/* The statement has its questions at the margin and their answers indented: [{text, heading, quoted}]. */
+static json_object *
+outline_new (const char *statement)
+{
+  json_object *outline = json_object_new_array ();
+  g_auto (GStrv) lines = g_strsplit (statement, "\n", -1);
+  for (char **line = lines; *line != NULL; line++)
+    {
+      const char *text = *line + strspn (*line, " ");
+      if (*text == '\0')
+        continue;
+      gboolean quoted = g_str_has_prefix (text, "> ");
+      json_object *entry = json_append_object (outline);
+      json_put_string (entry, "text", quoted ? text + strlen ("> ") : text);
+      json_put_bool (entry, "heading", text == *line);
+      json_put_bool (entry, "quoted", quoted);
+    }
+  return outline;
+}
+
+static json_object *
+release_tabs_new (const Assessment *assessment)
+{
+  json_object *tabs = json_object_new_array ();
+  for (char **release = assessment->releases; *release != NULL; release++)
+    if (**release != '\0')
+      {
+        json_object *tab = json_append_object (tabs);
+        json_put_string (tab, "name", *release);
+        json_put_bool (tab, "current", g_str_equal (*release, assessment->release));
+      }
+  return tabs;
+}
+
 /* One assessment serves the whole page, where `bug` and `impact` would each make their own. */
 static gboolean
 put_measurements (const Visit *visit, GError **error)
@@ -53,7 +87,8 @@ put_measurements (const Visit *visit, GError **error)
     return FALSE;
 
   g_autoptr (json_object) series = assessment_series_to_json (assessment);
-  json_put_string (facts, "statement", statement);
+  json_put (facts, "statement", outline_new (statement));
+  json_put (facts, "release_tabs", release_tabs_new (assessment));
   json_put (facts, "chart", chart_of_series (series));
   json_put (facts, "grid", assessment_grid_to_json (assessment));
   json_put (facts, "trail", assessment->trail != NULL ? fix_trail_to_json (assessment->trail) : NULL);

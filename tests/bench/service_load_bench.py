@@ -72,7 +72,7 @@ def load_round(service: Service, label: str, bug: int, is_over: Callable[[], boo
     """Print one round's figures, and say whether they meet the target."""
     questions = ["status", f"bug {bug}", f"impact {bug}", "clusters", "match connection refused by the server",
                  "search no route to host", "help"]
-    paths = ["/api/v1/status", f"/api/v1/bug?bug={bug}", "/api/v1/clusters", "/metrics", "/readyz"]
+    paths = ["/", f"/bug/{bug}", "/api/v1/status", f"/api/v1/bug?bug={bug}", "/api/v1/clusters", "/metrics", "/readyz"]
     loads = {"chat": start_wrk(service, "chat", CHAT_CONNECTIONS, [chat_request(service.chat, q) for q in questions]),
              "web": start_wrk(service, "web", WEB_CONNECTIONS, [f'wrk.format("GET", "{path}")' for path in paths])}
     started, changes = time.monotonic(), []

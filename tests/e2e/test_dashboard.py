@@ -1,0 +1,267 @@
+"""The dashboard, on a release in which every text that people or CI can write is hostile."""
+
+import csv
+import html
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from urllib.parse import quote, urljoin, urlsplit
+
+import pytest
+
+from browser import Browser
+from chat import Chat
+from measured_release import CAUSE, START, Release, tag
+from program import Regbot
+from prow_runs import DAY, HOUR, iso
+from service import Service
+from stored import rows
+
+HOSTILE = "=cmd() <script>alert(1)</script> <!channel> \"'></pre></title></svg><img src=x onerror=alert(2)> {{site}}"
+TEST = f"{HOSTILE} upgrades"
+UNFILED = "panic: ledger <script>alert(1)</script> <!channel> overflowed while summing quotas of suspended tenants"
+SECRET_FAULT = "error: token issuer accepted a certificate signed by an unknown authority"
+SECRET_BUG, SECRET_WORD = 7654321, "embargoed"
+PHONE = 360
+
+
+@contextmanager
+def serving(regbot: Regbot) -> Iterator[Service]:
+    regbot.configure(http={"listen": "127.0.0.1:0"})
+    with Chat() as chat, Service(regbot, chat) as service:
+        yield service
+
+
+def words(page: str) -> str:
+    return " ".join(html.unescape(re.sub(r"<style>.*?</style>|<[^>]*>", " ", page, flags=re.S)).split())
+
+
+def read(service: Service, path: str, status: int = 200) -> str:
+    reply = service.request(path)
+    assert reply.status == status, f"{path}: {words(reply.text)}"
+    return words(reply.text)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """Bug 1 begins on day 4 on GCP, and its fix of day 8 does not work."""
+    regbot = Regbot(tmp_path_factory.mktemp("dashboard"))
+    release = Release(regbot, changes={4: f"Flush the route table {HOSTILE}", 8: f"Bug 1: {HOSTILE}"})
+    for day in release.days:
+        release.runs(day, 4, {TEST: f"{HOSTILE}\n{CAUSE}"} if day >= 4 else None)
+        release.runs(day, 4, job="aws-upgrade")
+        release.runs(day, 2, {"the ledger balances": UNFILED} if day >= 6 else None, job="azure")
+    release.bucket.run("=cmd()", payload=tag(10))
+    regbot.configure(policy={"file_component": "Ledger"})
+    release.runs(10, 3, {"tokens are checked": SECRET_FAULT}, job="metal")
+    release.runs(11, 1, {TEST: f"{HOSTILE}\n{CAUSE}"}, build="77",
+                 journal="Sep 12 03:15:00 node kubelet[1]: error: mounting <script>alert(4)</script> was refused\n")
+    release.bug(summary=HOSTILE, component=HOSTILE, keywords=["UpgradeBlocker"], depends_on=[SECRET_BUG])
+    release.bug(SECRET_BUG, summary=SECRET_WORD, groups=["security"], keywords=["UpgradeBlocker"],
+                comments=[{"text": f"{SECRET_WORD}\n```\n{SECRET_FAULT}\n```"}])
+    release.sync()
+    with closing(sqlite3.connect(regbot.folder / "state" / "regbot.db")) as database, database:
+        database.execute("UPDATE runs SET url = 'javascript:alert(3)' WHERE build = '77'")  # no reader lets it in
+    with serving(regbot) as service:
+        yield service
+
+
+@pytest.fixture(scope="module")
+def pages(site):
+    """Everything that links lead to from the overview, by path."""
+    found, waiting = {}, ["/", "/search?q=error|script|" + SECRET_WORD[:5]]
+    while waiting:
+        if (path := waiting.pop()) not in found:
+            reply = site.request(path)
+            assert reply.status == 200, f"{path}: {words(reply.text)}"
+            found[path] = reply.text
+            links = map(html.unescape, re.findall(r' href="([/?][^"#]*)"', reply.text))
+            waiting += [urljoin(path, link) for link in links]
+    return found
+
+
+def cluster_of(site: Service) -> str:
+    [cluster] = [cluster["id"] for cluster in site.regbot.json("clusters") if "ledger" in cluster["title"]]
+    return cluster
+
+
+def test_links_lead_to_every_kind_of_page_and_each_shows_its_sources(pages):
+    assert {urlsplit(path).path.split("/")[1] for path in pages} == {
+        "", "bugs", "bug", "clusters", "cluster", "blockers", "jobs", "runs", "run", "payloads", "payload", "search",
+        "actions", "action", "reports"}
+    for path, page in pages.items():
+        assert "/report." in path or "prow: read 2020-09-13 00:00" in page, path
+
+
+def test_restricted_bugs_never_show(site, pages):
+    assert SECRET_BUG in [bug["bug"] for bug in site.regbot.json("bugs")]
+    for path, page in pages.items():
+        assert str(SECRET_BUG) not in page and SECRET_WORD not in page, path
+    for suffix in ["", "/runs", "/suspects"]:
+        assert (read(site, f"/bug/{SECRET_BUG}{suffix}", 404).replace(str(SECRET_BUG), "5")
+                == read(site, f"/bug/5{suffix}", 404))
+    assert site.request(f"/find?q={SECRET_BUG}").headers["Location"].startswith("/search?")
+
+
+def test_hostile_text_stays_text_in_a_browser(site, tmp_path):
+    action = next(action["id"] for action in site.regbot.json("actions") if action["bug"] == 1)
+    hostile = ["/", "/bugs", "/bug/1", "/bug/1/suspects", "/blockers", "/clusters", f"/cluster/{cluster_of(site)}",
+               f"/cluster/{cluster_of(site)}/runs", "/run/77", f"/payload/{tag(4)}", "/search?q=" + quote("<script>"),
+               "/actions?list=queued", f"/action/{action}", "/reports/2020-W37", "/reports/2020-W37/report.html",
+               "/" + quote(HOSTILE)]
+    with Browser(tmp_path) as browser:
+        for path in [*hostile, "/jobs", "/runs?job=" + quote(HOSTILE), "/payloads", "/reports"]:
+            browser.open(site.address() + path, PHONE)
+            if path in hostile:
+                text = browser.evaluate("document.body.innerText")
+                assert re.search(r"<script>alert\(.+\)</script> <!channel>", text), path
+            assert browser.evaluate("document.querySelectorAll('script, img, [onerror]').length") == 0, path
+            assert browser.evaluate("[...document.links].every(link => link.protocol.startsWith('http'))"), path
+            assert browser.evaluate("document.documentElement.scrollWidth") <= PHONE, path
+            requested = [event["request"]["url"] for event in browser.reported("Network.requestWillBeSent")]
+            assert len([url for url in requested if not url.startswith("data:")]) == 1, requested
+            complaints = [event["entry"] for event in browser.reported("Log.entryAdded")]
+            assert [entry for entry in complaints if entry["source"] != "network"] == [], path
+
+        backgrounds = set()
+        for scheme in ["light", "dark"]:
+            browser.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
+            backgrounds.add(browser.evaluate("getComputedStyle(document.body).backgroundColor"))
+        assert len(backgrounds) == 2
+
+
+def test_the_overview_says_what_needs_a_person(site):
+    _, blockers, fixes, unfiled, bugs = re.split(
+        "Upgrade blockers|Fixes that did not work|Failures with no bug|Bugs by runs lost", read(site, "/"))
+    assert f"File a bug for cluster {cluster_of(site)}" in read(site, "/")
+    assert f"1 {HOSTILE}" in blockers and "suspected" in blockers
+    assert f"1 {HOSTILE}" in fixes
+    assert cluster_of(site) in unfiled and "12 runs" in unfiled
+    assert "2020-09-12: 5 runs 29 Runs by day" in bugs
+
+
+def test_a_bugs_page_marks_onset_and_fix(site):
+    page = site.request("/bug/1").text
+    assert re.search(r'class="onset" x="([\d.]+)%"', page)[1] == f"{100 * 4 / 12:.2f}"
+    assert re.search(r'class="fix" x1="([\d.]+)%"', page)[1] == f"{100 * 8 / 12:.2f}"
+    for fact in [f"{tag(3)}: 0 of 4 runs", f"{tag(4)}: 4 of 4 runs", "platform gcp", "It did not work",
+                 "acme/routes#104", "Who is impacted?", CAUSE]:
+        assert fact in words(page)
+
+
+def test_a_long_series_shares_bars_and_loses_no_run(regbot):
+    release = Release(regbot, days=1)
+    for minute in range(250):
+        release.runs(0, 1, {"a": CAUSE}, payload=f"4.6.0-0.ci-2020-09-01-{minute // 60:02}{minute % 60:02}00",
+                     finished=START + 6 * HOUR, log=None)
+    release.bug()
+    release.sync()
+    with serving(regbot) as service:
+        bars = re.findall(r": (\d+) of \d+ runs?</title>", service.request("/bug/1").text)
+        assert len(bars) <= 120 and sum(map(int, bars)) == 250
+        assert "These are the latest 200." in read(service, "/runs")
+
+
+def test_runs_with_no_payload_are_charted_by_day_in_each_release(regbot):
+    release = Release(regbot, days=2)
+    release.runs(0, 2, {"a": CAUSE}, payload=None)
+    release.runs(1, 1, {"a": CAUSE}, payload=None, release="4.7")
+    release.bug()
+    release.sync()
+    with serving(regbot) as service:
+        page = service.request("/bug/1").text
+        assert "2020-09-01: 2 of 2 runs" in page and "/payload/" not in page and 'href="?release=4.7">' in page
+        assert "2020-09-02: 1 of 1 run" in read(service, "/bug/1?release=4.7")
+
+
+def test_a_runs_timeline_places_its_lines(site):
+    assert re.search(r"Started .* \+15m (bug 1 )?\S+/journal:1 .*<script>.* Finished: failure", read(site, "/run/77"))
+    assert 'cx="25%"' in site.request("/run/77").text
+
+
+def test_previews_are_the_exact_comments(site):
+    shown = [action for action in site.regbot.json("actions") if action["bug"] != SECRET_BUG]
+    queue = "".join(site.request(f"/actions?list={name}").text for name in ["decide", "queued"])
+    previews = sorted(map(html.unescape, re.findall("<pre>(.*?)</pre>", queue, re.S)))
+    comments = sorted(site.regbot.json("actions", "show", action["id"])["comment"] for action in shown)
+    assert len(previews) > 3 and previews == comments
+    newest = max(action["id"] for action in shown if action["state"] == "planned")
+    assert f'"/action/{newest}"' in queue
+    assert f'"/action/{newest}"' not in site.request(f"/actions?list=queued&before={newest}").text
+
+
+def test_reports_download_as_the_command_writes_them(site):
+    for extension, name in [("md", "markdown"), ("csv", "csv")]:
+        assert (site.request(f"/reports/2020-W37/report.{extension}").text
+                == site.regbot.json("report", "--week", "2020-W37", "--format", name)["document"])
+    cells = [cell for row in csv.reader(site.request("/reports/2020-W37/report.csv").text.splitlines()) for cell in row]
+    assert any("=cmd()" in cell for cell in cells) and not any(cell.startswith("=") for cell in cells)
+    assert site.get("/reports/2020-W37/report.json")["week"] == "2020-W37"
+
+
+def test_the_box_leads_to_what_was_typed(site):
+    for typed, location in [(" #1 ", "/bug/1"), (cluster_of(site), f"/cluster/{cluster_of(site)}"),
+                            (tag(2), f"/payload/{tag(2)}"), ("77", "/run/periodic-4.6-e2e-gcp-upgrade/77"),
+                            ("a (b\r\nc", "/search?literal=on&q=a%20%28b%0D%0Ac"), ("", "/search")]:
+        reply = site.request("/find?q=" + quote(typed))
+        assert (reply.status, reply.headers["Location"]) == (303, location)
+
+
+@pytest.mark.parametrize("path, status, message", [
+    ("/nothing", 404, "no page /nothing"), ("/bug/", 404, "unknown"), ("/bug/x", 404, "bug x is unknown"),
+    ("/bug/1?release=9", 404, 'release "9"'), ("/cluster/c0", 404, "no cluster"), ("/run/a/b", 404, "a/b"),
+    ("/payload/none", 404, "none"), ("/action/999", 404, "no action 999"), ("/action/x", 400, "whole number"),
+    ("/actions?list=x", 400, "decide, queued"), ("/actions?before=-1", 400, "number"), ("/bugs?days=x", 400, "0 to"),
+    ("/runs?result=x", 400, "x"), ("/search?q=(", 400, "Plain text"), ("/reports/soon", 400, "soon")])
+def test_a_bad_address_gets_a_page_that_says_why(site, path, status, message):
+    assert message in read(site, path, status)
+
+
+def test_an_empty_site_warns_loudly_of_a_stale_source_and_a_pause(regbot):
+    regbot.configure(ci=[{"name": "prow", "type": "prow", "url": "missing"}])
+    regbot.run("pause")
+    with serving(regbot) as service:
+        for path in ["/", "/bugs", "/clusters", "/blockers", "/actions", "/payloads", "/jobs", "/runs", "/reports",
+                     "/reports/2020-W39", "/search?q=x"]:
+            assert "prow (ci) is stale: never read" in (page := read(service, path)) and "Writes are paused" in page
+            assert service.request(path).text.count('role="alert"') == 2
+
+
+def test_a_sites_broken_template_is_named(regbot):
+    regbot.write("own/web/bugs.mustache", "{{#open}}")
+    regbot.configure(templates_dir="own")
+    with serving(regbot) as service:
+        assert "web/bugs.mustache" in read(service, "/bugs", 500)
+
+
+def test_daily_tallies_follow_unlinking_retention_and_the_clock(regbot):
+    def check() -> int:
+        assert rows(regbot, "SELECT * FROM subject_days ORDER BY 1, 2, 3") == rows(
+            regbot, "SELECT finished / 86400 AS day, bug, cluster, count (*) AS runs"
+                    " FROM subject_runs JOIN runs ON id = run GROUP BY 1, 2, 3 ORDER BY 1, 2, 3")
+        assert rows(regbot, "SELECT * FROM run_days WHERE runs OR failed ORDER BY 1") == rows(
+            regbot, "SELECT finished / 86400 AS day, count (*) AS runs, sum (result <> 'success') AS failed"
+                    " FROM runs WHERE result <> 'aborted' GROUP BY 1 ORDER BY 1")
+        return len(rows(regbot, "SELECT * FROM subject_days"))
+
+    release = Release(regbot, days=4)
+    for day in release.days:
+        release.runs(day, 2, {"a": CAUSE})
+        release.runs(day, 1, result="aborted")
+        release.runs(day, 1, {"a": CAUSE}, finished=START + day * DAY + 20 * HOUR)
+        release.runs(day, 1, {"b": UNFILED})
+    release.bug()
+    release.sync()
+    assert check() == 8
+
+    end, regbot.now = regbot.now, iso(START + 3 * DAY + 12 * HOUR)
+    with serving(regbot) as service:
+        assert "2020-09-04: 2 runs 11 Runs by day 15 failed of 15" in read(service, "/")
+
+    regbot.now = end
+    regbot.configure(retention="2d")
+    regbot.run("sync")
+    assert check() == 4
+    regbot.run("unlink", 1, next(run["id"] for run in regbot.json("runs") if run["bugs"]))
+    assert check() > 0 and regbot.json("bugs") == []
