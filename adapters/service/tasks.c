@@ -1,6 +1,5 @@
 #include "adapters/service/tasks.h"
 #include "bot/announce/news.h"
-#include "bot/collect/backfill.h"
 #include "bot/collect/payloads.h"
 #include "bot/collect/runs.h"
 #include "bot/report/schedule.h"
@@ -54,18 +53,9 @@ match (G_GNUC_UNUSED const Task *task, Bot *bot, json_object *summary, GError **
 static gboolean
 decide (Bot *bot, json_object *summary, GError **error)
 {
-  gboolean settled = FALSE;
-  if (!history_is_settled (bot, &settled, error))
-    return FALSE;
-  if (!settled)
-    {
-      json_put_bool (summary, "waiting_for_backfill", TRUE);
-      return TRUE;
-    }
-
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&links_lock);
   g_autoptr (json_object) late = json_object_new_object ();
-  return links_update (bot, late, error) && (decide_actions (bot, summary, error));
+  return links_update (bot, late, error) && decide_actions (bot, summary, error);
 }
 
 static gboolean

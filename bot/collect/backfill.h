@@ -1,4 +1,4 @@
-/* Half of a first backfill gives wrong onsets and rates, so the service draws no conclusions from it. */
+/* Half of a first backfill gives wrong onsets and rates, so regbot draws no conclusions from it. */
 #pragma once
 
 #include "bot/bot.h"

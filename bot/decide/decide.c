@@ -1,4 +1,5 @@
 /* The stage that puts each subject on the agenda before the policies, and their plan into the outbox. */
+#include "bot/collect/backfill.h"
 #include "bot/collect/freshness.h"
 #include "bot/commands/command.h"
 #include "bot/decide/agenda.h"
@@ -10,9 +11,14 @@
 
 #define WAITING_SINCE_KEY "decide.waiting_since"
 
-static const Policy bug_policies[] = {
-  policy_fix,   policy_duplicate, policy_sightings,     policy_two_faults,
-  policy_quiet, policy_reassign,  policy_questionnaire, policy_keywords,
+static const struct
+{
+  Policy apply;
+  gboolean needs_payloads; /* it goes by suspects, or by whether there is a fix */
+} bug_policies[] = {
+  { policy_fix, TRUE },           { policy_duplicate, TRUE }, { policy_sightings, FALSE },
+  { policy_two_faults, FALSE },   { policy_quiet, TRUE },     { policy_reassign, TRUE },
+  { policy_questionnaire, TRUE }, { policy_keywords, FALSE },
 };
 
 /* regbot does not learn from its own text, so a bug that it filed gets its cluster by a link. Only once, so
@@ -38,7 +44,7 @@ filed_bug_link (Dossier *dossier, const Action *filing, GError **error)
 }
 
 static gboolean
-policies_apply (Dossier *dossier, GError **error)
+policies_apply (Dossier *dossier, gboolean awaits_payloads, GError **error)
 {
   if (dossier->cluster != NULL)
     {
@@ -46,22 +52,25 @@ policies_apply (Dossier *dossier, GError **error)
       if (filing != NULL && filing->state == ACTION_DONE)
         return filed_bug_link (dossier, filing, error);
       /* One that was merged lives on under another id. */
-      return !g_str_equal (dossier->cluster->id, dossier->subject.cluster) || policy_file (dossier, error);
+      return !g_str_equal (dossier->cluster->id, dossier->subject.cluster) || awaits_payloads
+             || policy_file (dossier, error);
     }
 
   for (gsize i = 0; i < G_N_ELEMENTS (bug_policies) && !dossier->bug->restricted; i++)
-    if (!bug_policies[i](dossier, error))
+    if (!(awaits_payloads && bug_policies[i].needs_payloads) && !bug_policies[i].apply (dossier, error))
       return FALSE;
   return TRUE;
 }
 
 static gboolean
-subject_decide (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, GError **error)
+subject_decide (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, gboolean awaits_payloads,
+                GError **error)
 {
   g_autoptr (GError) problem = NULL;
   g_autoptr (Dossier) dossier = dossier_load (bot, assessor, owners, subject, &problem);
   if (dossier != NULL)
-    return policies_apply (dossier, error) && outbox_replan (bot, &subject, dossier->plan, error);
+    return policies_apply (dossier, awaits_payloads, error)
+           && outbox_replan (bot, &subject, dossier->plan, error);
 
   g_autoptr (GPtrArray) nothing = g_ptr_array_new ();
   if (error_is (problem, ERROR_NOT_FOUND))
@@ -70,10 +79,10 @@ subject_decide (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, G
   return FALSE;
 }
 
-/* Halfway through a first backfill, or without the payloads, a conclusion would soon need correcting. So it
- * waits for every source's first success, though not for ever on one that keeps failing. */
+/* Without the payloads, some conclusions would soon need correcting. So those wait for each payload source's
+ * first success, though not for ever on one that keeps failing. */
 static gboolean
-sources_are_ready (Bot *bot, json_object *summary, gboolean *out_ready, GError **error)
+payloads_await (Bot *bot, json_object *summary, gboolean *out_awaited, GError **error)
 {
   g_autoptr (json_object) sources = sources_freshness (bot, error);
   gint64 since = 0;
@@ -84,22 +93,23 @@ sources_are_ready (Bot *bot, json_object *summary, gboolean *out_ready, GError *
   gboolean patient = since == 0 || bot->now - since < bot->config->stale_after;
   JSON_FOREACH (source, sources)
     if (patient && json_get (source, "last_success") == NULL
-        && !g_str_equal (json_get_string (source, "kind"), SOURCE_TRACKER))
+        && g_str_equal (json_get_string (source, "kind"), SOURCE_PAYLOADS))
       json_append_string (awaited, json_get_string (source, "name"));
-  *out_ready = json_length (awaited) == 0;
-  return *out_ready || since != 0 || store_number_set (bot->store, WAITING_SINCE_KEY, bot->now, error);
+  *out_awaited = json_length (awaited) > 0;
+  return !*out_awaited || since != 0 || store_number_set (bot->store, WAITING_SINCE_KEY, bot->now, error);
 }
 
 gboolean
 decide_actions (Bot *bot, json_object *summary, GError **error)
 {
-  gboolean ready = FALSE;
-  if (!sources_are_ready (bot, summary, &ready, error))
+  gboolean settled = FALSE, awaits_payloads = FALSE;
+  if (!history_is_settled (bot, &settled, error) || !payloads_await (bot, summary, &awaits_payloads, error))
     return FALSE;
-  if (!ready)
+  json_put_bool (summary, "waiting_for_backfill", !settled);
+  if (!settled)
     return TRUE;
 
-  g_autoptr (Agenda) agenda = agenda_load (bot, error);
+  g_autoptr (Agenda) agenda = agenda_load (bot, awaits_payloads, error);
   g_autoptr (Owners) owners = agenda ? owners_load (bot, error) : NULL;
   if (owners == NULL)
     return FALSE;
@@ -110,7 +120,8 @@ decide_actions (Bot *bot, json_object *summary, GError **error)
     {
       bot_progress (bot, "deciding", i, agenda->subjects->len);
       if (g_cancellable_set_error_if_cancelled (bot->cancellable, error)
-          || !subject_decide (bot, assessor, owners, g_array_index (agenda->subjects, Subject, i), error))
+          || !subject_decide (bot, assessor, owners, g_array_index (agenda->subjects, Subject, i),
+                              awaits_payloads, error))
         return FALSE;
     }
   return agenda_finish (bot, agenda, error);

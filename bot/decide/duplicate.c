@@ -74,7 +74,7 @@ duplicate_plan (Dossier *dossier, const Contender *own, const Contender *origina
 
   const char *blocker = dossier->bot->config->tracker.keywords.blocker;
   action->edit.dupe_of = original->bug->id;
-  action->mentions = g_array_append_val (g_array_new (FALSE, FALSE, sizeof (BugId)), original->bug->id);
+  g_array_append_val (action->mentions, original->bug->id);
   action->needs_approval = (bug_has_keyword (own->bug, blocker) && !bug_has_keyword (original->bug, blocker))
                            || count_rate (dossier->assessment->findings.rate) > MAX_RATE_FOR_AUTO;
   return TRUE;

@@ -76,7 +76,7 @@ filing_plan (Dossier *dossier, const char *component, GError **error)
   action->edit.summary = text_shorten (dossier->cluster->title, MAX_SUMMARY);
   action->edit.version = g_strdup (dossier->assessment->release);
   action->facts = g_steal_pointer (&told);
-  action->mentions = g_steal_pointer (&mentions);
+  g_array_append_vals (action->mentions, mentions->data, mentions->len);
   action->needs_approval = near_miss;
   return action;
 }

@@ -69,7 +69,8 @@ policy_two_faults (Dossier *dossier, GError **error)
     return TRUE;
   Side first = side_find (dossier->links, NULL);
   Side second = side_find (dossier->links, first.signature);
-  if (second.runs < MIN_RUNS || read_alike (first.signature, second.signature))
+  if (first.example == NULL || second.example == NULL || second.runs < MIN_RUNS
+      || read_alike (first.signature, second.signature))
     return TRUE;
 
   int both = 0;

@@ -55,20 +55,25 @@ GArray *assessment_sightings (const Assessment *assessment, const Selection *sel
 /* Below, COUNT is {runs, matched, rate, low, high}, and RUN is run_to_json().
  *
  * { bug, cluster, release, releases: [name], first_seen, last_seen,
- *   total: COUNT,                          every run of the release
+ *   total: COUNT,                     every run of the release
  *   scope: {variant: [value]}, scope_list: [{variant, values}],
- *   confounded: [{variant, values, instead_of}], would select the same runs as a part of the scope
- *   rate: COUNT + {from, to, by_day, since, until, masked},   in scope, from the onset until a fix that
- * worked; masked: runs among them that could not have shown the fault outside: COUNT, out of scope, on the
- * same payloads unaffected: [COUNT + {variant, value}], untested: [{variant: value}], untested_list: [{runs,
- * variants: [{variant, value}]}], onset: {earliest, latest, likeliest, last_good, exact, by_day, since,
- * before: COUNT} or null, ended: the payload from which it is rare or gone, or null, regression:
- * yes|no|unknown, comparison: COUNT + {reason, release, runs_needed},      with the previous release fix:
- * {state, payload, before: COUNT, after: COUNT, from_unfixed: COUNT, runs_needed, returned, reverted,
- *         needs_fix_in_source, late_failures, unplaced, examples: [RUN]},   examples failed on payloads with
- * the fix trend: {direction: steady|rise|fall, recent: COUNT, earlier: COUNT}, jobs: [COUNT + {job}], those
- * with a match, the most first; every run of the release examples: [RUN] }                      up to three,
- * the latest, from different jobs where possible */
+ *   confounded: [{variant, values, instead_of}],   would select the same runs as a part of the scope
+ *   rate: COUNT + {from, to, by_day, since, until, masked},
+ *                                     in scope, from the onset until a fix that worked;
+ *                                     masked runs could not have shown the fault
+ *   outside: COUNT,                   out of scope, on the same payloads
+ *   jobs: [COUNT + {job}],            those with a match on the same payloads, the most first
+ *   unaffected: [COUNT + {variant, value}],
+ *   untested: [{variant: value}], untested_list: [{runs, variants: [{variant, value}]}],
+ *   onset: {earliest, latest, likeliest, last_good, exact, by_day, since, before: COUNT} or null,
+ *   ended,                            the payload from which it is rare or gone, or null
+ *   regression: yes|no|unknown,
+ *   comparison: COUNT + {reason, release, runs_needed},   with the previous release
+ *   fix: {state, payload, before: COUNT, after: COUNT, from_unfixed: COUNT, runs_needed, returned,
+ *         reverted, needs_fix_in_source, late_failures, unplaced,
+ *         examples: [RUN]},           these failed on payloads with the fix
+ *   trend: {direction: steady|rise|fall, recent: COUNT, earlier: COUNT},
+ *   examples: [RUN] }                 up to three, the latest, from different jobs where possible */
 json_object *assessment_to_json (Bot *bot, const Assessment *assessment, GError **error);
 
 /* [COUNT + {payload, time, has_fix, in_onset, first_fixed}] over the runs in scope, oldest first. */

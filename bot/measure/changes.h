@@ -12,8 +12,8 @@ typedef struct
   Payload *from;
   Payload *to;
   GPtrArray *changes; /* Change, by repository, oldest first */
-  json_object
-      *gaps; /* [{repo, reason}]: what could not be read from git. repo is null for a whole payload. */
+  /* [{repo, reason}]: what could not be read from git. repo is null for a whole payload. */
+  json_object *gaps;
 } ChangeSet;
 
 /* The changes that @to has and @from lacks, and those it dropped. A repository that cannot be read becomes a

@@ -13,8 +13,7 @@ typedef struct FixTrail FixTrail;
 
 typedef enum
 {
-  FIX_UNKNOWN, /* the payload is not stored, or its repository cannot be read: count the run on neither side
-                */
+  FIX_UNKNOWN, /* the payload is not stored, or git cannot be read: count the run on neither side */
   FIX_ABSENT,
   FIX_PRESENT,
 } FixPresence;

@@ -235,14 +235,18 @@ stand_in_values (const Tallies *tallies, const Count *by_job, json_object *scope
   for (guint i = 0; i < inside->len; i++)
     json_append_string (values, g_array_index (inside, ValueCount, i).value);
 
+  /* Where @variant leaves no run out, as beside a list of jobs, anything would do in its place. */
+  gboolean leaves_out = FALSE;
   for (guint i = 0; i < tallies->jobs->len; i++)
     {
       const TallyJob *job = tallies_job (tallies, i);
-      if (by_job[i].runs > 0 && scope_selects (scope, job, variant) && !scope_selects (scope, job, NULL)
-          && scope_values_have (values, job_variant (job, other)))
+      if (by_job[i].runs == 0 || !scope_selects (scope, job, variant) || scope_selects (scope, job, NULL))
+        continue;
+      if (scope_values_have (values, job_variant (job, other)))
         return NULL;
+      leaves_out = TRUE;
     }
-  return g_steal_pointer (&values);
+  return leaves_out ? g_steal_pointer (&values) : NULL;
 }
 
 json_object *

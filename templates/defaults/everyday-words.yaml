@@ -20,6 +20,6 @@
 - result run second sig skip start state status step success successful successfully suite test time
 - timeout unable unexpected utc wait warn warning work
 # Said by everything that runs on a cluster
-- cluster container controller image k8s namespace ns openshift operator pod resource
+- cluster container controller image k8s namespace ns openshift operator pod reconcile resource resync sync
 # Said by the test harness in every run
 - apigroup conformance entrypoint feature gate invariant multi ocp parallel phase prow quay serial stage wrapped

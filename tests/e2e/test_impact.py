@@ -139,7 +139,7 @@ def test_bug_summary(synced):
     assert [(cell["column"], cell["matched"], cell["in_scope"]) for cell in cells] == [
         ("aws", 0, False), ("gcp", 18, True)]
     assert CAUSE in bug["evidence"][0]["text"]
-    assert [(job["matched"], job["runs"]) for job in bug["jobs"]] == [(18, 48)]
+    assert [(job["matched"], job["runs"]) for job in bug["jobs"]] == [(18, 24)]
     assert bug["first_seen"] == iso(START + 6 * DAY + 4 * HOUR) and len(bug["examples"]) == 3
     assert re.search(r"Scope +platform gcp", synced.text("bug", 1))
 

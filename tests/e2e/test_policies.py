@@ -79,6 +79,16 @@ def test_jobs_are_counted_since_the_onset_like_the_rate_above_them(release):
     assert "Since it began: 15 of 15 runs" in comment and "15 of 15: periodic-ci-4.6-e2e-aws-ovn" in comment
 
 
+def test_a_first_sighting_says_when_the_failures_have_stopped(release):
+    bug = release.file(QUORUM)
+    for _ in range(3):
+        release.bucket.run("periodic-ci-4.6-e2e-aws-ovn", payload="4.6.0-0.nightly-2020-08-30-060000",
+                           finished=seconds(START) - DAY, failures={"it works": QUORUM})
+    release.day(passing(count=5), days=8)
+    [comment] = release.tracker.bot_comments(bug)
+    assert "have since stopped" in comment and "While it lasted: 3 of 3 runs" in comment
+
+
 def test_a_new_variant_is_news(release):
     bug = release.file(QUORUM)
     release.day(failing(QUORUM), passing(), passing("gcp-ovn"))
@@ -312,12 +322,13 @@ def test_a_cluster_with_no_owner_waits_for_a_person(release):
     assert (bug["component"], bug["summary"]) == ("Node", "Volumes stay detached")
 
 
-def test_nothing_is_said_before_each_source_was_read_or_given_up_on(release):
+def test_a_payload_source_that_was_never_read_holds_up_only_what_needs_it_and_not_for_ever(release):
     release.regbot.configure(payloads=[{"name": "nightly", "url": "absent"}])
-    bug = release.file(QUORUM)
+    bug = release.file(QUORUM, keywords=["UpgradeBlocker"])
     release.bucket.run("periodic-ci-4.6-e2e-aws", failures={"it works": QUORUM})
     assert "waits until nightly has been read" in release.regbot.run("sync", status=1).stdout
-    assert release.tracker.bot_comments(bug) == []
+    [sighting] = release.tracker.bot_comments(bug)
+    assert QUORUM in sighting and "Who is impacted?" not in sighting
     release.regbot.now = iso(seconds(START) + 7 * HOUR)
     release.regbot.run("sync", status=1)
-    assert len(release.tracker.bot_comments(bug)) == 1
+    assert [action["bug"] for action in release.regbot.json("actions") if action["kind"] == "impact"] == [bug]
