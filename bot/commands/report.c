@@ -1,5 +1,6 @@
 #include "bot/report/report.h"
 #include "bot/commands/command.h"
+#include "bot/util/error.h"
 
 static json_object *
 report_run (Bot *bot, json_object *args, GError **error)
@@ -9,6 +10,8 @@ report_run (Bot *bot, json_object *args, GError **error)
   if (json_get_string (args, "week") != NULL
       && !week_parse (config, json_get_string (args, "week"), &week, error))
     return NULL;
+  if (week.start > bot->now)
+    return fail_null_with (error, ERROR_USAGE, "week %s has not begun", week.name);
 
   g_autoptr (json_object) facts = report_facts (bot, week, error);
   g_autofree char *document =

@@ -40,9 +40,11 @@ report_render (Bot *bot, json_object *facts, const char *format, GError **error)
     { "html", "report/html", escape_html },
     { "csv", "report/csv", escape_csv },
   };
+  if (g_ascii_strcasecmp (format, "json") == 0)
+    return g_strconcat (json_format (facts), "\n", NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     if (g_ascii_strcasecmp (formats[i].name, format) == 0)
       return templates_render (bot->templates, formats[i].template, facts, formats[i].escape, error);
-  return fail_null_with (error, ERROR_USAGE,
-                         "'%s' is not a format; choose markdown, html or csv, or use --json", format);
+  return fail_null_with (error, ERROR_USAGE, "'%s' is not a format; choose markdown, html, csv or json",
+                         format);
 }

@@ -1,6 +1,7 @@
 """The weekly report: its figures, its formats and its delivery."""
 
 import csv
+import json
 import subprocess
 
 import pytest
@@ -54,6 +55,8 @@ def test_rates_against_the_week_before_mark_only_real_changes(regbot):
     assert sum(day["runs"] for day in report["days"]) == 80 and report["blockers"][0]["bug"] == 1
     assert [bug["bug"] for bug in regbot.json("report", "--week", "2020-09-06")["new"]] == [1]
     assert f"| {UPGRADE} | 80% of 20 | 5% of 20 | **worse** |" in regbot.text("report", "--week", "2020-W37")
+    assert json.loads(regbot.text("report", "--format", "json"))["jobs"] == report["jobs"]
+    assert "week 2020-W39 has not begun" in regbot.error("report", "--week", "2020-W39", status=2)
 
 
 def test_running_a_bad_job_more_often_is_no_change(regbot):
@@ -161,4 +164,4 @@ def test_a_destination_that_fails_is_tried_again_and_holds_up_no_other(regbot, m
         mail.refusing = False
         regbot.run("sync")
         assert len(mail.messages) == chat.announcements.qsize() == len(tracker.bot_comments(bug)) == 1
-        assert "CI report for 2020-W36" in chat.announcements.get()["text"]
+        assert chat.announcements.get()["text"].splitlines()[:3:2] == ["*CI report for 2020-W36*", "No run failed."]
