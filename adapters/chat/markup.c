@@ -2,6 +2,7 @@
 
 #define ZERO_WIDTH_SPACE "\u200b"
 #define MAX_ADDRESS_SIZE 1000
+#define MAX_DROPPED_SIZE 400
 
 typedef enum
 {
@@ -175,6 +176,17 @@ write_next (Writer *writer, const char *at)
   return g_utf8_next_char (at);
 }
 
+/* Half a row of a table reads as a wrong figure, so a block loses its whole last line, unless that is long.
+ */
+static void
+cut_short (Writer *writer)
+{
+  const char *line_end = strrchr (writer->out->str, '\n');
+  if (writer->place == IN_BLOCK && strlen (line_end) < MAX_DROPPED_SIZE)
+    g_string_truncate (writer->out, line_end + 1 - writer->out->str);
+  g_string_append (writer->out, "\u2026");
+}
+
 char *
 markup_convert (const char *markup, ChatType dialect)
 {
@@ -185,7 +197,7 @@ markup_convert (const char *markup, ChatType dialect)
     at = write_next (&writer, at);
 
   if (*at != '\0')
-    g_string_append (writer.out, "\u2026");
+    cut_short (&writer);
   end_line (&writer);
   if (writer.place == IN_BLOCK)
     toggle_block (&writer);

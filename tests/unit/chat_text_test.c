@@ -138,6 +138,17 @@ test_long_message (void)
   g_assert_cmpuint (strlen (text), <, 4000);
   g_assert_true (g_utf8_validate (text, -1, NULL));
   g_assert_true (g_str_has_suffix (text, "…\n```"));
+  g_assert_cmpuint (strlen (text), >=, MARKUP_MAX_SIZE);
+}
+
+static void
+test_long_table (void)
+{
+  g_autoptr (GString) table = g_string_new (NULL);
+  for (int i = 0; i < 500; i++)
+    g_string_append (table, "some job  12345 runs\n");
+  g_autofree char *text = fill ("```%```", table->str, CHAT_SLACK);
+  g_assert_true (g_str_has_suffix (text, "12345 runs\n…\n```"));
 }
 
 int
@@ -149,5 +160,6 @@ main (int argc, char **argv)
   g_test_add_func ("/chat/unfence", test_unfence);
   g_test_add_func ("/chat/markup", test_markup);
   g_test_add_func ("/chat/long-message", test_long_message);
+  g_test_add_func ("/chat/long-table", test_long_table);
   return g_test_run ();
 }
