@@ -10,6 +10,9 @@
 #define MAX_MISSED_WEEKS 4
 /* How long a sender that died keeps others from sending in its place. */
 #define CLAIM_TIME (15 * MINUTE)
+/* Time for several more polls of a source that failed, as one does while the network comes up. */
+#define SOURCE_PATIENCE HOUR
+#define WAITING_KEY "report.waiting_since"
 
 typedef struct
 {
@@ -18,18 +21,36 @@ typedef struct
   gboolean (*send) (Bot *bot, json_object *facts, GError **error); /* for the others */
 } Destination;
 
-/* After downtime, the week's runs must have been asked for and matched first. A source that fails holds
- * nothing up: the report says that it is stale. */
+/* Starts the wait for @week's failing sources, unless that has been done. */
+static gboolean
+has_waited (Bot *bot, Week week, gboolean *out_waited, GError **error)
+{
+  gint64 since = 0;
+  if (!store_number_get (bot->store, WAITING_KEY, &since, error))
+    return FALSE;
+  *out_waited = since >= week.end && bot->now - since >= SOURCE_PATIENCE;
+  return since >= week.end || store_number_set (bot->store, WAITING_KEY, bot->now, error);
+}
+
+/* After downtime, the week's runs must have been read and matched first, since a report is sent only once. A
+ * source that goes on failing is given up on, and the report says when it was last read. */
 static gboolean
 is_ready (Bot *bot, Week week, gboolean *out_ready, GError **error)
 {
   g_autoptr (json_object) sources = sources_freshness (bot, error);
   g_autoptr (json_object) totals =
       sources ? store_report_totals (bot->store, week.start, week.end, error) : NULL;
+  if (totals == NULL)
+    return FALSE;
+
+  gboolean all_read = TRUE;
   *out_ready = json_get_int (totals, "unmatched") == 0;
   JSON_FOREACH (source, sources)
-    *out_ready &= json_get_time (source, "last_attempt") >= week.end;
-  return totals != NULL;
+    {
+      *out_ready &= json_get_time (source, "last_attempt") >= week.end;
+      all_read &= json_get_time (source, "last_success") >= week.end;
+    }
+  return !*out_ready || all_read || has_waited (bot, week, out_ready, error);
 }
 
 /* The oldest week that is due after the one that started at @sent. A new destination gets only the latest. */

@@ -141,6 +141,15 @@ def test_each_week_is_mailed_once_on_time_and_after_downtime(regbot, mail):
     assert attached == ["regbot-2020-W36.html", "regbot-2020-W36.csv"]
 
 
+def test_a_failing_source_delays_the_report_by_an_hour(regbot, mail):
+    regbot.configure(ci=regbot.config["ci"] + [{"name": "down", "type": "prow", "url": "missing"}])
+    for now, sent in [("15T14:00", 0), ("15T14:59", 0), ("15T15:00", 1), ("22T14:00", 1), ("22T15:00", 2)]:
+        regbot.now = f"2020-09-{now}:00Z"
+        regbot.error("sync")
+        assert len(mail.messages) == sent, now
+    assert "down (ci): STALE, never read" in mail.messages[0].get_body(["plain"]).get_content()
+
+
 def test_two_processes_mail_once(regbot, mail):
     processes = [subprocess.Popen(regbot.command("sync"), env=regbot.environment) for _ in range(3)]
     assert [process.wait() for process in processes] == [0] * 3 and len(mail.messages) == 1
