@@ -83,10 +83,25 @@ render_result (Bot *bot, const Delivery *delivery, const Command *command, json_
   return message;
 }
 
+static gboolean
+is_from_triager (const Delivery *delivery)
+{
+  return g_strv_contains ((const char *const *)delivery->workspace->config->triagers, delivery->user_id);
+}
+
+gboolean
+chat_will_change (const Delivery *delivery)
+{
+  const Command *command = NULL;
+  g_autoptr (json_object) args =
+      is_from_triager (delivery) ? chat_interpret (delivery->typed, &command, NULL) : NULL;
+  return args != NULL && (command->flags & COMMAND_WRITES);
+}
+
 static json_object *
 change (Bot *bot, const Delivery *delivery, const Command *command, json_object *args)
 {
-  if (!g_strv_contains ((const char *const *)delivery->workspace->config->triagers, delivery->user_id))
+  if (!is_from_triager (delivery))
     {
       g_message ("refused '%s' from %s, who is no triager", command->name, delivery->actor);
       return chat_notice (bot->config, delivery, "not_triager");

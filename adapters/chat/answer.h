@@ -4,6 +4,9 @@
 #include "adapters/chat/delivery.h"
 #include "bot/bot.h"
 
+/* Whether it is a change that its sender may make. */
+gboolean chat_will_change (const Delivery *delivery);
+
 /* Runs the command if its sender may. Every outcome is a message, except that a repeated delivery of a change
  * gives NULL. Changes are answered in the channel; questions and mistakes only to the sender. */
 json_object *chat_answer (Bot *bot, const Delivery *delivery);

@@ -9,8 +9,8 @@
 
 struct ChatDesk
 {
-  GThreadPool *threads;
-  GCancellable *stopping;
+  /* Apart, so that slow searches cannot hold up `pause`, nor a hanging tracker hold up `status`. */
+  GThreadPool *questions, *changes;
 };
 
 /* Shared by the request's thread and the one that does the work. */
@@ -106,11 +106,12 @@ answer_in_time (ChatDesk *desk, Setup *setup, Delivery *delivery)
   g_cond_init (&job->answered);
   if (delivery->is_probe)
     return NULL;
-  if (g_thread_pool_unprocessed (desk->threads) >= MAX_WAITING)
+  GThreadPool *threads = chat_will_change (delivery) ? desk->changes : desk->questions;
+  if (g_thread_pool_unprocessed (threads) >= MAX_WAITING)
     return chat_notice (setup->config, delivery, "busy");
 
   json_object *message = NULL;
-  g_thread_pool_push (desk->threads, g_atomic_rc_box_acquire (job), NULL);
+  g_thread_pool_push (threads, g_atomic_rc_box_acquire (job), NULL);
   if (job_wait (job, &message))
     return message;
   return chat_notice (setup->config, delivery, delivery->response_url ? "later" : "no_way_back");
@@ -142,13 +143,15 @@ ChatDesk *
 chat_desk_new (GCancellable *stopping)
 {
   ChatDesk *desk = g_new (ChatDesk, 1);
-  *desk = (ChatDesk){ g_thread_pool_new (job_run, stopping, CHAT_THREADS, TRUE, NULL), stopping };
+  desk->questions = g_thread_pool_new (job_run, stopping, CHAT_QUESTION_THREADS, TRUE, NULL);
+  desk->changes = g_thread_pool_new (job_run, stopping, CHAT_CHANGE_THREADS, TRUE, NULL);
   return desk;
 }
 
 void
 chat_desk_free (ChatDesk *desk)
 {
-  g_thread_pool_free (desk->threads, FALSE, TRUE);
+  g_thread_pool_free (desk->questions, FALSE, TRUE);
+  g_thread_pool_free (desk->changes, FALSE, TRUE);
   g_free (desk);
 }

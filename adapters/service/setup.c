@@ -66,7 +66,8 @@ setup_load (const char *config_path, gint64 fixed_now, GError **error)
   setup->task_bots = bot_pool_new (config, SURFACE_TERMINAL, tasks->len, fixed_now);
   setup->web_bots = bot_pool_new (config, SURFACE_HTTP, WEB_BOTS, fixed_now);
   setup->upload_bots = bot_pool_new (config, SURFACE_HTTP, UPLOAD_BOTS, fixed_now);
-  setup->chat_bots = bot_pool_new (config, SURFACE_CHAT, CHAT_THREADS, fixed_now);
+  setup->chat_bots =
+      bot_pool_new (config, SURFACE_CHAT, CHAT_QUESTION_THREADS + CHAT_CHANGE_THREADS, fixed_now);
   setup->health_bots = bot_pool_new (config, SURFACE_HTTP, HEALTH_BOTS, fixed_now);
   if (!tls_read (setup, error) || !tokens_read (setup, error) || !workspaces_open (setup, error))
     return NULL;

@@ -5,7 +5,8 @@
 #include "adapters/chat/workspace.h"
 #include "adapters/service/bot_pool.h"
 
-#define CHAT_THREADS 8
+#define CHAT_QUESTION_THREADS 8
+#define CHAT_CHANGE_THREADS 4
 
 typedef struct
 {

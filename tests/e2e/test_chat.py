@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -62,7 +63,8 @@ def test_a_new_failure_is_commented_on_then_reassigned_from_chat_and_put_back(re
         answer = service.slash(f"assign <{tracker.url}/show_bug.cgi?id=123> Machine Config Operator")
         assert answer["response_type"] == "in_channel"
         wait_for(lambda: tracker.bug(123)["component"] == "Machine Config Operator")
-        assert "undo" in service.say("undo " + re.search(r"Action (\d+)", answer["text"])[1])
+        action = re.search(r"Action (\d+)", answer["text"])[1]
+        assert f"undo of action {action} on" in service.say(f"undo {action}")
         wait_for(lambda: tracker.bug(123)["component"] == "Unknown")
     assert f"triager ({TRIAGER} in slack)" in {entry["actor"] for entry in regbot.json("audit")}
     assert tracker.bot_comments(123).count(comment) == 1
@@ -163,6 +165,17 @@ def test_a_slow_answer_follows_at_a_configured_host_alone(regbot, service):
     assert elsewhere.answers.empty() and service.chat.answers.empty()
 
 
+def test_changes_that_are_stuck_hold_up_no_question(regbot, service):
+    with service, closing(sqlite3.connect(regbot.folder / "state/regbot.db", 60)) as database:
+        database.execute("BEGIN IMMEDIATE")
+        with ThreadPoolExecutor(12) as senders:
+            assert all("Working on it" in answer["text"]
+                       for answer in senders.map(service.send, (f"pause reason {i}" for i in range(12))))
+        assert service.say("status").startswith("regbot ")
+        database.rollback()
+        assert all("are paused" in service.chat.answers.get(timeout=PATIENCE)["text"] for _ in range(12))
+
+
 def test_logs_and_summaries_stay_text_and_restricted_bugs_stay_out(regbot, service, tracker, bucket):
     tracker.update(123, summary=HOSTILE)
     secret = tracker.file("embargoed summary", "```\nkeyring decryption oracle leaked padding for tenant vault\n```")
@@ -195,7 +208,11 @@ def test_every_command_has_a_short_answer(regbot, service, tracker, bucket):
     lone = bucket.run(JOB, failures={"images pull": "registry mirror returned a manifest with no layers"})
     other = tracker.file("Also about etcd")
     tracker.update(123, keywords={"add": ["UpgradeBlocker"]})
-    regbot.configure(actions={"comment": "propose", "impact": "propose"})
+    payload = "4.6.0-0.nightly-2020-09-14-000000"
+    regbot.write(f"payloads/{payload}.json", {"metadata": {"version": payload}, "references": {"spec": {"tags": []}},
+                                              "config": {"created": "2020-09-14T00:00:00Z"}})
+    regbot.configure(actions={"comment": "propose", "impact": "propose"},
+                     payloads=[{"name": "nightly", "url": "payloads"}])
     regbot.run("sync")
     [cluster] = [cluster["id"] for cluster in regbot.json("clusters")]
     first, second = [action["id"] for action in regbot.json("actions", "--state", "proposed")][:2]
@@ -215,7 +232,12 @@ def test_every_command_has_a_short_answer(regbot, service, tracker, bucket):
                 ("rule remove 1", "Removed rule 1"), (f"dup {other} 123", "duplicate"),
                 (f"file {cluster} --component Node", "a new bug"), ("mute 123", "alone"), ("pause", "paused"),
                 ("answer 123 remediation It's \"easy\": run etcdctl defrag --cluster", "defrag --cluster"),
-                ("resume", "not paused"), ("report", "eek")]:
+                ("resume", "not paused"), ("report", "*CI report for 2020-W37*\nFailed runs: "),
+                ("bugs", "(CONFIRMED) 12 runs, last 2020-09-14: Writes to etcd fail"),
+                ("runs 123", f"of {JOB}: *failure*, bug 123\n"),
+                ("payloads", f"`{payload}`: 4 of 4 runs failed"),
+                ("search space --job none", "No run of that time and job is stored."),
+                ("rule test 123 space", "*Too broad.* It has almost no fixed text. It hits most")]:
             answer = service.say(command)
             assert expected in answer and not answer.startswith("That did not work"), (command, answer)
             assert len(answer) < 2500, command
