@@ -42,3 +42,5 @@ chat:
     token_file: secrets/mattermost-token
     webhook_url_file: secrets/mattermost-webhook-url
     triagers: [0123456789abcdefghijklmnop]
+
+report: {day: monday, time: "09:00", time_zone: UTC, chat: [mattermost]}

@@ -52,3 +52,5 @@ chat:
     signing_secret_file: secrets/slack-signing-secret
     webhook_url_file: secrets/slack-webhook-url
     triagers: [U0123456789]
+
+report: {day: monday, time: "09:00", time_zone: UTC, chat: [slack]}

@@ -24,4 +24,6 @@ chat:
     webhook_url_file: /run/secrets/regbot/slack-webhook-url
     triagers: [U0123456789]
 
+report: {chat: [slack]}
+
 service: {log_format: json}
