@@ -135,20 +135,21 @@ store_clusters_with_causes (Store *store, const char *id, SymptomId cause, GErro
 }
 
 GPtrArray *
-store_clusters_begun_with (Store *store, const Cluster *cluster, gint64 within, GError **error)
+store_clusters_begun_with (Store *store, const Cluster *cluster, gint64 within, int min_runs, GError **error)
 {
   return collect_clusters (
       db_query (store,
                 "WITH jobs AS MATERIALIZED (SELECT job FROM (SELECT DISTINCT r.job FROM cluster_runs l"
                 "    CROSS JOIN runs r ON r.id = l.run WHERE l.cluster = ?1) struck"
                 "  WHERE EXISTS (SELECT 1 FROM runs WHERE job = struck.job AND finished < ?3 - 2 * ?4))"
-                " " COUNTED_COLUMNS COUNTED_FROM " WHERE c.test = ?2 AND c.id <> ?1 AND c.mark IS NULL"
+                " " COUNTED_COLUMNS COUNTED_FROM
+                " WHERE c.test = ?2 AND c.id <> ?1 AND c.mark IS NULL AND s.runs >= ?6"
                 " AND (c.cause IS NULL OR (SELECT cause FROM clusters WHERE id = ?1) IS NULL)"
                 " AND (SELECT abs (min (r.finished) - ?3) <= ?4 AND max (r.job IN jobs) FROM cluster_runs l"
                 "   CROSS JOIN runs r ON r.id = l.run WHERE l.cluster = c.id)"
                 " ORDER BY s.runs DESC, c.id LIMIT ?5",
                 DB_TEXT (cluster->id), DB_TEXT (cluster->test), DB_INT (cluster->first_seen), DB_INT (within),
-                DB_INT (MAX_CLUSTERS_PER_KEY)),
+                DB_INT (MAX_CLUSTERS_PER_KEY), DB_INT (min_runs)),
       error);
 }
 

@@ -72,9 +72,10 @@ gboolean store_cluster_set_cause (Store *store, const char *id, SymptomId cause,
 /* Other Clusters that have a cause, with it and their runs. Those whose cause ends like @cause come first. */
 GPtrArray *store_clusters_with_causes (Store *store, const char *id, SymptomId cause, GError **error);
 
-/* The unmarked Clusters of @cluster's test that began @within seconds of it, in a job that had long run
- * without them; with their runs, the largest first. Not those with a cause, if @cluster has one too. */
-GPtrArray *store_clusters_begun_with (Store *store, const Cluster *cluster, gint64 within, GError **error);
+/* The unmarked Clusters of @cluster's test that have @min_runs and began @within seconds of it, in a job that
+ * had long run without them; the largest first. Not those with a cause, if @cluster has one too. */
+GPtrArray *store_clusters_begun_with (Store *store, const Cluster *cluster, gint64 within, int min_runs,
+                                      GError **error);
 
 /* The Cluster that shares the most runs with @id, as an array of one or none, and how many they share. */
 GPtrArray *store_cluster_companion (Store *store, const char *id, gint64 *out_shared, GError **error);

@@ -157,12 +157,12 @@ partner_by_onset (Store *store, const Cluster *cluster, Cluster **out_partner, G
   if (cluster->runs < MIN_RUNS_FOR_TWINS || cluster->mark != NULL || cluster->test == NULL)
     return TRUE;
 
-  g_autoptr (GPtrArray) others = store_clusters_begun_with (store, cluster, TWINS_BEGIN_WITHIN, error);
+  g_autoptr (GPtrArray) others =
+      store_clusters_begun_with (store, cluster, TWINS_BEGIN_WITHIN, MIN_RUNS_FOR_TWINS, error);
   for (guint i = 0; others != NULL && *out_partner == NULL && i < others->len; i++)
     {
       const Cluster *other = others->pdata[i];
-      if (other->runs >= MIN_RUNS_FOR_TWINS
-          && headlines_fit_one_template (cluster->signature, other->signature))
+      if (headlines_fit_one_template (cluster->signature, other->signature))
         *out_partner = g_ptr_array_steal_index (others, i);
     }
   return others != NULL;

@@ -205,7 +205,7 @@ def test_real_runs(regbot, corpus):
 
 def test_a_cause_is_one_line_whichever_device_it_names(site, regbot):
     site.run()
-    builds = [site.run(stuck(operator), journal=[f"E0301 csi.go:66] failed to resolve the SCSI serial of device {device}"])
+    builds = [site.run(stuck(operator), journal=[f"E0301 csi.go:6] failed to read SCSI serial of device {device}"])
               for operator in OPERATORS for device in ["sda", "sdb", "sdc"]]
     other = site.run(stuck("console"), journal=[TUNNEL])
     site.sync()

@@ -192,7 +192,7 @@ def regression_in_routes(regbot, changes, **fields):
     return [(action["target"], action["state"]) for action in regbot.json("actions") if action["kind"] == "reassign"]
 
 
-@pytest.mark.parametrize("title, moves", [("Flush the virtual table sooner", [("Routes", "proposed")]), ("Tidy up", [])])
+@pytest.mark.parametrize("title, moves", [("Flush the virtual table", [("Routes", "proposed")]), ("Tidy up", [])])
 def test_a_leading_suspect_counts_only_for_what_it_changed_and_a_person_decides(regbot, title, moves):
     assert regression_in_routes(regbot, {5: title}) == moves
 

@@ -127,6 +127,22 @@ test_job_when_no_variant_explains (void)
 }
 
 static void
+test_nothing_stands_in_for_a_variant_beside_a_job (void)
+{
+  g_autoptr (Tallies) tallies = release_new ();
+  release_add_job (tallies, "{'platform':'aws','network':'sdn'}", 2, 1);
+  release_add_job (tallies, "{'network':'sdn','platform':'aws'}", 2, 1);
+  release_add_job (tallies, "{'platform':'aws','network':'ovn'}", 2, 1);
+  FOREACH_CELL (cell, tallies)
+    ((Cell *)cell)->matched = cell->job == 0;
+
+  g_auto (Findings) findings = findings_measure (tallies, NULL, FALSE, RELEASE_END);
+  g_autoptr (json_object) confounded = neighbours_confounded (tallies, &findings);
+  g_assert_cmpint (json_object_object_length (findings.scope), ==, 2); /* the network, and the job */
+  assert_json (confounded, "[]");
+}
+
+static void
 test_onset_covers_payloads_without_runs (void)
 {
   g_autoptr (Tallies) tallies = release_new ();
@@ -282,6 +298,7 @@ main (int argc, char **argv)
   g_test_add_func ("/scope/hole-inside", test_hole_inside_the_scope);
   g_test_add_func ("/scope/upgrade-that-no-job-tries", test_upgrade_that_no_job_tries);
   g_test_add_func ("/scope/variant-that-goes-along", test_variant_that_goes_along);
+  g_test_add_func ("/scope/beside-a-job", test_nothing_stands_in_for_a_variant_beside_a_job);
   g_test_add_func ("/scope/confounded", test_variants_that_cannot_be_told_apart);
   g_test_add_func ("/scope/handful", test_handful_narrows_nothing);
   g_test_add_func ("/scope/lower-rate", test_lower_rate_stays_in_scope);
