@@ -76,7 +76,7 @@ static gboolean
 announce (const Task *task, Bot *bot, json_object *summary, GError **error)
 {
   g_mutex_lock (&links_lock);
-  g_autoptr (json_object) news = news_gather (bot, task->since, error);
+  g_autoptr (json_object) news = news_gather (bot, bot->clock_is_fixed ? bot->now : task->since, error);
   g_mutex_unlock (&links_lock);
   return news != NULL && news_announce (bot, news, summary, error);
 }

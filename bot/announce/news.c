@@ -40,7 +40,8 @@ stale_sources_add (Bot *bot, gint64 polling_since, json_object *news, GError **e
   gboolean had_time = bot->now - polling_since > bot->config->stale_after;
   g_autoptr (json_object) sources = sources_freshness (bot, error);
   JSON_FOREACH (source, sources)
-    if (json_get_bool (source, "stale") && (had_time || json_get (source, "error") != NULL))
+    if (json_get_bool (source, "stale")
+        && (had_time || json_get_time (source, "last_attempt") >= polling_since))
       {
         g_autofree char *key =
             g_strjoin (" ", json_get_string (source, "kind"), json_get_string (source, "name"),

@@ -1,6 +1,7 @@
 """Slash commands and announcements, against stand-ins for the chat service and Bugzilla."""
 
 import re
+import socket
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -270,6 +271,18 @@ def test_a_stale_source_is_announced_once_for_each_outage(regbot, service, bucke
     regbot.now = "2020-09-16T12:00:00Z"
     with service:
         assert "prow (ci), last read 2020-09-15 12:00" in announcement(service, "Stale")
+
+
+def test_a_failure_before_downtime_is_no_news(regbot, service, tracker):
+    regbot.run("sync")
+    tracker.fail_once("redirect", when=lambda request: True)
+    regbot.error("sync")
+    regbot.now = "2020-09-16T12:00:00Z"
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        tracker.connect(regbot, url=f"http://127.0.0.1:{silent.getsockname()[1]}")
+        with service:
+            service.wait_for_passes("announce")
+    assert service.chat.announcements.empty()
 
 
 def test_the_flood_alarm_is_announced(regbot, service, tracker, bucket):
