@@ -9,8 +9,8 @@
 #define CHANGE_FIELDS "[items[commitId]]"
 #define BUILD_FIELDS                                                                                         \
   STATE_FIELDS                                                                                               \
-      ",artifacts[relativePath],actions[parameters[name,value],lastBuiltRevision[SHA1],remoteUrls],"         \
-      "changeSet" CHANGE_FIELDS ",changeSets" CHANGE_FIELDS
+  ",artifacts[relativePath],actions[parameters[name,value],lastBuiltRevision[SHA1],remoteUrls],"             \
+  "changeSet" CHANGE_FIELDS ",changeSets" CHANGE_FIELDS
 #define SUITE_FIELDS                                                                                         \
   "suites[name,cases[className,name,status,duration,errorDetails,errorStackTrace,flakyFailures[message,"     \
   "stackTrace]]]"

@@ -33,22 +33,6 @@ fields_add (json_object *fields, GHashTable *given, GError **error)
 }
 
 static gboolean
-variants_read (json_object *fields, json_object *variants, GError **error)
-{
-  const char *text = json_get_string (fields, "variant");
-  g_auto (GStrv) pairs = g_strsplit (text ? text : "", ",", 0);
-  for (char **pair = pairs; *pair != NULL; pair++)
-    {
-      g_auto (GStrv) parts = g_strsplit (*pair, "=", 2);
-      if (g_strv_length (parts) < 2)
-        return fail_with (error, ERROR_USAGE, "variant takes NAME=VALUE, such as platform=aws, not '%s'",
-                          *pair);
-      json_put_string (variants, g_strstrip (parts[0]), g_strstrip (parts[1]));
-    }
-  return TRUE;
-}
-
-static gboolean
 time_read (json_object *fields, const char *name, gint64 *out_time, GError **error)
 {
   return json_get (fields, name) == NULL || time_parse (json_get_string (fields, name), out_time, error);
@@ -60,8 +44,7 @@ run_store (Setup *setup, const ServerRequest *request, IngestOutcome *out_outcom
   g_autoptr (json_object) fields = json_object_new_object ();
   g_autoptr (json_object) variants = json_object_new_object ();
   if (!fields_add (fields, request->query, error)
-      || !fields_add (fields, upload_fields (request->upload), error)
-      || !variants_read (fields, variants, error))
+      || !fields_add (fields, upload_fields (request->upload), error))
     return NULL;
   if (json_get (fields, "job") == NULL || upload_file_count (request->upload) == 0)
     return fail_null_with (error, ERROR_USAGE,
@@ -70,18 +53,10 @@ run_store (Setup *setup, const ServerRequest *request, IngestOutcome *out_outcom
   char *paths[] = { (char *)upload_folder (request->upload), NULL };
   Ingest ingest = {
     .paths = paths,
-    .job = json_get_string (fields, "job"),
-    .build = json_get_string (fields, "id"),
-    .result = json_get_string (fields, "result"),
-    .kind = json_get_string (fields, "kind"),
-    .url = json_get_string (fields, "url"),
-    .payload = json_get_string (fields, "payload"),
-    .from_payload = json_get_string (fields, "from_payload"),
-    .repository = json_get_string (fields, "repository"),
     .variants = variants,
     .all_files = TRUE,
   };
-  if (!time_read (fields, "started", &ingest.started, error)
+  if (!ingest_read_fields (fields, &ingest, error) || !time_read (fields, "started", &ingest.started, error)
       || !time_read (fields, "finished", &ingest.finished, error))
     return NULL;
   g_autoptr (BotLoan) loan = bot_pool_lend (setup->upload_bots, request->user, error);

@@ -218,3 +218,27 @@ ingest_run (Bot *bot, const Ingest *request, IngestOutcome *out_outcome, GError 
     return store_run_get (bot->store, json_get_int (origin, "id"), error);
   return read_and_store (bot, run, files, has_result, digest, error) ? g_steal_pointer (&run) : NULL;
 }
+
+gboolean
+ingest_read_fields (json_object *fields, Ingest *request, GError **error)
+{
+  request->job = json_get_string (fields, "job");
+  request->build = json_get_string (fields, "id");
+  request->result = json_get_string (fields, "result");
+  request->kind = json_get_string (fields, "kind");
+  request->url = json_get_string (fields, "url");
+  request->payload = json_get_string (fields, "payload");
+  request->from_payload = json_get_string (fields, "from_payload");
+  request->repository = json_get_string (fields, "repository");
+
+  g_auto (GStrv) pairs = json_get_strings (fields, "variant");
+  for (char **pair = pairs; *pair != NULL; pair++)
+    {
+      g_auto (GStrv) parts = g_strsplit (*pair, "=", 2);
+      if (g_strv_length (parts) < 2)
+        return fail_with (error, ERROR_USAGE, "variant takes NAME=VALUE, such as platform=aws, not '%s'",
+                          *pair);
+      json_put_string (request->variants, g_strstrip (parts[0]), g_strstrip (parts[1]));
+    }
+  return TRUE;
+}

@@ -33,5 +33,9 @@ typedef enum
   INGEST_UNCHANGED, /* that run was stored from the same files */
 } IngestOutcome;
 
+/* Fills @request's texts from the options of `ingest` in @fields, from which they are borrowed, and its
+ * variants, which must be an object, from the NAME=VALUE texts of `variant`. */
+gboolean ingest_read_fields (json_object *fields, Ingest *request, GError **error);
+
 /* Gives the stored run, with its id. What is wrong with @request is ERROR_USAGE. @out_outcome may be NULL. */
 Run *ingest_run (Bot *bot, const Ingest *request, IngestOutcome *out_outcome, GError **error);

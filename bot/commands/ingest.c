@@ -12,22 +12,6 @@ is_number (const char *text)
   return *text != '\0' && text[strspn (text, G_CSET_DIGITS)] == '\0';
 }
 
-static json_object *
-read_variants (json_object *args, GError **error)
-{
-  g_autoptr (json_object) variants = json_object_new_object ();
-  g_auto (GStrv) pairs = json_get_strings (args, "variant");
-  for (char **pair = pairs; *pair != NULL; pair++)
-    {
-      g_auto (GStrv) parts = g_strsplit (*pair, "=", 2);
-      if (g_strv_length (parts) < 2)
-        return fail_null_with (error, ERROR_USAGE,
-                               "--variant takes NAME=VALUE, such as platform=aws, not '%s'", *pair);
-      json_put_string (variants, parts[0], parts[1]);
-    }
-  return g_steal_pointer (&variants);
-}
-
 /* Adds the runs in the folder of a job, which holds nothing but folders with numbers for names. */
 static gboolean
 add_job_folder (const char *path, GPtrArray *folders)
@@ -135,24 +119,16 @@ static json_object *
 ingest_command (Bot *bot, json_object *args, GError **error)
 {
   g_auto (GStrv) paths = json_get_strings (args, "path");
-  g_autoptr (json_object) variants = read_variants (args, error);
-  if (variants == NULL)
-    return NULL;
-
+  g_autoptr (json_object) variants = json_object_new_object ();
   Ingest request = {
     .paths = paths,
-    .job = json_get_string (args, "job"),
-    .build = json_get_string (args, "id"),
-    .result = json_get_string (args, "result"),
-    .kind = json_get_string (args, "kind"),
-    .url = json_get_string (args, "url"),
-    .payload = json_get_string (args, "payload"),
-    .from_payload = json_get_string (args, "from_payload"),
-    .repository = json_get_string (args, "repository"),
     .started = json_get_int (args, "started"),
     .finished = json_get_int (args, "finished"),
     .variants = variants,
   };
+  if (!ingest_read_fields (args, &request, error))
+    return NULL;
+
   g_autoptr (json_object) result = json_object_new_object ();
   json_object *runs = json_put_array (result, "runs");
   json_object *errors = json_put_array (result, "errors");
