@@ -114,7 +114,7 @@ suspects_view (const Visit *visit, GError **error)
 {
   Subject subject;
   return subject_read (visit, &subject, error)
-         && visit_call (visit, "suspects", error, "suspects", "subject", visit->name, "release",
+         && visit_call (visit, "suspects", error, "suspects", "bug", visit->name, "release",
                         visit_parameter (visit, "release"));
 }
 

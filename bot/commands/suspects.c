@@ -9,7 +9,7 @@ static json_object *
 subject_answer (Bot *bot, json_object *args, GError **error)
 {
   g_autoptr (Assessment) assessment =
-      subject_assess (bot, args_get_subject (args, "subject"), json_get_string (args, "release"), error);
+      subject_assess (bot, args_get_subject (args, "bug"), json_get_string (args, "release"), error);
   if (assessment == NULL)
     return NULL;
 
@@ -26,7 +26,7 @@ static json_object *
 suspects_run (Bot *bot, json_object *args, GError **error)
 {
   const char *payload = json_get_string (args, "payload");
-  if ((payload != NULL) == (json_get (args, "subject") != NULL))
+  if ((payload != NULL) == (json_get (args, "bug") != NULL))
     return fail_null_with (error, ERROR_USAGE, "give either a bug or cluster, or --payload");
   if (json_get (args, payload != NULL ? "release" : "from") != NULL)
     return fail_null_with (error, ERROR_USAGE,
@@ -52,7 +52,7 @@ suspects_run (Bot *bot, json_object *args, GError **error)
   return g_steal_pointer (&suspects);
 }
 
-static const Param params[] = { { "subject", PARAM_SUBJECT, PARAM_POSITIONAL },
+static const Param params[] = { { "bug", PARAM_SUBJECT, PARAM_POSITIONAL },
                                 { "release", PARAM_TEXT },
                                 { "payload", PARAM_TEXT },
                                 { "from", PARAM_TEXT },

@@ -6,11 +6,12 @@ verify_run (Bot *bot, json_object *args, GError **error)
 {
   Subject subject = { json_get_int (args, "bug") };
   g_autoptr (Assessment) assessment = subject_assess (bot, subject, json_get_string (args, "release"), error);
-  g_autoptr (json_object) facts = assessment != NULL ? assessment_to_json (bot, assessment, error) : NULL;
+  g_autoptr (json_object) facts = assessment != NULL ? subject_facts (bot, assessment, error) : NULL;
   if (facts == NULL)
     return NULL;
 
-  static const char *const context[] = { "bug", "release", "scope", "scope_list", "onset", "ended" };
+  static const char *const context[] = { "bug",   "release", "scope",        "scope_list",
+                                         "onset", "ended",   "duplicate_of", "counts_elsewhere" };
   json_object *result = json_object_get (json_get (facts, "fix"));
   for (guint i = 0; i < G_N_ELEMENTS (context); i++)
     json_put (result, context[i], json_object_get (json_get (facts, context[i])));

@@ -25,7 +25,8 @@ evidence_add (Dossier *dossier, GError **error)
   json_object *evidence = link_to_json (latest);
   json_put (dossier->view, "evidence", evidence);
   /* A duplicate or clone that the quote came from may be restricted, so only the bug's own is pointed to. */
-  gboolean own = latest->origin == LINK_TEXT && latest->quoted_in == dossier->subject.bug;
+  gboolean own =
+      latest->origin == LINK_TEXT && latest->quote != NULL && latest->quoted_in == dossier->subject.bug;
   json_put_bool (evidence, "in_summary", own && latest->comment < 0);
   json_put_bool (evidence, "in_description", own && latest->comment == 0);
   json_put_bool (evidence, "in_comment", own && latest->comment > 0);

@@ -26,7 +26,8 @@ static gboolean
 put_bug (json_object *facts, Bot *bot, BugId id, GError **error)
 {
   g_autoptr (Bug) bug = store_bugs_get (bot->store, id, BUG_FIELDS_ONLY, error);
-  if (bug == NULL)
+  BugId original = id;
+  if (bug == NULL || !store_bugs_original (bot->store, id, &original, error))
     return FALSE;
   g_autofree char *url = tracker_bug_url (bot->config, id);
   gboolean is_duplicate = bug->dupe_of != 0 && bot_may_show_bug (bot, bug->dupe_of);
@@ -37,6 +38,7 @@ put_bug (json_object *facts, Bot *bot, BugId id, GError **error)
   json_put_string (facts, "assignee", bug->assignee);
   json_put_strings (facts, "keywords", bug->keywords);
   json_put_string (facts, "url", url);
+  json_put_bool (facts, "counts_elsewhere", original != id);
   json_put (facts, "duplicate_of", is_duplicate ? json_object_new_int64 (bug->dupe_of) : NULL);
   return TRUE;
 }

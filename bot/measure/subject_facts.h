@@ -8,6 +8,6 @@
 Assessment *subject_assess (Bot *bot, Subject subject, const char *release, GError **error);
 
 /* assessment_to_json(), and {summary, evidence: [link_to_json() + {runs}]} with the signatures of its latest
- * runs. A bug adds {component, status, resolution, assignee, keywords, url, duplicate_of}, a cluster {mark}.
- */
+ * runs. A cluster adds {mark}, and a bug {component, status, resolution, assignee, keywords, url,
+ * duplicate_of, counts_elsewhere}. The last is true for a duplicate, even if its original cannot be named. */
 json_object *subject_facts (Bot *bot, const Assessment *assessment, GError **error);

@@ -3,6 +3,7 @@
 import pytest
 import measured_release
 from bugzilla import Bugzilla
+from bugzilla_site import BOT
 from prow_runs import DAY, HOUR, Bucket, iso, seconds
 
 START = "2020-09-01T00:00:00Z"
@@ -87,6 +88,15 @@ def test_a_first_sighting_says_when_the_failures_have_stopped(release):
     release.day(passing(count=5), days=8)
     [comment] = release.tracker.bot_comments(bug)
     assert "have since stopped" in comment and "While it lasted: 3 of 3 runs" in comment
+
+
+def test_a_match_through_a_restricted_duplicate_names_neither_it_nor_this_bugs_text(release):
+    bug, hidden = release.file(VOLUME), release.file(QUORUM, groups=["security"])
+    release.tracker.site.insiders.add(BOT)
+    release.tracker.update(hidden, dupe_of=bug)
+    release.day(failing(QUORUM))
+    [comment] = release.tracker.bot_comments(bug)
+    assert "matched a duplicate or clone of this bug" in comment and f"bug {hidden}" not in comment
 
 
 def test_a_new_variant_is_news(release):

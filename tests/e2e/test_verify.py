@@ -109,3 +109,14 @@ def test_commits_serve_as_payloads(regbot):
     release.bug()
     assert verdict(release) == ("fixed", release.commits[5])
     assert regbot.json("impact", 1)["onset"]["likeliest"] == release.commits[3]
+
+
+def test_a_duplicate_points_to_its_original(regbot):
+    release = Release(regbot, days=1)
+    release.runs(0, 2, {TEST: HUNG})
+    release.bug(1)
+    release.bug(2, status="CLOSED", resolution="DUPLICATE", dupe_of=1)
+    release.sync()
+    for command in ["bug", "verify", "impact"]:
+        assert "its runs count toward bug 1" in regbot.text(command, 2)
+        assert "duplicate" not in regbot.text(command, 1)
