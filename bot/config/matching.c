@@ -4,7 +4,7 @@
 
 static const Setting settings[] = {
   { SETTING (MatchingConfig, closed_within, SETTING_DURATION), .fallback = "90d" },
-  { SETTING (MatchingConfig, link_confidence, SETTING_FRACTION), .fallback = "0.72" },
+  { SETTING (MatchingConfig, link_confidence, SETTING_FRACTION), .fallback = "0.75" },
   { 0 },
 };
 

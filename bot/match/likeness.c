@@ -69,6 +69,7 @@ compare_terms (Comparison *comparison)
   features[FEATURE_COVERAGE] = sqrt (product / (known + DAMPING));
   features[FEATURE_DETAILS] =
       sqrt (details / (hypot (failure->detail_norm, DAMPING) * hypot (bug->detail_norm, DAMPING)));
+  features[FEATURE_STEMS] = sqrt (stems_cosine (failure->stems, bug->stems));
   features[FEATURE_DISCUSSED] = log1p (discussed);
 }
 
@@ -90,12 +91,16 @@ static void
 compare_summary (Comparison *comparison, const ProfileLine *summary)
 {
   double *features = comparison->likeness->features;
+  double echoed = 0;
   for (guint i = 0; i < summary->terms->len; i++)
     {
       const ProfileTerm *term = comparison->partners[g_array_index (summary->terms, guint, i)];
-      raise_to (&features[FEATURE_IN_SUMMARY],
-                term != NULL && is_word (term) ? term->rarity * term->weight : 0);
+      if (term == NULL)
+        continue;
+      raise_to (&features[FEATURE_IN_SUMMARY], sqrtf (term->rarity) * term->weight);
+      echoed += term->line_kinds & KIND_BIT (SIGNATURE_MESSAGE) ? term->rarity : 0;
     }
+  raise_to (&features[FEATURE_SUMMARY_ECHO], sqrt (echoed / (summary->mass + DAMPING)));
 }
 
 static void

@@ -11,7 +11,8 @@ typedef enum
   FEATURE_COVERAGE,      /* the share of the failure that the bug has, of what any bug has */
   FEATURE_DETAILS,       /* the cosine of their versions and numbers */
   FEATURE_DISCUSSED,     /* rare words of the failure that people use in the bug */
-  FEATURE_IN_SUMMARY,    /* the rarest word of the failure that is in the bug's summary */
+  FEATURE_IN_SUMMARY,    /* the failure's rarest word or pair that is in the bug's summary */
+  FEATURE_SUMMARY_ECHO,  /* the share of the summary that repeats a message, and so counts twice */
   FEATURE_FIRST_MESSAGE, /* how like some line of the bug the failure's first real message is */
   FEATURE_LINE_COVERAGE, /* the share of the evidence line that the bug's line has */
   FEATURE_OTHER_TRACE,   /* both have a stack trace: the share of the failure's that the bug's lacks */
@@ -19,6 +20,8 @@ typedef enum
   FEATURE_OTHER_TEST,    /* the bug names a test, and not this one */
   FEATURE_NAME_IN_LINE,  /* the bug's evidence line has a name that the failure lacks */
   FEATURE_NAME_IN_TEST,  /* the test and its text have a name that the bug lacks */
+  FEATURE_STEMS,         /* the cosine of their stems */
+  FEATURE_TOPIC,         /* how like its summary the other contenders' are; set by ranking_rank () */
   N_FEATURES
 } Feature;
 

@@ -105,6 +105,13 @@ profile_index_signature (TermIndex *index, guint bug, const Signature *signature
   mention_terms (signature, words, 0, mentions);
   for (guint i = 0; i < mentions->len; i++)
     term_index_add (index, bug, g_array_index (mentions, Mention, i).term);
+
+  if (signature->kind == SIGNATURE_FRAME)
+    return;
+  g_autoptr (GArray) stems = g_array_sized_new (FALSE, FALSE, sizeof (Stem), 2 * words->len);
+  stems_add (stems, signature->text, words, 1);
+  for (guint i = 0; i < stems->len; i++)
+    term_index_add (index, bug, g_array_index (stems, Stem, i).term);
 }
 
 static int
@@ -168,6 +175,23 @@ sum_terms (Profile *profile)
   profile->detail_norm = sqrt (detail_squares);
 }
 
+static void
+find_stems (Profile *profile, const TermIndex *index)
+{
+  profile->stems = g_array_new (FALSE, FALSE, sizeof (Stem));
+  profile->topic = g_array_new (FALSE, FALSE, sizeof (Stem));
+  for (guint i = 0; i < profile->lines->len; i++)
+    {
+      const ProfileLine *line = profile_line (profile, i);
+      if (line->signature->kind != SIGNATURE_FRAME)
+        stems_add (profile->stems, line->signature->text, line->words, line->weight);
+      if (line->signature->comment == SIGNATURE_IN_SUMMARY)
+        stems_add (profile->topic, line->signature->text, line->words, line->weight);
+    }
+  stems_finish (profile->stems, index);
+  stems_finish (profile->topic, index);
+}
+
 Profile *
 profile_new (GPtrArray *signatures, const TermIndex *index)
 {
@@ -191,6 +215,7 @@ profile_new (GPtrArray *signatures, const TermIndex *index)
   for (guint i = 0; i < mentions->len; i++)
     add_mention (profile, &g_array_index (mentions, Mention, i), index);
   sum_terms (profile);
+  find_stems (profile, index);
   return profile;
 }
 
@@ -204,5 +229,7 @@ profile_free (Profile *profile)
     }
   g_array_unref (profile->lines);
   g_array_unref (profile->terms);
+  g_array_unref (profile->stems);
+  g_array_unref (profile->topic);
   g_free (profile);
 }

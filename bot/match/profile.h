@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bot/match/signature.h"
-#include "bot/match/term_index.h"
+#include "bot/match/stems.h"
 
 typedef enum
 {
@@ -39,6 +39,8 @@ typedef struct
 {
   GArray *lines;      /* ProfileLine, in the order given */
   GArray *terms;      /* ProfileTerm, in order of Term */
+  GArray *stems;      /* Stem, of all lines but stack frames, whose many names would drown the rest */
+  GArray *topic;      /* Stem, of a bug's summary */
   double mass;        /* the sum of rarity times weight */
   double norm;        /* of the vector of rarity times weight */
   double detail_norm; /* of the vector of the rarity of the details that any bug has */

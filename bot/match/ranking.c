@@ -17,6 +17,8 @@
 #define SIZE_POWER 0.25
 #define SIZE_BASE 10
 
+#define SAY_PER_COSINE 10 /* in log odds: how much more a nearer bug says about the failure's topic */
+
 typedef struct
 {
   guint family;
@@ -185,6 +187,26 @@ retrieve (Ranking *ranking, const Profile *failure, gboolean with_faint)
   return best;
 }
 
+/* The summaries of the bugs nearest to a failure say, in people's words, what such a failure is about. That
+ * finds a bug with the same cause and another message. Faint bugs have no say about the others, so that
+ * listing them changes no outcome. */
+static double
+topic_likeness (GArray *contenders, const GArray *const *topics, guint own)
+{
+  gboolean is_faint = g_array_index (contenders, Contender, own).is_faint;
+  double likeness = 0, total = 0;
+  for (guint i = 0; i < contenders->len; i++)
+    {
+      const Contender *other = &g_array_index (contenders, Contender, i);
+      if (i == own || (other->is_faint && !is_faint))
+        continue;
+      double say = exp (SAY_PER_COSINE * other->likeness.features[FEATURE_COSINE]);
+      likeness += say * stems_cosine (topics[own], topics[i]);
+      total += say;
+    }
+  return total > 0 ? sqrt (likeness / total) : 0;
+}
+
 static int
 contender_compare (gconstpointer a, gconstpointer b)
 {
@@ -202,15 +224,22 @@ ranking_rank (Ranking *ranking, const Profile *failure, gboolean with_faint)
 
   g_autoptr (GArray) hits = retrieve (ranking, failure, with_faint);
   GArray *contenders = g_array_sized_new (FALSE, FALSE, sizeof (Contender), hits->len);
+  const GArray *topics[MAX_CONTENDERS] = { 0 };
   for (guint i = 0; i < hits->len; i++)
     {
       const Hit *hit = &g_array_index (hits, Hit, i);
       Contender contender = { hit->family, hit->is_faint };
-      likeness_measure (failure, profile_of (ranking, ranking->families->pdata[hit->family]),
-                        &contender.likeness);
-      for (guint feature = 0; feature < N_FEATURES; feature++)
-        contender.score += rank_weights[feature] * contender.likeness.features[feature];
+      const Profile *bug = profile_of (ranking, ranking->families->pdata[hit->family]);
+      likeness_measure (failure, bug, &contender.likeness);
+      topics[i] = bug->topic;
       g_array_append_val (contenders, contender);
+    }
+  for (guint i = 0; i < contenders->len; i++)
+    {
+      Contender *contender = &g_array_index (contenders, Contender, i);
+      contender->likeness.features[FEATURE_TOPIC] = topic_likeness (contenders, topics, i);
+      for (guint feature = 0; feature < N_FEATURES; feature++)
+        contender->score += rank_weights[feature] * contender->likeness.features[feature];
     }
   g_array_sort (contenders, contender_compare);
   return contenders;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#define LINK_CONFIDENCE 0.72
+#define LINK_CONFIDENCE 0.75
 
 typedef struct
 {
