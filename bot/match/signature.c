@@ -117,23 +117,57 @@ add_output (Extraction *extraction, const char *line, const char *masked)
   add (extraction, kind, masked, line);
 }
 
-/* Output inside a sentence, between quotes or backticks. */
+static void
+add_span (Extraction *extraction, const char *start, const char *end)
+{
+  guint spaces = 0;
+  for (const char *c = start; c < end; c++)
+    spaces += *c == ' ';
+  if (spaces < MIN_SPAN_SPACES)
+    return;
+  g_autofree char *span = g_strndup (start, end - start);
+  g_autofree char *masked = mask_line_dup (span, -1);
+  if (line_kind (span, masked) == SIGNATURE_MESSAGE)
+    add_output (extraction, span, masked);
+}
+
+/* The apostrophe of "can't" closes nothing. */
+static const char *
+find_closing_mark (const char *text, const char *mark)
+{
+  const char *found = strstr (text, mark);
+  while (found != NULL && *mark == '\'' && g_ascii_isalnum (found[1]))
+    found = strstr (found + 1, mark);
+  return found;
+}
+
+/* Output inside a sentence: between quotes, backticks or Jira's double braces. */
 static void
 add_quoted_spans (Extraction *extraction, const char *line)
 {
-  for (const char *open = strpbrk (line, "\"`"), *close; open != NULL; open = strpbrk (close + 1, "\"`"))
+  static const struct
+  {
+    const char *open, *close;
+  } marks[] = { { "\"", "\"" }, { "`", "`" }, { " '", "'" }, { "“", "”" }, { "{{", "}}" } };
+  gboolean is_unclosed[G_N_ELEMENTS (marks)] = { FALSE }; /* so that no mark is looked for again and again */
+  while (*line != '\0')
     {
-      if ((close = strchr (open + 1, *open)) == NULL)
-        return;
-      guint spaces = 0;
-      for (const char *c = open; c < close; c++)
-        spaces += *c == ' ';
-      if (spaces < MIN_SPAN_SPACES)
+      guint i = 0;
+      while (i < G_N_ELEMENTS (marks)
+             && (*line != *marks[i].open || is_unclosed[i] || !g_str_has_prefix (line, marks[i].open)))
+        i++;
+      if (i == G_N_ELEMENTS (marks))
+        {
+          line++;
+          continue;
+        }
+      line += strlen (marks[i].open);
+      const char *end = find_closing_mark (line, marks[i].close);
+      is_unclosed[i] = end == NULL;
+      if (end == NULL)
         continue;
-      g_autofree char *span = g_strndup (open + 1, close - open - 1);
-      g_autofree char *masked = mask_line_dup (span, -1);
-      if (line_kind (span, masked) == SIGNATURE_MESSAGE)
-        add_output (extraction, span, masked);
+      add_span (extraction, line, end);
+      line = end + strlen (marks[i].close);
     }
 }
 
