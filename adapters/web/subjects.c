@@ -81,8 +81,8 @@ put_measurements (const Visit *visit, GError **error)
   g_autoptr (Assessment) assessment =
       subject_assess (visit->bot, subject, visit_parameter (visit, "release"), error);
   json_object *facts = assessment != NULL ? impact_facts (visit->bot, assessment, error) : NULL;
-  g_autofree char *statement =
-      visit_put (visit, "facts", facts) ? impact_render (visit->bot, facts, error) : NULL;
+  json_put (visit->view, "facts", facts);
+  g_autofree char *statement = facts != NULL ? impact_render (visit->bot, facts, error) : NULL;
   if (statement == NULL)
     return FALSE;
 
