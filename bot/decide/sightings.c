@@ -136,6 +136,14 @@ previous_find (const Dossier *dossier)
   return previous;
 }
 
+/* A reopening has shown the failure and its rate already. */
+static gboolean
+was_just_reopened (const Dossier *dossier)
+{
+  const Action *reopening = dossier_settled (dossier, "reopen", NULL);
+  return reopening != NULL && dossier->bot->now - action_time (reopening) < WEEK;
+}
+
 json_object *
 sightings_told (Dossier *dossier, GError **error)
 {
@@ -147,7 +155,7 @@ gboolean
 policy_sightings (Dossier *dossier, GError **error)
 {
   const Action *previous = previous_find (dossier);
-  if (!bug_is_open (dossier->bug) || !dossier_is_current (dossier)
+  if (!bug_is_open (dossier->bug) || !dossier_is_current (dossier) || was_just_reopened (dossier)
       || dossier->assessment->findings.verdict.state == VERDICT_FIXED
       || (previous != NULL
           && (previous->state != ACTION_DONE || dossier->bot->now - previous->sent < MIN_PAUSE)))

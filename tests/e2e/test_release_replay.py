@@ -58,7 +58,11 @@ def test_the_bot_yields_and_stays_quiet(regbot, tmp_path):
             times = [seconds(c["creation_time"]) for c in tracker.comments(bug["id"]) if c["creator"] == BOT]
             assert all(third - first >= 7 * DAY for first, third in zip(times, times[2:])), bug["id"]
 
-    actions = regbot.json("actions")
+        actions = regbot.json("actions")
+        regbot.run("actions", "approve", *(action["id"] for action in actions if action["kind"] == "reopen"))
+        regbot.run("sync")
+        assert tracker.bug(1008)["is_open"] and len(tracker.bot_comments(1008)) == 1
+
     sent = {(action["bug"], action["kind"]) for action in actions if action["state"] == "done"}
     waiting = {(action["bug"], action["kind"]) for action in actions if action["state"] == "proposed"}
     assert {(1001, "impact"), (1002, "reassign"), (1002, "not-fixed"), (1006, "verified")} <= sent

@@ -109,8 +109,8 @@ test_references (void)
       g_assert_false (change_ref_fits (ref, URL "-two"));
     }
 
-  static const char *const wrong[] = { "",    "#12",           "org/name",      "org/name#0",
-                                       "abc", "org/name@main", URL "/issues/12" };
+  static const char *const wrong[] = { "",    "#12",           "org/name",        "org/name#0",
+                                       "abc", "org/name@main", (URL "/issues/12") };
   for (gsize i = 0; i < G_N_ELEMENTS (wrong); i++)
     {
       g_autoptr (GError) error = NULL;
