@@ -178,23 +178,29 @@ mirror_tidy (const char *path)
     tree_remove (path);
 }
 
+/* In microseconds, since one pass claims many mirrors within a second. */
+static gint64
+last_needed (const FTSENT *claim)
+{
+  return claim->fts_statp->st_mtim.tv_sec * G_USEC_PER_SEC + claim->fts_statp->st_mtim.tv_nsec / 1000;
+}
+
 gboolean
 mirror_evict (const char *root, const char *kept)
 {
   g_autofree char *victim = NULL;
-  time_t needed = 0;
+  gint64 needed = 0;
   g_autoptr (FTS) tree = tree_open (root);
   for (FTSENT *entry; tree != NULL && (entry = fts_read (tree)) != NULL;)
     {
       g_autofree char *folder = g_str_has_suffix (entry->fts_path, ".git/" CLAIM_FILE)
                                     ? g_path_get_dirname (entry->fts_path)
                                     : NULL;
-      if (folder == NULL || g_str_equal (folder, kept)
-          || (victim != NULL && entry->fts_statp->st_mtime >= needed))
+      if (folder == NULL || g_str_equal (folder, kept) || (victim != NULL && last_needed (entry) >= needed))
         continue;
       g_free (victim);
       victim = g_steal_pointer (&folder);
-      needed = entry->fts_statp->st_mtime;
+      needed = last_needed (entry);
     }
   if (victim != NULL)
     tree_remove (victim);
