@@ -26,7 +26,11 @@ fields_add (json_object *fields, GHashTable *given, GError **error)
                             "there is no field '%s'; use %s. A file needs an @, as in -F file=@PATH",
                             (char *)name, names);
         }
-      if (*(char *)value != '\0')
+      /* A repeated field arrives as one, with commas between its values. */
+      g_auto (GStrv) repeats = g_str_equal (name, "variant") ? g_strsplit (value, ",", 0) : NULL;
+      if (repeats != NULL)
+        json_put_strings (fields, name, repeats);
+      else if (*(char *)value != '\0')
         json_put_string (fields, name, value);
     }
   return TRUE;
