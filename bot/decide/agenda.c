@@ -20,7 +20,7 @@ typedef enum
 
 /* Everything that a conclusion can depend on. */
 static json_object *
-inputs_read (Bot *bot, gboolean awaits_payloads, GError **error)
+inputs_read (Bot *bot, gboolean awaits_sources, GError **error)
 {
   gint64 links = 0, bugs = 0, measures = 0, payloads = 0;
   gboolean fresh = FALSE;
@@ -36,7 +36,7 @@ inputs_read (Bot *bot, gboolean awaits_payloads, GError **error)
   json_put_int (inputs, "bugs", bugs);
   json_put_int (inputs, "measures", measures);
   json_put_int (inputs, "payloads", payloads);
-  json_put_bool (inputs, "awaits_payloads", awaits_payloads);
+  json_put_bool (inputs, "awaits_sources", awaits_sources);
   json_put_bool (inputs, "fresh", fresh);
   json_put (inputs, "audit", g_steal_pointer (&audit));
   json_put_int (inputs, "day", bot->now / DAY);
@@ -137,13 +137,13 @@ subjects_take (Agenda *agenda, GTree *all, gint64 turn, gint64 owed)
 }
 
 Agenda *
-agenda_load (Bot *bot, gboolean awaits_payloads, GError **error)
+agenda_load (Bot *bot, gboolean awaits_sources, GError **error)
 {
   g_autofree char *stored = NULL;
   if (!store_value_get (bot->store, POSITION_KEY, &stored, error))
     return NULL;
   g_autoptr (json_object) before = stored ? json_parse (stored, -1, NULL) : NULL;
-  json_object *inputs = inputs_read (bot, awaits_payloads, error);
+  json_object *inputs = inputs_read (bot, awaits_sources, error);
   if (inputs == NULL)
     return NULL;
 

@@ -12,8 +12,8 @@ typedef struct
   GStringChunk *names;
 } Agenda;
 
-/* A change in @awaits_payloads, like any other, gives every subject a turn. */
-Agenda *agenda_load (Bot *bot, gboolean awaits_payloads, GError **error);
+/* A change in @awaits_sources, like any other, gives every subject a turn. */
+Agenda *agenda_load (Bot *bot, gboolean awaits_sources, GError **error);
 
 /* Records that its subjects have been looked at. */
 gboolean agenda_finish (Bot *bot, const Agenda *agenda, GError **error);

@@ -14,11 +14,11 @@
 static const struct
 {
   Policy apply;
-  gboolean needs_payloads; /* it goes by suspects, or by whether there is a fix */
+  gboolean needs_sources; /* it goes by onsets, suspects or fixes */
 } bug_policies[] = {
   { policy_fix, TRUE },           { policy_duplicate, TRUE }, { policy_sightings, FALSE },
   { policy_two_faults, FALSE },   { policy_quiet, TRUE },     { policy_reassign, TRUE },
-  { policy_questionnaire, TRUE }, { policy_keywords, FALSE },
+  { policy_questionnaire, TRUE }, { policy_keywords, TRUE },
 };
 
 /* regbot does not learn from its own text, so a bug that it filed gets its cluster by a link. Only once, so
@@ -44,7 +44,7 @@ filed_bug_link (Dossier *dossier, const Action *filing, GError **error)
 }
 
 static gboolean
-policies_apply (Dossier *dossier, gboolean awaits_payloads, GError **error)
+policies_apply (Dossier *dossier, gboolean awaits_sources, GError **error)
 {
   if (dossier->cluster != NULL)
     {
@@ -52,24 +52,24 @@ policies_apply (Dossier *dossier, gboolean awaits_payloads, GError **error)
       if (filing != NULL && filing->state == ACTION_DONE)
         return filed_bug_link (dossier, filing, error);
       /* One that was merged lives on under another id. */
-      return !g_str_equal (dossier->cluster->id, dossier->subject.cluster) || awaits_payloads
+      return !g_str_equal (dossier->cluster->id, dossier->subject.cluster) || awaits_sources
              || policy_file (dossier, error);
     }
 
   for (gsize i = 0; i < G_N_ELEMENTS (bug_policies) && !dossier->bug->restricted; i++)
-    if (!(awaits_payloads && bug_policies[i].needs_payloads) && !bug_policies[i].apply (dossier, error))
+    if (!(awaits_sources && bug_policies[i].needs_sources) && !bug_policies[i].apply (dossier, error))
       return FALSE;
   return TRUE;
 }
 
 static gboolean
-subject_decide (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, gboolean awaits_payloads,
+subject_decide (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, gboolean awaits_sources,
                 GError **error)
 {
   g_autoptr (GError) problem = NULL;
   g_autoptr (Dossier) dossier = dossier_load (bot, assessor, owners, subject, &problem);
   if (dossier != NULL)
-    return policies_apply (dossier, awaits_payloads, error)
+    return policies_apply (dossier, awaits_sources, error)
            && outbox_replan (bot, &subject, dossier->plan, error);
 
   g_autoptr (GPtrArray) nothing = g_ptr_array_new ();
@@ -79,10 +79,10 @@ subject_decide (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, g
   return FALSE;
 }
 
-/* Without the payloads, some conclusions would soon need correcting. So those wait for each payload source's
+/* Without all runs and payloads, some conclusions would soon need correcting. So those wait for each source's
  * first success, though not for ever on one that keeps failing. */
 static gboolean
-payloads_await (Bot *bot, json_object *summary, gboolean *out_awaited, GError **error)
+sources_await (Bot *bot, json_object *summary, gboolean *out_awaited, GError **error)
 {
   g_autoptr (json_object) sources = sources_freshness (bot, error);
   gint64 since = 0;
@@ -93,7 +93,7 @@ payloads_await (Bot *bot, json_object *summary, gboolean *out_awaited, GError **
   gboolean patient = since == 0 || bot->now - since < bot->config->stale_after;
   JSON_FOREACH (source, sources)
     if (patient && json_get (source, "last_success") == NULL
-        && g_str_equal (json_get_string (source, "kind"), SOURCE_PAYLOADS))
+        && !g_str_equal (json_get_string (source, "kind"), SOURCE_TRACKER))
       json_append_string (awaited, json_get_string (source, "name"));
   *out_awaited = json_length (awaited) > 0;
   return !*out_awaited || since != 0 || store_number_set (bot->store, WAITING_SINCE_KEY, bot->now, error);
@@ -102,14 +102,14 @@ payloads_await (Bot *bot, json_object *summary, gboolean *out_awaited, GError **
 gboolean
 decide_actions (Bot *bot, json_object *summary, GError **error)
 {
-  gboolean settled = FALSE, awaits_payloads = FALSE;
-  if (!history_is_settled (bot, &settled, error) || !payloads_await (bot, summary, &awaits_payloads, error))
+  gboolean settled = FALSE, awaits_sources = FALSE;
+  if (!history_is_settled (bot, &settled, error) || !sources_await (bot, summary, &awaits_sources, error))
     return FALSE;
   json_put_bool (summary, "waiting_for_backfill", !settled);
   if (!settled)
     return TRUE;
 
-  g_autoptr (Agenda) agenda = agenda_load (bot, awaits_payloads, error);
+  g_autoptr (Agenda) agenda = agenda_load (bot, awaits_sources, error);
   g_autoptr (Owners) owners = agenda ? owners_load (bot, error) : NULL;
   if (owners == NULL)
     return FALSE;
@@ -121,7 +121,7 @@ decide_actions (Bot *bot, json_object *summary, GError **error)
       bot_progress (bot, "deciding", i, agenda->subjects->len);
       if (g_cancellable_set_error_if_cancelled (bot->cancellable, error)
           || !subject_decide (bot, assessor, owners, g_array_index (agenda->subjects, Subject, i),
-                              awaits_payloads, error))
+                              awaits_sources, error))
         return FALSE;
     }
   return agenda_finish (bot, agenda, error);

@@ -2,6 +2,7 @@
 restart, the tracker must hold just what an undisturbed pass leaves there."""
 
 import itertools
+import re
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -48,8 +49,11 @@ class Scenario:
     def summarize(desk: Desk) -> Any:
         actions = desk.actions()
         assert {each["state"] for each in actions} == {"done"}
+        # Every line and marker, however they fell into comments: a sighting need not wait for the payloads.
         return (sorted((each["kind"], each["key"]) for each in actions),
-                [(bug["keywords"], len(bug["flags"]), [comment["text"] for comment in bug["comments"]])
+                [(bug["keywords"], len(bug["flags"]),
+                  sorted(part for comment in bug["comments"]
+                         for part in re.findall(r"\[regbot-\w+]|^(?!\[regbot-).+", comment["text"], re.MULTILINE)))
                  for bug in desk.tracker.bugs.all.values()])
 
     def start(self, **environment: str) -> subprocess.Popen[str]:

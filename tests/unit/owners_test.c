@@ -1,5 +1,7 @@
 #include "bot/measure/owners.h"
 
+#include <glib/gstdio.h>
+
 static const char CONFIG[] =
     "state_dir: .\n"
     "components:\n"
@@ -17,7 +19,8 @@ static void
 set_up (Fixture *fixture, G_GNUC_UNUSED gconstpointer data)
 {
   g_autoptr (GError) error = NULL;
-  g_autofree char *path = g_build_filename (g_get_user_state_dir (), "regbot.yaml", NULL);
+  g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
+  g_autofree char *path = g_build_filename (folder, "regbot.yaml", NULL);
   fixture->config = config_parse (CONFIG, strlen (CONFIG), path, &error);
   g_assert_no_error (error);
   fixture->bot = bot_open (fixture->config, &error);
@@ -31,6 +34,9 @@ tear_down (Fixture *fixture, G_GNUC_UNUSED gconstpointer data)
 {
   owners_free (fixture->owners);
   bot_close (fixture->bot);
+  g_autofree char *database = g_build_filename (fixture->config->state_dir, "regbot.db", NULL);
+  g_remove (database);
+  g_rmdir (fixture->config->state_dir);
   config_unref (fixture->config);
 }
 
@@ -77,7 +83,7 @@ test_tests (Fixture *fixture, G_GNUC_UNUSED gconstpointer data)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add ("/owners/mentions", Fixture, NULL, set_up, test_mentions, tear_down);
   g_test_add ("/owners/tests", Fixture, NULL, set_up, test_tests, tear_down);
   return g_test_run ();
