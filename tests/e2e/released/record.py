@@ -27,7 +27,8 @@ def fill(regbot: Regbot) -> None:
     first = release.build()
     repo.merge(7, "Bug 1: compact more often")
     second = release.build()
-    for payload, text in [(first, QUORUM), (first, "the volume never attached"), (second, "disk is on fire"), (second, "")]:
+    for payload, text in [(first, QUORUM), (first, "the volume never attached"),
+                          (second, "disk is on fire"), (second, "")]:
         bucket.run("periodic-ci-4.6-e2e-aws", failures={"it works": text} if text else None, payload=payload)
     regbot.run("bugs", "import", regbot.write("bugs.json", {"bugs": [
         {"id": 1, "summary": "Quota", "status": "NEW", "comments": [{"text": QUORUM}]},
