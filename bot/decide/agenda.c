@@ -91,7 +91,7 @@ blockers_add (Bot *bot, Agenda *agenda, GTree *all, gint64 revision, GError **er
   return TRUE;
 }
 
-/* What waits may be sent at any moment, so it must still hold. */
+/* What is about to be sent must still hold. The rest of what waits, which can be much, takes turns. */
 static gboolean
 waiting_add (Bot *bot, Agenda *agenda, GTree *all, GError **error)
 {
@@ -100,8 +100,11 @@ waiting_add (Bot *bot, Agenda *agenda, GTree *all, GError **error)
   for (guint i = 0; actions != NULL && i < actions->len; i++)
     {
       const Action *action = actions->pdata[i];
+      gboolean imminent =
+          bot->config->mode == MODE_LIVE && !action->from_dry_run && action->state == ACTION_PLANNED;
       if (action->bug != 0 || action->cluster != NULL)
-        subject_add (agenda, all, (Subject){ action->bug, action->cluster }, DUE_NOW);
+        subject_add (agenda, all, (Subject){ action->bug, action->cluster },
+                     imminent ? DUE_NOW : DUE_IN_TURN);
     }
   return actions != NULL;
 }
