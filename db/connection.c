@@ -90,7 +90,7 @@ store_open (const char *state_dir, GError **error)
       || !migrations_apply (store, version, error)
       || !db_script (store,
                      "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -16000;"
-                     "PRAGMA journal_size_limit = 16777216",
+                     "PRAGMA journal_size_limit = 16777216; PRAGMA temp_store = MEMORY",
                      error))
     return NULL;
   return g_steal_pointer (&store);

@@ -12,11 +12,11 @@
 static void
 jobs_limit (json_object *release)
 {
-  json_object *jobs = json_get (release, "jobs");
-  gsize more = MAX (json_length (jobs), MAX_JOBS) - MAX_JOBS;
-  json_put_int (release, "more_jobs", (gint64)more);
-  if (more > 0)
-    json_object_array_del_idx (jobs, MAX_JOBS, more);
+  g_autoptr (json_object) all = json_object_get (json_get (release, "jobs"));
+  json_object *shown = json_put_array (release, "jobs");
+  for (gsize i = 0; i < MIN (json_length (all), MAX_JOBS); i++)
+    json_append (shown, json_object_get (json_at (all, i)));
+  json_put_int (release, "more_jobs", (gint64)(json_length (all) - json_length (shown)));
 }
 
 /* Adds each variant's value to @seen, as "platform gcp", with its matched runs. */
@@ -46,17 +46,21 @@ picture_measure (Dossier *dossier, GError **error)
   json_object *seen = json_put_object (picture, "seen");
   for (char **release = dossier->assessment->releases; *release != NULL; release++)
     {
-      g_autoptr (Assessment) assessment =
-          assessor_assess (dossier->assessor, dossier->subject, *release, error);
+      gboolean own = g_str_equal (*release, dossier->assessment->release);
+      g_autoptr (Assessment) other =
+          own ? NULL : assessor_assess (dossier->assessor, dossier->subject, *release, error);
+      const Assessment *assessment = own ? dossier->assessment : other;
       if (assessment == NULL)
         return NULL;
       variants_count (assessment, seen);
       if (json_length (by_release) == MAX_RELEASES)
         continue;
 
-      json_object *facts = assessment_to_json (dossier->bot, assessment, error);
+      json_object *facts =
+          own ? json_object_new_object () : assessment_to_json (dossier->bot, assessment, error);
       if (facts == NULL)
         return NULL;
+      json_merge (facts, own ? dossier->view : NULL);
       jobs_limit (facts);
       json_append (by_release, facts);
     }
