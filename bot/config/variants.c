@@ -11,7 +11,7 @@ static const Setting settings[] = {
 GRegex *
 variant_config_compile (const VariantConfig *rule, GError **error)
 {
-  return g_regex_new (rule->match, G_REGEX_CASELESS, 0, error);
+  return g_regex_new (rule->match, G_REGEX_CASELESS | G_REGEX_OPTIMIZE, 0, error);
 }
 
 static gboolean
