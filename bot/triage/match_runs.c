@@ -4,7 +4,7 @@
 #include "bot/read/mask.h"
 #include "bot/stages.h"
 #include "bot/triage/clusters.h"
-#include "bot/triage/findings.h"
+#include "bot/triage/findings_pair.h"
 #include "bot/triage/state.h"
 #include "bot/util/clock.h"
 
@@ -58,12 +58,29 @@ typedef struct
   gint64 runs;
   GArray *unstored; /* Reading */
   gsize unstored_rows;
+  FindingsPair *pair;
+  GPtrArray *unread; /* failed runs of this page, borrowed, until there is a group of them */
 } Walk;
 
 static const char *
 cursor_key (const Walk *walk)
 {
   return walk->passing ? KEY_LEARNED : TRIAGE_READ_CURSOR;
+}
+
+static gboolean
+read_unread (Walk *walk, GError **error)
+{
+  g_autoptr (GPtrArray) results = findings_pair_read (walk->pair, walk->unread, error);
+  for (guint i = 0; results != NULL && i < results->len; i++)
+    {
+      Reading reading = { ((const Run *)walk->unread->pdata[i])->id,
+                          .findings = g_ptr_array_ref (results->pdata[i]) };
+      g_array_append_val (walk->unstored, reading);
+      walk->unstored_rows += reading.findings->len;
+    }
+  g_ptr_array_set_size (walk->unread, 0);
+  return results != NULL;
 }
 
 static gboolean
@@ -74,17 +91,18 @@ read_run (Walk *walk, const Run *run, GError **error)
                     : run->result != RUN_FAILURE && run->result != RUN_ERROR)
     return TRUE;
 
-  Reading reading = { run->id };
-  if (walk->passing)
-    reading.lines = routine_read (walk->triage->routine, run->id, error);
-  else
-    reading.findings = findings_read (walk->triage->bot->store, walk->triage->routine, run, error);
-  if (reading.lines == NULL && reading.findings == NULL)
-    return FALSE;
-
-  g_array_append_val (walk->unstored, reading);
-  walk->unstored_rows += reading.lines != NULL ? reading.lines->len : reading.findings->len;
   walk->runs++;
+  if (!walk->passing)
+    {
+      g_ptr_array_add (walk->unread, (Run *)run);
+      return walk->unread->len < FINDINGS_GROUP || read_unread (walk, error);
+    }
+
+  Reading reading = { run->id, routine_read (walk->triage->routine, run->id, error) };
+  if (reading.lines == NULL)
+    return FALSE;
+  g_array_append_val (walk->unstored, reading);
+  walk->unstored_rows += reading.lines->len;
   return TRUE;
 }
 
@@ -128,7 +146,7 @@ read_page (Walk *walk, GPtrArray *runs, RunId last, GError **error)
           || !read_run (walk, run, error))
         return FALSE;
     }
-  return store_readings (walk, error);
+  return read_unread (walk, error) && store_readings (walk, error);
 }
 
 /* Reads the runs after the walk's cursor, up to @last. */
@@ -138,7 +156,11 @@ walk_runs (Walk *walk, RunId last, GError **error)
   Store *store = walk->triage->bot->store;
   g_autoptr (GArray) unstored = g_array_new (FALSE, FALSE, sizeof (Reading));
   g_array_set_clear_func (unstored, reading_clear);
+  g_autoptr (FindingsPair) pair = findings_pair_new (walk->triage->bot, walk->triage->routine);
+  g_autoptr (GPtrArray) unread = g_ptr_array_new ();
   walk->unstored = unstored;
+  walk->pair = pair;
+  walk->unread = unread;
   if (!store_number_get (store, cursor_key (walk), &walk->position, error))
     return FALSE;
 
