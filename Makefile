@@ -100,8 +100,9 @@ e2e: $(BUILD)/regbot $(E2E_AIDS) ## Run the end-to-end tests; T=FILE picks some
 	REGBOT=$(abspath $<) $(PYTHON) -m pytest -q $(or $(T),-n 2 tests/e2e)
 
 bench: $(BUILD)/regbot $(BENCHES) ## Measure speed and memory beside peers; T=NAME picks some
-	@set -e; for bench in $(BENCHES); do $$bench; done; \
-	for bench in $(call find,tests/bench,*$(T)*_bench.py); do REGBOT=$(abspath $<) $(PYTHON) $$bench; done
+	@status=0; for bench in $(BENCHES); do $$bench || status=1; done; \
+	for bench in $(call find,tests/bench,*$(T)*_bench.py); do REGBOT=$(abspath $<) $(PYTHON) $$bench || status=1; done; \
+	exit $$status
 
 FUZZ_SECONDS ?= 120
 FUZZ_BUILD := build/fuzzer-no-link-address-undefined
