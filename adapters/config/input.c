@@ -41,9 +41,25 @@ input_read_text (const char *path, gsize max_bytes, GError **error)
   return g_utf8_make_valid (bytes->str + start, -1);
 }
 
+/* People paste a secret where its name belongs, and the usual errors would quote it. */
+static gboolean
+is_pasted_secret (const char *file, const char *variable)
+{
+  const char *name = file ? file : variable;
+  if (name == NULL || (file ? g_file_test (file, G_FILE_TEST_EXISTS) : g_getenv (variable) != NULL))
+    return FALSE;
+  return g_regex_match_simple ("[A-Za-z0-9]{20}[^/]*$", name, 0, 0);
+}
+
 char *
 input_read_secret (const char *key, const char *file, const char *variable, GError **error)
 {
+  if (is_pasted_secret (file, variable))
+    return fail_null (error,
+                      "%s names nothing that exists, and looks like the secret itself; name the file or "
+                      "variable that holds it",
+                      key);
+
   g_autofree char *secret = NULL;
   if (file != NULL)
     secret = input_read_text (file, MAX_SECRET_BYTES, error);

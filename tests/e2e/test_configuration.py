@@ -1,6 +1,7 @@
 """The configuration as people type and save it."""
 
 import pytest
+from bugzilla import Bugzilla
 
 CLEAN = "state_dir: données\nmode: live\nretention: 30d\n"
 
@@ -67,3 +68,12 @@ def test_a_site_replaces_a_template(regbot):
     assert regbot.text("doctor") == "1 check\n"
     regbot.write("own/terminal/doctor.mustache", "\n{{#checks}}")
     assert "terminal/doctor.mustache: line 2: the section 'checks' is not closed" in regbot.error("doctor")
+
+
+@pytest.mark.parametrize("key", ["api_key_file", "api_key_env"])
+def test_a_secret_pasted_in_place_of_its_name_is_not_shown(regbot, key):
+    secret = "Zq3xW8rT5yU1iO7pA4sD9fG2hJ6kL0mNbVcXz8Qe"
+    with Bugzilla() as tracker:
+        regbot.configure(bugzilla={"url": tracker.url, "user": tracker.bot, "products": ["Any"], key: secret})
+        said = regbot.error("sync")
+    assert "looks like the secret itself" in said and secret not in said
