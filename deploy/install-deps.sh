@@ -8,7 +8,7 @@ packages_for() {
       libcurl4-openssl-dev libgit2-dev libsqlite3-dev libzstd-dev libmbedtls-dev libvectorscan-dev libpcre2-dev \
       libexpat1-dev zlib1g-dev libyaml-dev libmicrohttpd-dev tzdata dpkg-dev ;;
     test) echo python3-pytest python3-pytest-xdist python3-yaml python3-scipy openssl curl chromium ;;
-    lint) echo clang-format clang-tidy flake8 mypy shellcheck ;;
+    lint) echo clang-format clang-tidy libclang-rt-14-dev flake8 mypy shellcheck ;;
     bench) echo ripgrep wrk time zstd clang libclang-rt-14-dev ;;
     *) echo "install-deps.sh: '$1' is not one of: build, test, lint, bench" >&2; return 2 ;;
   esac
