@@ -5,6 +5,7 @@
 #include "adapters/prow/metadata.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
+#include "bot/util/text.h"
 
 #define MAIN_LOGS "logs"
 #define PULL_LOGS "pr-logs/"
@@ -24,12 +25,6 @@ typedef struct
   Bucket *bucket;
   char *folder; /* of the run that was read last */
 } Prow;
-
-static int
-compare_texts (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *)a, *(char *const *)b);
-}
 
 static gboolean
 add_jobs (Prow *prow, const char *folder, const char *prefix, GPtrArray *listings, GError **error)
@@ -59,7 +54,7 @@ prow_list_jobs (CiSource *source, GError **error)
           return NULL;
     }
 
-  g_ptr_array_sort (listings, compare_texts);
+  g_ptr_array_sort (listings, text_compare_items);
   for (guint i = listings->len; i-- > 1;)
     if (g_str_equal (listings->pdata[i], listings->pdata[i - 1]))
       g_ptr_array_remove_index (listings, i);

@@ -9,6 +9,7 @@
 #include "bot/measure/workarounds.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_measures.h"
+#include "bot/util/text.h"
 
 #define SUSPECTS_SHOWN 3
 
@@ -127,12 +128,6 @@ put_questions (json_object *facts, Bot *bot, GError **error)
   return TRUE;
 }
 
-static int
-compare_texts (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *)a, *(char *const *)b);
-}
-
 /* Counts and the exact onset move with every run, so they stay out. */
 static void
 put_fingerprint (json_object *facts)
@@ -153,7 +148,7 @@ put_fingerprint (json_object *facts)
   if (json_get_bool (suspect, "confident"))
     g_ptr_array_add (parts, g_strdup_printf ("suspect %s", json_format (json_get (suspect, "title"))));
 
-  g_ptr_array_sort (parts, compare_texts);
+  g_ptr_array_sort (parts, text_compare_items);
   g_ptr_array_add (parts, NULL);
   g_autofree char *joined = g_strjoinv ("\n", (GStrv)parts->pdata);
   g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, joined, -1);

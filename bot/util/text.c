@@ -105,3 +105,9 @@ text_nearest (const char *word, const char *const *choices)
     }
   return nearest;
 }
+
+int
+text_compare_items (const void *a, const void *b)
+{
+  return strcmp (*(char *const *)a, *(char *const *)b);
+}

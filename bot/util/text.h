@@ -14,3 +14,6 @@ char *text_shorten (const char *text, glong max_characters);
 
 /* The one of @choices that @word is a likely misspelling of, borrowed; or NULL. */
 const char *text_nearest (const char *word, const char *const *choices);
+
+/* Orders two elements of an array of strings bytewise, for qsort () and g_ptr_array_sort (). */
+int text_compare_items (const void *a, const void *b);
