@@ -60,12 +60,6 @@ bug_free (Bug *bug)
   g_free (bug);
 }
 
-static void
-put_id (json_object *fields, const char *key, BugId id)
-{
-  json_put (fields, key, id != 0 ? json_object_new_int64 (id) : NULL);
-}
-
 json_object *
 bug_ids_to_json (const GArray *ids)
 {
@@ -115,8 +109,8 @@ bug_to_json (const Bug *bug)
   json_put_string (fields, "state", bug_state_name (bug->state));
   json_put_string (fields, "status", bug->status);
   json_put_string (fields, "resolution", bug->resolution);
-  put_id (fields, "dupe_of", bug->dupe_of);
-  put_id (fields, "clone_of", bug->clone_of);
+  json_put_nonzero (fields, "dupe_of", bug->dupe_of);
+  json_put_nonzero (fields, "clone_of", bug->clone_of);
   json_put_time (fields, "created", bug->created);
   json_put_time (fields, "changed", bug->changed);
   json_put_time (fields, "state_since", bug->state_since);

@@ -21,22 +21,16 @@ link_origin_name (LinkOrigin origin)
   return names[origin];
 }
 
-static void
-put_unless_zero (json_object *object, const char *key, gint64 value)
-{
-  json_put (object, key, value != 0 ? json_object_new_int64 (value) : NULL);
-}
-
 json_object *
 link_to_json (const Link *link)
 {
   json_object *object = json_object_new_object ();
-  put_unless_zero (object, "bug", link->bug);
+  json_put_nonzero (object, "bug", link->bug);
   json_put_string (object, "cluster", link->cluster);
   json_put_string (object, "origin", link_origin_name (link->origin));
   json_put_string (object, "test", link->test);
   json_put_string (object, "file", link->file);
-  put_unless_zero (object, "line", link->line);
+  json_put_nonzero (object, "line", link->line);
   json_put_time (object, "time", link->time);
   json_put_string (object, "text", link->text);
   json_put_string (object, "signature", link->signature);
@@ -47,11 +41,11 @@ link_to_json (const Link *link)
     }
 
   json_put_real (object, "confidence", link->confidence);
-  put_unless_zero (object, "rule", link->rule);
+  json_put_nonzero (object, "rule", link->rule);
   json_put_string (object, "linked_by", link->actor);
   json_put_string (object, "quote", link->quote);
   gboolean quoted = link->quote != NULL;
-  put_unless_zero (object, "quoted_in", quoted ? link->quoted_in : 0);
+  json_put_nonzero (object, "quoted_in", quoted ? link->quoted_in : 0);
   json_put_bool (object, "in_summary", quoted && link->comment < 0);
   json_put (object, "comment", quoted && link->comment >= 0 ? json_object_new_int (link->comment) : NULL);
   return object;

@@ -140,6 +140,12 @@ json_put_int (json_object *object, const char *key, gint64 value)
 }
 
 void
+json_put_nonzero (json_object *object, const char *key, gint64 value)
+{
+  json_put (object, key, value != 0 ? json_object_new_int64 (value) : NULL);
+}
+
+void
 json_put_real (json_object *object, const char *key, double value)
 {
   /* Ten digits keep 0.1 from printing as 0.10000000000000001. */

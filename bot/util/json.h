@@ -42,6 +42,7 @@ void json_append (json_object *array, json_object *value);
 /* A NULL string, a time of 0 and a real that is not finite become null. Strings are made valid UTF-8. */
 void json_put_string (json_object *object, const char *key, const char *value);
 void json_put_int (json_object *object, const char *key, gint64 value);
+void json_put_nonzero (json_object *object, const char *key, gint64 value); /* 0 becomes null */
 void json_put_real (json_object *object, const char *key, double value);
 void json_put_bool (json_object *object, const char *key, gboolean value);
 void json_put_time (json_object *object, const char *key, gint64 time);
