@@ -17,7 +17,7 @@ trail_facts (const FixTrail *trail, BugId bug)
     return NULL;
 
   json_object *facts = fix_trail_to_json (trail);
-  json_put (facts, "bug", bug != 0 ? json_object_new_int64 (bug) : NULL);
+  json_put_nonzero (facts, "bug", bug);
   return facts;
 }
 

@@ -207,8 +207,7 @@ assessment_to_json (Bot *bot, const Assessment *assessment, GError **error)
 {
   const Findings *findings = &assessment->findings;
   g_autoptr (json_object) facts = json_object_new_object ();
-  json_put (facts, "bug",
-            assessment->subject.bug != 0 ? json_object_new_int64 (assessment->subject.bug) : NULL);
+  json_put_nonzero (facts, "bug", assessment->subject.bug);
   json_put_string (facts, "cluster", assessment->subject.cluster);
   json_put_string (facts, "release", assessment->release);
   json_put_strings (facts, "releases", assessment->releases);

@@ -124,12 +124,6 @@ action_set_state (Action *action, ActionState state, const char *note)
   action->state = state;
 }
 
-static json_object *
-id_or_null (gint64 id)
-{
-  return id != 0 ? json_object_new_int64 (id) : NULL;
-}
-
 json_object *
 action_to_json (const Action *action)
 {
@@ -137,7 +131,7 @@ action_to_json (const Action *action)
   json_put_int (json, "id", action->id);
   json_put_string (json, "kind", action_kind_name (action->kind));
   json_put_string (json, "state", action_state_name (action->state));
-  json_put (json, "bug", id_or_null (action->bug));
+  json_put_nonzero (json, "bug", action->bug);
   if (action->kind == ACTION_DUPLICATE)
     json_put_int (json, "target", action->edit.dupe_of);
   else
@@ -152,8 +146,8 @@ action_to_json (const Action *action)
   json_put_string (json, "approved_by", action->approved_by);
   json_put_time (json, "planned", action->planned);
   json_put_time (json, "sent", action->sent);
-  json_put (json, "filed", id_or_null (action->filed));
-  json_put (json, "undoes", id_or_null (action->undoes));
+  json_put_nonzero (json, "filed", action->filed);
+  json_put_nonzero (json, "undoes", action->undoes);
   return json;
 }
 

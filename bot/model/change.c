@@ -292,7 +292,7 @@ change_to_json (const Change *change)
   json_put_string (facts, "name", name);
   json_put_string (facts, "repo", repository_name (change->repository));
   json_put_string (facts, "repository", change->repository);
-  json_put (facts, "pr", change->pr != 0 ? json_object_new_int64 (change->pr) : NULL);
+  json_put_nonzero (facts, "pr", change->pr);
   json_put_string (facts, "commit", change->commit);
   json_put_string (facts, "title", change->title);
   json_put_string (facts, "url", url);

@@ -51,7 +51,7 @@ json_object *
 rule_to_json (const Rule *rule)
 {
   json_object *shown = rule_terms_to_json (rule);
-  json_put (shown, "id", rule->id != 0 ? json_object_new_int64 (rule->id) : NULL);
+  json_put_nonzero (shown, "id", rule->id);
   json_put_bool (shown, "forced", rule->forced);
   json_put_string (shown, "author", rule->author);
   json_put_time (shown, "created", rule->created);
