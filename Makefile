@@ -10,10 +10,10 @@ CFLAGS := -O1 -g -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-fram
 endif
 
 # Expanded on first use, so that `make deps demo` asks pkg-config after `deps` has run.
-PACKAGES := gio-2.0 json-c libcurl libgit2 sqlite3 libzstd libhs libpcre2-8 expat zlib yaml-0.1 libmicrohttpd
+PACKAGES := gio-2.0 json-c libcurl libgit2 sqlite3 libzstd libhs libpcre2-8 expat libarchive zlib yaml-0.1 libmicrohttpd
 once = $(eval $1 := $2)$($1)
 INCLUDES = $(call once,INCLUDES,$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))))
-LIBS = $(call once,LIBS,$(shell pkg-config --libs $(PACKAGES)) -lmbedcrypto -lm)
+LIBS = $(call once,LIBS,$(shell pkg-config --libs $(PACKAGES)) -lmbedcrypto -lstemmer -lm)
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
   -Wno-missing-field-initializers $(WERROR)
 LANGUAGE = -std=c17 -D_GNU_SOURCE -DPCRE2_CODE_UNIT_WIDTH=8 -DREGBOT_VERSION='"$(VERSION)"' -I. -Ibuild $(INCLUDES)

@@ -6,7 +6,7 @@ packages_for() {
   case $1 in
     build) echo gcc make pkg-config python3 git ca-certificates libc6-dev libglib2.0-dev libjson-c-dev \
       libcurl4-openssl-dev libgit2-dev libsqlite3-dev libzstd-dev libmbedtls-dev libvectorscan-dev libpcre2-dev \
-      libexpat1-dev zlib1g-dev libyaml-dev libmicrohttpd-dev tzdata dpkg-dev ;;
+      libexpat1-dev libarchive-dev libstemmer-dev zlib1g-dev libyaml-dev libmicrohttpd-dev tzdata dpkg-dev ;;
     test) echo python3-pytest python3-pytest-xdist python3-yaml python3-scipy openssl curl chromium ;;
     lint) echo clang-format clang-tidy libclang-rt-14-dev flake8 mypy shellcheck ;;
     bench) echo ripgrep wrk time zstd clang libclang-rt-14-dev ;;
