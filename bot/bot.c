@@ -8,6 +8,7 @@ bot_open (const Config *config, GError **error)
 {
   g_autoptr (Bot) bot = g_new0 (Bot, 1);
   bot->now = clock_now ();
+  bot->is_replay = clock_is_replay ();
   bot->actor = "regbot";
   bot->templates = templates_new (config ? config->templates_dir : NULL);
   if (config == NULL)
@@ -27,6 +28,12 @@ bot_close (Bot *bot)
   if (bot->config != NULL)
     config_unref ((Config *)bot->config);
   g_free (bot);
+}
+
+gboolean
+bot_is_live (const Bot *bot)
+{
+  return bot->config->mode == MODE_LIVE && !bot->is_replay;
 }
 
 void

@@ -23,7 +23,8 @@ typedef struct
   Templates *templates;
 
   gint64 now;              /* a long-lived Bot sets it again before each piece of work */
-  gboolean clock_is_fixed; /* by --now */
+  gboolean clock_is_fixed; /* it stands at @now, in a replay or a test */
+  gboolean is_replay;      /* under --now: nothing is sent, deleted or recorded as sent */
   Surface surface;
   const char *actor;         /* borrowed: who is asking, for the audit log */
   GCancellable *cancellable; /* borrowed, or NULL: long work stops between steps once it is cancelled */
@@ -34,6 +35,9 @@ typedef struct
 Bot *bot_open (const Config *config, GError **error);
 void bot_close (Bot *bot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Bot, bot_close)
+
+/* Live mode, and no replay. */
+gboolean bot_is_live (const Bot *bot);
 
 /* Tells a waiting person how far the work on @what (a source's name, say) has come. */
 void bot_progress (Bot *bot, const char *what, guint done, guint total);

@@ -2,6 +2,7 @@
 #include "adapters/service/serve.h"
 #include "bot/commands/command.h"
 #include "bot/stages.h"
+#include "bot/util/clock.h"
 #include "bot/util/error.h"
 
 static gboolean
@@ -42,6 +43,7 @@ findings_put (Bot *bot, json_object *result, GError **error)
 static json_object *
 demo_run (Bot *caller, json_object *args, GError **error)
 {
+  clock_begin_replay ();
   g_autoptr (Sample) sample = sample_unpack (json_get_string (args, "dir"), error);
   g_autofree char *path = sample ? g_build_filename (sample->folder, "regbot.yaml", NULL) : NULL;
   g_autoptr (Config) config = path ? config_load (path, error) : NULL;

@@ -15,6 +15,8 @@
 
 static char *config_option;
 static char *now_option;
+/* Stops the clock as --now does, but all else is real. It is for the tests, so no help names it. */
+static char *test_clock_option;
 static gboolean wants_json;
 static gboolean wants_help;
 static gboolean wants_version;
@@ -26,6 +28,7 @@ global_options_take (GStrv *argv, GError **error)
   const GOptionEntry entries[] = {
     { "config", 'c', .arg = G_OPTION_ARG_FILENAME, .arg_data = &config_option },
     { "now", .arg = G_OPTION_ARG_FILENAME, .arg_data = &now_option },
+    { "test-clock", .arg = G_OPTION_ARG_FILENAME, .arg_data = &test_clock_option },
     { "json", .arg_data = &wants_json },
     { "help", 'h', .arg_data = &wants_help },
     { "version", .arg_data = &wants_version },
@@ -56,8 +59,11 @@ static Bot *
 bot_start (const Command *command, GError **error)
 {
   gint64 now = clock_now ();
-  if (now_option != NULL && !time_parse (now_option, &now, error))
+  const char *fixed_time = now_option ?: test_clock_option;
+  if (fixed_time != NULL && !time_parse (fixed_time, &now, error))
     return NULL;
+  if (now_option != NULL)
+    clock_begin_replay ();
 
   g_autoptr (Config) config = NULL;
   if (!(command->flags & COMMAND_STANDALONE))
@@ -75,7 +81,7 @@ bot_start (const Command *command, GError **error)
     return NULL;
   bot->config_path = config ? config->path : config_path ();
   bot->now = now;
-  bot->clock_is_fixed = now_option != NULL;
+  bot->clock_is_fixed = fixed_time != NULL;
   bot->actor = g_get_user_name ();
   bot->progress = wants_json ? NULL : terminal_progress;
   return bot;

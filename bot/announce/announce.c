@@ -42,7 +42,7 @@ gboolean
 news_announce (Bot *bot, json_object *news, json_object *summary, GError **error)
 {
   gboolean all_told = TRUE;
-  for (guint i = 0; i < bot->config->chat->len; i++)
+  for (guint i = 0; i < bot->config->chat->len && !bot->is_replay; i++)
     if (chat_has_webhook (bot->config->chat->pdata[i]))
       all_told &= chat_tell (bot, bot->config->chat->pdata[i], news, summary, all_told ? error : NULL);
   return all_told;

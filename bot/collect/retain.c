@@ -39,11 +39,10 @@ give_space_back (Bot *bot, gint64 *out_freed, GError **error)
 gboolean
 retain (Bot *bot, json_object *summary, GError **error)
 {
-  /* A mistyped --now must not empty the store. */
   gint64 cutoff = MIN (bot->now, clock_now ()) - bot->config->retention;
   gint64 deleted = 0;
   gint64 freed = 0;
-  gboolean done = bot->config->retention == 0
+  gboolean done = bot->config->retention == 0 || bot->is_replay
                   || (delete_runs (bot, cutoff, &deleted, error)
                       && (deleted == 0 || give_space_back (bot, &freed, error)));
   json_put_int (summary, "deleted", deleted);

@@ -11,7 +11,7 @@ status_run (Bot *bot, G_GNUC_UNUSED json_object *args, GError **error)
     return NULL;
 
   json_put (status, "sources", sources);
-  json_put_bool (status, "live", bot->config->mode == MODE_LIVE);
+  json_put_bool (status, "live", bot_is_live (bot));
   json_put_time (status, "now", bot->now);
   json_put_string (status, "version", REGBOT_VERSION);
 

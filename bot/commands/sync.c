@@ -5,7 +5,7 @@ static json_object *
 sync_run (Bot *bot, G_GNUC_UNUSED json_object *args, G_GNUC_UNUSED GError **error)
 {
   json_object *pass = sync_pass (bot, SYNC_COLLECT | SYNC_PROCESS | SYNC_REPORT);
-  json_put_bool (pass, "live", bot->config->mode == MODE_LIVE);
+  json_put_bool (pass, "live", bot_is_live (bot));
   return pass;
 }
 

@@ -101,7 +101,7 @@ waiting_add (Bot *bot, Agenda *agenda, GTree *all, GError **error)
     {
       const Action *action = actions->pdata[i];
       gboolean imminent =
-          bot->config->mode == MODE_LIVE && !action->from_dry_run && action->state == ACTION_PLANNED;
+          bot_is_live (bot) && !action->from_dry_run && action->state == ACTION_PLANNED;
       if (action->bug != 0 || action->cluster != NULL)
         subject_add (agenda, all, (Subject){ action->bug, action->cluster },
                      imminent ? DUE_NOW : DUE_IN_TURN);

@@ -296,6 +296,8 @@ static const char *
 explain_waiting (Bot *bot, const GError *failure)
 {
   gboolean paused = FALSE;
+  if (bot->is_replay)
+    return "--now makes this a replay, so nothing is sent";
   if (!standing_is_live (bot))
     return "this is a dry run, so nothing is sent";
   if (store_brake_is_on (bot->store, BRAKE_PAUSE, &paused, NULL) && paused)

@@ -10,7 +10,7 @@
 gboolean
 standing_is_live (const Bot *bot)
 {
-  return bot->config->mode == MODE_LIVE && bot->config->tracker.url != NULL;
+  return bot_is_live (bot) && bot->config->tracker.url != NULL;
 }
 
 gboolean

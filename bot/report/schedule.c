@@ -130,6 +130,9 @@ report_send_if_due (Bot *bot, json_object *summary, GError **error)
   const ReportConfig *config = &bot->config->report;
   g_autoptr (GError) first_error = NULL;
   json_put_int (summary, "sent", 0);
+  if (bot->is_replay)
+    return TRUE;
+
   for (guint i = 0; i < bot->config->chat->len; i++)
     {
       const ChatConfig *chat = bot->config->chat->pdata[i];

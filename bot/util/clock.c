@@ -16,6 +16,20 @@ clock_now (void)
   return g_get_real_time () / G_USEC_PER_SEC;
 }
 
+static gboolean is_replay;
+
+void
+clock_begin_replay (void)
+{
+  is_replay = TRUE;
+}
+
+gboolean
+clock_is_replay (void)
+{
+  return is_replay;
+}
+
 gboolean
 time_parse (const char *text, gint64 *out_time, GError **error)
 {

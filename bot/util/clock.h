@@ -11,6 +11,10 @@
 /* The real time. Logic reads Bot.now instead, which --now can set. */
 gint64 clock_now (void);
 
+/* Makes this process a replay, for good. Call it before any Bot is opened: see Bot.is_replay. */
+void clock_begin_replay (void);
+gboolean clock_is_replay (void);
+
 /* Reads ISO 8601, or a date alone as its midnight. No zone means UTC. */
 gboolean time_parse (const char *text, gint64 *out_time, GError **error);
 

@@ -18,7 +18,8 @@ ENVIRONMENT = {key: value for key, value in os.environ.items()
 
 
 class Regbot:
-    """The program, with its configuration and state in `folder`. `now` fixes its clock."""
+    """The program, with its configuration and state in `folder`. `now` fixes its clock and leaves all else real;
+    for a replay, pass `--now` among a command's arguments."""
 
     def __init__(self, folder: Path, now: str | None = None) -> None:
         self.folder, self.now = folder, now
@@ -40,7 +41,7 @@ class Regbot:
         return path
 
     def command(self, *args: Any) -> list[str]:
-        clock = ["--now", self.now] if self.now else []
+        clock = ["--test-clock", self.now] if self.now else []
         return [PROGRAM, "-c", str(self.folder / "regbot.yaml"), *clock, *map(str, args)]
 
     def run(self, *args: Any, status: int | None = 0, stdin: str = "") -> subprocess.CompletedProcess[str]:
