@@ -42,13 +42,14 @@ proxy_user (const LoginProxyConfig *proxy, const ServerRequest *request)
   return NULL;
 }
 
-/* A reverse proxy on this machine connects from loopback too, and so does a browser that another site has
- * led here through its own domain name. The first adds a header, and both name another host. */
+/* A reverse proxy on this machine connects from loopback too, and may leave no trace in the request, so a
+ * site that expects visitors has no local ones. A browser that another site has led here names another host.
+ */
 static gboolean
 is_local (const HttpConfig *http, const ServerRequest *request)
 {
   static const char *const forwarding_headers[] = { "Forwarded", "X-Forwarded-For", "X-Real-IP" };
-  if (!request->on_loopback || http->login_proxy.user_header != NULL)
+  if (!request->on_loopback || login_is_configured (http) || http->public_url != NULL)
     return FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS (forwarding_headers); i++)
     if (request_header (request, forwarding_headers[i]) != NULL)

@@ -10,6 +10,6 @@ gboolean login_is_configured (const HttpConfig *http);
 /* Sets the request's user, or else replies with 401 or 403.
  *
  * Reading takes a token, as a bearer or as a browser's password; or the login proxy's header; or nothing, for
- * a request made on this machine. Anything more takes a bearer token, which no browser adds by itself, so
- * another site cannot make a visitor's browser change things. */
+ * a request made on this machine to a site with no login and no public URL. Anything more takes a bearer
+ * token, which no browser adds by itself, so another site cannot make a visitor's browser change things. */
 gboolean login_require (const Setup *setup, ServerRequest *request, Access needed);

@@ -21,7 +21,7 @@ sys.path[:0] = [str(TESTS / "e2e"), str(TESTS / "servers")]
 
 from chat import Chat, slack_headers  # noqa: E402
 from program import ROOT, Regbot  # noqa: E402
-from service import Service, configure_service  # noqa: E402
+from service import TOKENS, Service, configure_service  # noqa: E402
 
 SCALE = os.environ.get("SCALE", "3")
 CHAT_CONNECTIONS, WEB_CONNECTIONS = 16, 8
@@ -55,6 +55,10 @@ def chat_request(chat: Chat, text: str) -> str:
     return f'wrk.format("POST", "/chat/slack", {{Host="localhost", {headers}}}, "{body.decode()}")'
 
 
+def web_request(path: str) -> str:
+    return f'wrk.format("GET", "{path}", {{Host="localhost", Authorization="Bearer {TOKENS["read"]}"}})'
+
+
 def start_wrk(service: Service, name: str, connections: int, requests: list[str]) -> subprocess.Popen[str]:
     script = service.regbot.write(f"{name}.lua", SCRIPT % ", ".join(requests))
     return subprocess.Popen(["wrk", "-t1", f"-c{connections}", "-d1h", "--timeout", "60s", "-s", str(script),
@@ -74,7 +78,7 @@ def load_round(service: Service, label: str, bug: int, is_over: Callable[[], boo
                  "search no route to host", "help"]
     paths = ["/", f"/bug/{bug}", "/api/v1/status", f"/api/v1/bug?bug={bug}", "/api/v1/clusters", "/metrics", "/readyz"]
     loads = {"chat": start_wrk(service, "chat", CHAT_CONNECTIONS, [chat_request(service.chat, q) for q in questions]),
-             "web": start_wrk(service, "web", WEB_CONNECTIONS, [f'wrk.format("GET", "{path}")' for path in paths])}
+             "web": start_wrk(service, "web", WEB_CONNECTIONS, [web_request(path) for path in paths])}
     started, changes = time.monotonic(), []
     while not changes or not (is_over() or time.monotonic() - started > ROUND_SECONDS):
         changes += [timed_change(service, f"mute {bug}"), timed_change(service, f"mute {bug} --off")]

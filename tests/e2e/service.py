@@ -101,7 +101,8 @@ class Service:
 
     def request(self, path: str, body: Any = None, headers: dict[str, str] | None = None,
                 method: str | None = None, base: str | None = None) -> Reply:
-        """GET, or POST if there is a body. A dict is sent as JSON."""
+        """GET, or POST if there is a body. A dict is sent as JSON. Without `headers`, it logs in as a reader."""
+        headers = bearer("read") if headers is None and not path.startswith("/chat/") else headers
         url = urlsplit(base or self.address())
         connection = (http.client.HTTPSConnection(url.netloc, timeout=PATIENCE, context=self.tls)
                       if url.scheme == "https" else http.client.HTTPConnection(url.netloc, timeout=PATIENCE))

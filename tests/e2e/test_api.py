@@ -59,7 +59,7 @@ def test_a_wrong_request_is_told_why(service, path, body, status, cause):
 
 
 def test_writes_need_a_token_that_may_write(regbot, service):
-    assert service.request("/api/v1/mute", {"bug": 1}).status == 401
+    assert service.request("/api/v1/mute", {"bug": 1}, {}).status == 401
     assert service.request("/api/v1/mute", {"bug": 1}, bearer("read")).status == 403
     assert service.request("/api/v1/mute", {"bug": 1}, bearer("push")).status == 403
     assert regbot.json("audit") == []

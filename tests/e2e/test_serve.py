@@ -120,7 +120,7 @@ def test_what_stops_it_from_starting_is_named(regbot, service, silent_server):
 def test_requests_from_elsewhere_need_a_login(service):
     password = {"Authorization": "Basic " + base64.b64encode(f"ann:{TOKENS['write']}".encode()).decode()}
     with service:
-        assert service.request("/api/v1/help").status == 200
+        assert service.request("/api/v1/help", headers={}).status == 401
         for elsewhere in {"Host": "regbot.example.com"}, {"X-Forwarded-For": "192.0.2.1"}:
             for path in "/", "/api/v1/help", "/api/v1/openapi.json":
                 refusal = service.request(path, headers=elsewhere)
@@ -133,11 +133,23 @@ def test_requests_from_elsewhere_need_a_login(service):
         assert "default-src 'none'" in service.request("/").headers["Content-Security-Policy"]
 
 
+def test_loopback_is_open_only_on_a_site_that_expects_no_visitors(regbot, service):
+    set_http(regbot, tokens=[])
+    with service:
+        assert service.request("/api/v1/help", headers={}).status == 200
+        for elsewhere in {"Host": "regbot.example.com"}, {"X-Forwarded-For": "192.0.2.1"}:
+            assert service.request("/api/v1/help", headers=elsewhere).status == 401
+        set_http(regbot, public_url="https://regbot.example.com")
+        assert service.reload()
+        assert [service.request(path, headers={}).status for path in ["/", "/api/v1/help", "/healthz"]] \
+            == [401, 401, 200]
+
+
 def test_a_login_proxy_counts_only_from_its_addresses(regbot, service):
     set_http(regbot, login_proxy={"user_header": "X-Forwarded-User"})
     user = {"X-Forwarded-User": "ann"}
     with service:
-        assert service.request("/api/v1/help").status == 401
+        assert service.request("/api/v1/help", headers={}).status == 401
         assert service.request("/api/v1/help", headers=user).status == 200
         assert service.request("/api/v1/pause", {}, user).status == 401
         set_http(regbot, login_proxy={"user_header": "X-Forwarded-User", "addresses": ["192.0.2.0/24"]})
