@@ -3,6 +3,7 @@
 #include "bot/decide/ownership.h"
 #include "bot/decide/policies.h"
 #include "bot/ports/store_links.h"
+#include "bot/read/random_words.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
 #include "bot/util/text.h"
@@ -73,7 +74,8 @@ filing_plan (Dossier *dossier, const char *component, GError **error)
     return NULL;
 
   action->edit.component = g_steal_pointer (&chosen);
-  action->edit.summary = text_shorten (dossier->cluster->title, MAX_SUMMARY);
+  g_autofree char *title = random_words_redact (dossier->cluster->title);
+  action->edit.summary = text_shorten (title, MAX_SUMMARY);
   action->edit.version = g_strdup (dossier->assessment->release);
   action->facts = g_steal_pointer (&told);
   g_array_append_vals (action->mentions, mentions->data, mentions->len);

@@ -127,9 +127,9 @@ clean_append (const char *text, gsize length, GString *out)
 }
 
 char *
-clean_and_mask (const char *text)
+clean_and_redact (const char *text)
 {
   g_autoptr (GString) cleaned = g_string_new (NULL);
   clean_append (text, strlen (text), cleaned);
-  return secrets_mask (cleaned->str);
+  return secrets_redact (cleaned->str);
 }

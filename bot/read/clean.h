@@ -10,5 +10,6 @@
  * than tab and line feed. A carriage return inside a line becomes a space, so lines keep their numbers. */
 void clean_append (const char *text, gsize length, GString *out);
 
-/* A copy that is cleaned and has its secrets masked. The caller frees it. */
-char *clean_and_mask (const char *text);
+/* A copy that is cleaned and has its secrets redacted. The caller frees it. */
+char *clean_and_redact (const char *text);
+#define clean_and_mask clean_and_redact

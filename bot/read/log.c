@@ -16,20 +16,20 @@ typedef struct
   SecretState secrets;
   GString *pending; /* the start of a line */
   GString *cleaned;
-  GString *masked;
+  GString *redacted;
 } Writer;
 
 static void
 write_pending (Writer *writer, gsize length)
 {
   clean_append (writer->pending->str, length, g_string_truncate (writer->cleaned, 0));
-  secrets_mask_append (&writer->secrets, writer->cleaned->str, writer->cleaned->len,
-                       g_string_truncate (writer->masked, 0));
-  text_pack_write (writer->pack, writer->masked->str, writer->masked->len);
+  secrets_redact_append (&writer->secrets, writer->cleaned->str, writer->cleaned->len,
+                         g_string_truncate (writer->redacted, 0));
+  text_pack_write (writer->pack, writer->redacted->str, writer->redacted->len);
   g_string_erase (writer->pending, 0, length);
 }
 
-/* Masking needs whole lines. One that is longer than the store keeps goes in parts. */
+/* Redacting needs whole lines. One that is longer than the store keeps goes in parts. */
 static void
 write_bytes (Writer *writer, const char *bytes, gsize length)
 {
@@ -112,8 +112,8 @@ log_read (FileReader *reader, gint64 allowance, TextPack *pack, LogTotals *out_t
 {
   g_autoptr (GString) pending = g_string_new (NULL);
   g_autoptr (GString) cleaned = g_string_new (NULL);
-  g_autoptr (GString) masked = g_string_new (NULL);
-  Writer writer = { pack, { 0 }, pending, cleaned, masked };
+  g_autoptr (GString) redacted = g_string_new (NULL);
+  Writer writer = { pack, { 0 }, pending, cleaned, redacted };
 
   GError *fault = NULL;
   gint64 head = allowance / HEAD_SHARE;

@@ -1,4 +1,4 @@
-/* Reads one log into the form in which it is stored: cleaned, masked, and cut to size. */
+/* Reads one log into the form in which it is stored: cleaned, redacted, and cut to size. */
 #pragma once
 
 #include "bot/ports/store_text.h"

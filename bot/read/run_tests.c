@@ -63,8 +63,8 @@ identify (const TestCase *test)
 static char *
 tidy_name (const char *name)
 {
-  g_autofree char *masked = clean_and_mask (name);
-  g_autofree char *line = text_one_line (masked);
+  g_autofree char *redacted = clean_and_redact (name);
+  g_autofree char *line = text_one_line (redacted);
   return text_shorten (line, TEST_MAX_NAME);
 }
 
@@ -100,8 +100,8 @@ add_text (RunTests *tests, Failure *failure, const char *raw)
   if (*failure->text != '\0' && (is_full || strlen (failure->text) > REPORT_MAX_TEXT))
     return;
 
-  g_autofree char *masked = clean_and_mask (raw);
-  g_autofree char *text = is_full ? shorten (masked) : g_steal_pointer (&masked);
+  g_autofree char *redacted = clean_and_redact (raw);
+  g_autofree char *text = is_full ? shorten (redacted) : g_steal_pointer (&redacted);
   if (strstr (failure->text, text) != NULL)
     return;
 

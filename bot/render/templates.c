@@ -1,6 +1,7 @@
 #include "bot/render/templates.h"
 
 #include "bot/ports/input.h"
+#include "bot/read/random_words.h"
 #include "bot/util/error.h"
 #include "bot/util/resource.h"
 
@@ -61,6 +62,13 @@ templates_has (Templates *templates, const char *name)
   return source_find (name, templates) != NULL;
 }
 
+/* To the tracker, to chat or by mail. */
+static gboolean
+goes_outward (const char *name)
+{
+  return !g_str_has_prefix (name, "terminal/") && !g_str_has_prefix (name, "web/");
+}
+
 char *
 templates_render (Templates *templates, const char *name, json_object *view, Escape escape, GError **error)
 {
@@ -74,5 +82,5 @@ templates_render (Templates *templates, const char *name, json_object *view, Esc
     g_prefix_error (error, "template %s.mustache: ", name);
   else if (templates->unreadable != NULL)
     return fail_null (error, "%s", templates->unreadable->message);
-  return g_steal_pointer (&text);
+  return text != NULL && goes_outward (name) ? random_words_redact (text) : g_steal_pointer (&text);
 }

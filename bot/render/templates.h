@@ -14,6 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Templates, templates_free)
 
 gboolean templates_has (Templates *templates, const char *name);
 
-/* The caller frees the result. */
+/* The caller frees the result. Except for the terminal and the pages, its random-looking words are redacted.
+ */
 char *templates_render (Templates *templates, const char *name, json_object *view, Escape escape,
                         GError **error);

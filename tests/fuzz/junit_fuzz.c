@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput (const guint8 *data, size_t size);
 static void
 check_case (const TestCase *test, G_GNUC_UNUSED gpointer data)
 {
-  g_autofree char *text = clean_and_mask (test->text);
+  g_autofree char *text = clean_and_redact (test->text);
   g_assert (g_utf8_validate (text, -1, NULL) && strchr (text, '\033') == NULL);
   g_assert (g_utf8_validate (test->name, -1, NULL));
   g_assert (test->duration >= 0 || test->duration == DURATION_UNKNOWN);
