@@ -12,20 +12,25 @@
 struct Remote
 {
   HttpClient *client;
-  const char *user;
+  const CiConfig *ci;
   char *token;
 };
+
+static char *
+read_token (const CiConfig *ci, GError **error)
+{
+  return input_read_secret ("token_file", ci->token_file, ci->token_env, error);
+}
 
 Remote *
 remote_open (const Config *config, const CiConfig *ci, GError **error)
 {
   char *token = NULL;
-  if ((ci->token_file != NULL || ci->token_env != NULL)
-      && (token = input_read_secret ("token_file", ci->token_file, ci->token_env, error)) == NULL)
+  if ((ci->token_file != NULL || ci->token_env != NULL) && (token = read_token (ci, error)) == NULL)
     return NULL;
 
   Remote *remote = g_new (Remote, 1);
-  *remote = (Remote){ http_client_new (&config->network), ci->user, token };
+  *remote = (Remote){ http_client_new (&config->network), ci, token };
   return remote;
 }
 
@@ -35,18 +40,6 @@ remote_close (Remote *remote)
   http_client_free (remote->client);
   g_free (remote->token);
   g_free (remote);
-}
-
-static HttpRequest *
-new_request (const Remote *remote, const char *url, const char *label, guint64 max_bytes)
-{
-  HttpRequest *request = http_request_new ("GET", url, label);
-  request->max_bytes = max_bytes;
-  if (remote->token != NULL && remote->user != NULL)
-    http_request_set_login (request, remote->user, remote->token);
-  else if (remote->token != NULL)
-    http_request_set_bearer (request, remote->token);
-  return request;
 }
 
 static gboolean
@@ -66,8 +59,58 @@ empty_file (gpointer descriptor)
     lseek (GPOINTER_TO_INT (descriptor), 0, SEEK_SET);
 }
 
+typedef struct
+{
+  const char *url, *label;
+  guint64 max_bytes;
+  gboolean follows_redirects;
+  int descriptor; /* takes the body, unless it is -1 */
+} Get;
+
+static HttpRequest *
+send_once (const Remote *remote, const Get *get)
+{
+  HttpRequest *request = http_request_new ("GET", get->url, get->label);
+  request->max_bytes = get->max_bytes;
+  request->follows_redirects = get->follows_redirects;
+  if (remote->token != NULL && remote->ci->user != NULL)
+    http_request_set_login (request, remote->ci->user, remote->token);
+  else if (remote->token != NULL)
+    http_request_set_bearer (request, remote->token);
+  if (get->descriptor >= 0)
+    {
+      request->sink = write_to_file;
+      request->rewind = empty_file;
+      request->user_data = GINT_TO_POINTER (get->descriptor);
+    }
+  http_client_send (remote->client, request, NULL);
+  return request;
+}
+
+/* Whether the token's file now holds another one. A pass can outlast a token. */
+static gboolean
+renew_token (Remote *remote)
+{
+  g_autofree char *token = remote->token != NULL ? read_token (remote->ci, NULL) : NULL;
+  if (token == NULL || g_str_equal (token, remote->token))
+    return FALSE;
+  g_free (remote->token);
+  remote->token = g_steal_pointer (&token);
+  return TRUE;
+}
+
+/* The request, with its outcome. */
+static HttpRequest *
+send_logged_in (Remote *remote, const Get *get)
+{
+  g_autoptr (HttpRequest) request = send_once (remote, get);
+  if (request->status == HTTP_UNAUTHORIZED && renew_token (remote))
+    return send_once (remote, get);
+  return g_steal_pointer (&request);
+}
+
 static int
-download (Remote *remote, const char *url, const char *label, guint64 max_bytes, GError **error)
+download (Remote *remote, Get get, GError **error)
 {
   g_autofree char *path = NULL;
   g_autoptr (GError) fault = NULL;
@@ -79,12 +122,14 @@ download (Remote *remote, const char *url, const char *label, guint64 max_bytes,
     }
   g_unlink (path);
 
-  g_autoptr (HttpRequest) request = new_request (remote, url, label, max_bytes);
-  request->sink = write_to_file;
-  request->rewind = empty_file;
-  request->user_data = GINT_TO_POINTER (descriptor);
-  if (!http_client_send (remote->client, request, error))
+  get.descriptor = descriptor;
+  g_autoptr (HttpRequest) request = send_logged_in (remote, &get);
+  if (request->error != NULL)
     {
+      /* An expired token says nothing about the file, so its run must wait and not be stored without it. */
+      if (request->status == HTTP_UNAUTHORIZED)
+        request->error->code = ERROR_TEMPORARY;
+      g_propagate_error (error, g_steal_pointer (&request->error));
       close (descriptor);
       return -1;
     }
@@ -95,7 +140,7 @@ download (Remote *remote, const char *url, const char *label, guint64 max_bytes,
 int
 remote_download (Remote *remote, const char *url, const char *label, GError **error)
 {
-  return download (remote, url, label, FILE_MAX_BYTES, error);
+  return download (remote, (Get){ url, label, FILE_MAX_BYTES, .follows_redirects = TRUE }, error);
 }
 
 /* A login page or a proxy's notice must not read as an empty listing. */
@@ -112,9 +157,13 @@ parse_answer (const char *text, gsize length, const char *label, GError **error)
 json_object *
 remote_get_json (Remote *remote, const char *url, const char *label, GError **error)
 {
-  g_autoptr (HttpRequest) request = new_request (remote, url, label, REMOTE_MAX_JSON);
-  if (!http_client_send (remote->client, request, error))
-    return NULL;
+  g_autoptr (HttpRequest) request =
+      send_logged_in (remote, &(Get){ url, label, REMOTE_MAX_JSON, .descriptor = -1 });
+  if (request->error != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&request->error));
+      return NULL;
+    }
   return parse_answer (request->response->str, request->response->len, label, error);
 }
 
@@ -122,7 +171,7 @@ gboolean
 remote_use_large_json (Remote *remote, const char *url, const char *label, JsonFunc func, gpointer data,
                        GError **error)
 {
-  int descriptor = download (remote, url, label, REMOTE_MAX_JSON, error);
+  int descriptor = download (remote, (Get){ url, label, REMOTE_MAX_JSON }, error);
   g_autoptr (GMappedFile) file =
       descriptor >= 0 ? g_mapped_file_new_from_fd (descriptor, FALSE, error) : NULL;
   if (descriptor >= 0)

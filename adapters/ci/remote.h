@@ -7,7 +7,8 @@
 
 typedef struct Remote Remote;
 
-/* The login is Basic when the source names a user, and a bearer token otherwise. */
+/* The login is Basic when the source names a user, and a bearer token otherwise. After a 401, the token is
+ * read again. */
 Remote *remote_open (const Config *config, const CiConfig *ci, GError **error);
 void remote_close (Remote *remote);
 
@@ -21,5 +22,5 @@ typedef void (*JsonFunc) (json_object *answer, gpointer data);
 gboolean remote_use_large_json (Remote *remote, const char *url, const char *label, JsonFunc func,
                                 gpointer data, GError **error);
 
-/* An open descriptor of an unnamed temporary file that holds the body, or -1. */
+/* An open descriptor of an unnamed temporary file that holds the body, or -1. Only this follows redirects. */
 int remote_download (Remote *remote, const char *url, const char *label, GError **error);

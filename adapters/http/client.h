@@ -1,6 +1,7 @@
 /* HTTP requests through libcurl, one at a time or many in parallel.
  *
- * Only http and https are spoken and redirects are never followed, so credentials reach no other host.
+ * Only http and https are spoken. Redirects are followed only on request, and then without the login or
+ * bearer token if the scheme, host or port changes.
  * Errors start with the request's label and never hold its URL, which may carry a key.
  * A client belongs to one thread and keeps its connections between requests.
  * Requests and pauses end as soon as the thread's g_cancellable_get_current () is cancelled. */
@@ -9,6 +10,8 @@
 #include "bot/config/network.h"
 
 #define HTTP_DEFAULT_MAX_BYTES ((guint64)64 << 20)
+#define HTTP_UNAUTHORIZED 401
+#define HTTP_TOO_MANY_REQUESTS 429
 
 typedef struct HttpClient HttpClient;
 typedef struct HttpRequest HttpRequest;
@@ -29,6 +32,8 @@ struct HttpRequest
   HttpSink sink;     /* NULL collects the body in @response */
   void (*rewind) (gpointer user_data); /* empties the sink; without it a half-read body is not tried again */
   gpointer user_data;
+  gboolean follows_redirects; /* never from https to http. Not for a request with a key in another header. */
+  gint64 default_retry_after; /* the seconds that a 429 without Retry-After stands for */
 
   /* The outcome. */
   long status;         /* 0 when no answer came */

@@ -3,6 +3,7 @@
 #include "bot/util/error.h"
 
 #define MAX_CONNECT_SECONDS 20
+#define MAX_REDIRECTS 5L
 #define MAX_STREAM_SECONDS 3600
 #define MAX_ERROR_BODY_BYTES ((gsize)1 << 20)
 
@@ -145,6 +146,15 @@ set_timeouts (CURL *handle, const HttpRequest *request, const NetworkConfig *net
 }
 
 static void
+allow_redirects (CURL *handle, const char *url)
+{
+  gboolean is_plain = g_strcmp0 (g_uri_peek_scheme (url), "http") == 0;
+  curl_easy_setopt (handle, CURLOPT_FOLLOWLOCATION, 1L);
+  curl_easy_setopt (handle, CURLOPT_MAXREDIRS, MAX_REDIRECTS);
+  curl_easy_setopt (handle, CURLOPT_REDIR_PROTOCOLS_STR, is_plain ? "http,https" : "https");
+}
+
+static void
 set_message (CURL *handle, const HttpTransfer *transfer)
 {
   curl_easy_setopt (handle, CURLOPT_URL, transfer->url);
@@ -190,6 +200,8 @@ http_attempt_begin (HttpRequest *request, const NetworkConfig *network)
   set_network_options (handle, network);
   set_timeouts (handle, request, network);
   set_message (handle, transfer);
+  if (request->follows_redirects)
+    allow_redirects (handle, transfer->url);
   curl_easy_setopt (handle, CURLOPT_PRIVATE, request);
   curl_easy_setopt (handle, CURLOPT_WRITEFUNCTION, on_body);
   curl_easy_setopt (handle, CURLOPT_WRITEDATA, request);
@@ -226,6 +238,8 @@ error_from_result (CURLcode result)
     case CURLE_UNSUPPORTED_PROTOCOL:
     case CURLE_URL_MALFORMAT:
       return g_error_new (REGBOT_ERROR, ERROR_FAILED, "%s; use an http:// or https:// address", cause);
+    case CURLE_TOO_MANY_REDIRECTS:
+      return g_error_new (REGBOT_ERROR, ERROR_FAILED, "more than %ld redirects", MAX_REDIRECTS);
     case CURLE_ABORTED_BY_CALLBACK:
       return g_error_new_literal (REGBOT_ERROR, ERROR_TEMPORARY, "cancelled, since regbot is stopping");
     default:
@@ -245,8 +259,15 @@ http_attempt_end (HttpRequest *request, CURLcode result)
   g_clear_pointer (&transfer->handle, curl_easy_cleanup);
   request->maybe_sent |= bytes_sent > 0;
   request->retry_after = MAX (retry_after, 0);
+  if (request->status == HTTP_TOO_MANY_REQUESTS && request->retry_after == 0)
+    request->retry_after = request->default_retry_after;
 
-  if (request->error == NULL && request->status != 0 && !is_success (request->status))
+  /* The status is still the redirect's when the place that it names cannot be reached. */
+  gboolean failed_to_follow = request->follows_redirects && request->status / 100 == 3 && result != CURLE_OK;
+  if (request->error == NULL && failed_to_follow && result == CURLE_UNSUPPORTED_PROTOCOL)
+    (void)fail (&request->error, "it redirects to an address that is not https");
+  else if (request->error == NULL && request->status != 0 && !is_success (request->status)
+           && !failed_to_follow)
     request->error = error_from_status (request->status);
   else if (request->error == NULL && result != CURLE_OK && !transfer->sink_has_enough)
     request->error = error_from_result (result);

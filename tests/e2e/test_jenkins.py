@@ -135,6 +135,35 @@ def test_the_api_token(regbot, jenkins):
     assert collect(regbot)["stored"] == 1
 
 
+@pytest.mark.parametrize("elsewhere", [True, False])
+def test_artifacts_behind_a_redirect_are_read_and_the_login_stays_home(regbot, jenkins, elsewhere):
+    jenkins.build("a", build(1, "FAILURE"), artifacts={"junit.xml": junit({"a": "x"}), "my app.log": "port in use\n"})
+    jenkins.authorization = "Basic " + base64.b64encode(b"bot:token").decode()
+    set_source(regbot, user="bot", token_file=str(regbot.write("token", "token")))
+    with JenkinsServer() as storage:
+        storage.pages, jenkins.resource_root = jenkins.pages, storage.url if elsewhere else jenkins.url
+        collect(regbot)
+    assert list(only_run(regbot)["failures"]) == ["a"] and len(hits(regbot, "port in use")) == 1
+    assert storage.logins == ({None} if elsewhere else set())
+
+
+def test_artifact_storage_that_is_down_loses_nothing(regbot, jenkins):
+    jenkins.build("a", build(1, "FAILURE"), artifacts={"junit.xml": junit({"a": "x"})})
+    with JenkinsServer() as storage:
+        storage.pages, jenkins.resource_root = jenkins.pages, storage.url
+        storage.fail("junit.xml", 503, times=1)
+        assert collect(regbot, status=1)["stored"] == 0
+        collect(regbot)
+    assert list(only_run(regbot)["failures"]) == ["a"]
+
+
+def test_a_redirect_that_never_ends_is_named(regbot, jenkins):
+    jenkins.build("a", build(1, "FAILURE"), artifacts={"junit.xml": junit({"a": "x"})})
+    jenkins.fail("junit.xml", Reply(status=302, headers={"Location": "junit.xml"}))
+    collect(regbot)
+    assert only_run(regbot)["partial"] and "redirects" in only_run(regbot)["problems"]
+
+
 def test_a_report_that_cannot_be_read_is_not_a_pass(regbot, jenkins):
     jenkins.build("a", build(1), report=report(x="FAILED"))
     jenkins.fail("testReport", Reply(b" " * (17 << 20)))

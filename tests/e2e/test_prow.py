@@ -191,6 +191,24 @@ def test_gs_urls_with_a_folder_a_token_and_short_pages(regbot, remote):
     assert all(list(run["failures"]) == ["a"] for run in runs(regbot).values())
 
 
+@pytest.mark.parametrize("renewed_in_time", [True, False])
+def test_a_token_that_expires_in_a_pass_loses_nothing(regbot, remote, renewed_in_time):
+    def expire(target):
+        if "junit_e2e.xml" in target and remote.server.authorization == "Bearer old":
+            regbot.write("token", "new" if renewed_in_time else "old")
+            remote.server.authorization = "Bearer new"
+
+    for _ in range(40):
+        remote.run(JOB, failures={"a": "b"})
+    set_source(regbot, token_file=str(regbot.write("token", "old")))
+    remote.server.authorization, remote.server.before = "Bearer old", expire
+    if not renewed_in_time:
+        assert "401" in collect(regbot, status=1)["error"]
+        regbot.write("token", "new")
+    collect(regbot)
+    assert [list(run["failures"]) for run in runs(regbot).values()] == [["a"]] * 40
+
+
 def test_a_pass_with_nothing_new_asks_once_for_each_job(regbot, remote):
     for job in ["a", "b"]:
         for hours in range(2, 14):

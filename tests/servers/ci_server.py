@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
@@ -46,6 +47,8 @@ class CiServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests: list[str] = []
         self.authorization: str | None = None
+        self.logins: set[str | None] = set()  # every Authorization header that came
+        self.before: Callable[[str], None] = lambda target: None
         self.faults: dict[str, list[Reply]] = {}
         self.lock = threading.Lock()
 
@@ -64,6 +67,8 @@ class CiServer(ThreadingHTTPServer):
     def respond(self, target: str, authorization: str | None, encodings: str) -> Reply:
         with self.lock:
             self.requests.append(unquote(target))
+            self.logins.add(authorization)
+            self.before(unquote(target))
             for text, replies in self.faults.items():
                 if replies and text in unquote(target):
                     return replies.pop()

@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from urllib.parse import quote
 
 from ci_server import CiServer, Reply, json_reply
 
@@ -31,11 +32,13 @@ def prune(value: Any, tree: Tree, span: slice = slice(None)) -> Any:
 
 
 class JenkinsServer(CiServer):
-    """`pages` holds each URL's JSON, or its bytes, under the unescaped parts of its path."""
+    """`pages` holds each URL's JSON, or its bytes, under the unescaped parts of its path. With a
+    `resource_root`, artifacts are redirected there."""
 
     def __init__(self) -> None:
         super().__init__()
         self.pages: dict[tuple[str, ...], Any] = {(): {"jobs": []}}
+        self.resource_root: str | None = None
 
     def item(self, name: str, kind: str) -> tuple[str, ...]:
         """Create a folder (whose kind is "jobs") or a job ("builds"), with the folders above it."""
@@ -61,8 +64,10 @@ class JenkinsServer(CiServer):
         return build
 
     def answer(self, parts: list[str], query: dict[str, str], encodings: str) -> Reply | None:
+        if self.resource_root and "artifact" in parts and parts[0] != "static-files":
+            return Reply(b"Found", 302, {"Location": "/".join([self.resource_root, "static-files", *map(quote, parts)])})
         if parts[-2:] != ["api", "json"]:
-            body = self.pages.get(tuple(parts))
+            body = self.pages.get(tuple(parts[1:] if parts[:1] == ["static-files"] else parts))
             return Reply(body) if isinstance(body, bytes) else None
         page = self.pages.get(tuple(parts[:-2]))
         if page is None:
