@@ -144,16 +144,26 @@ discover_products (Bugzilla *self, Site *site, GError **error)
   return TRUE;
 }
 
+/* No other line of Bugzilla has bug types. */
+gboolean
+bugzilla_is_mozilla (Bugzilla *self, gboolean *out_mozilla, GError **error)
+{
+  g_autoptr (json_object) types = read_values (self, "bug_type", error);
+  *out_mozilla = find_named (types, "defect") != NULL;
+  return types != NULL;
+}
+
 Site *
 bugzilla_discover (Tracker *tracker, GError **error)
 {
   Bugzilla *self = (Bugzilla *)tracker;
   g_autoptr (Site) site = json_object_new_object ();
-  if (!discover_workflow (self, site, error) || !discover_products (self, site, error))
+  gboolean is_mozilla = FALSE;
+  if (!discover_workflow (self, site, error) || !discover_products (self, site, error)
+      || !bugzilla_is_mozilla (self, &is_mozilla, error))
     return NULL;
   g_autoptr (json_object) keywords = read_values (self, "keywords", error);
-  g_autoptr (json_object) types = keywords != NULL ? read_values (self, "bug_type", error) : NULL;
-  g_autoptr (json_object) severities = types != NULL ? read_values (self, "bug_severity", error) : NULL;
+  g_autoptr (json_object) severities = keywords != NULL ? read_values (self, "bug_severity", error) : NULL;
   if (severities == NULL)
     return NULL;
 
@@ -161,7 +171,6 @@ bugzilla_discover (Tracker *tracker, GError **error)
   json_put_string (site, "severity", choose_value (severities, ORDINARY_SEVERITIES));
 
   json_put (site, "keywords", active_names (keywords));
-  /* Only Mozilla's line of Bugzilla has bug types, and it is the one that renders Markdown. */
-  json_put_bool (site, "is_mozilla", find_named (types, "defect") != NULL);
+  json_put_bool (site, "is_mozilla", is_mozilla);
   return g_steal_pointer (&site);
 }

@@ -23,7 +23,8 @@ typedef struct
   Tracker tracker;
   const TrackerConfig *config;
   HttpClient *client;
-  char *api_key; /* NULL for anonymous reading */
+  char *api_key;     /* NULL for anonymous reading */
+  gboolean is_paced; /* the server limits how fast bugs and comments are read */
 
   /* About the last call. */
   gint64 code;          /* Bugzilla's, or 0 */
@@ -31,12 +32,19 @@ typedef struct
 } Bugzilla;
 
 /* Calls /rest/@path, which may have a query. Gives the answer only if it is a JSON object that is no error
- * and has the member @expected. @label names the call in errors. @body may be NULL. */
+ * and has the member @expected; with a NULL @expected, any JSON. @label names the call in errors. @body may
+ * be NULL. */
 json_object *bugzilla_call (Bugzilla *self, const char *method, const char *path, json_object *body,
                             const char *expected, const char *label, GError **error);
 
 #define bugzilla_get(self, path, expected, label, error)                                                     \
   bugzilla_call (self, "GET", path, NULL, expected, label, error)
+
+/* Mozilla's line of Bugzilla renders Markdown, and limits anonymous reading. */
+gboolean bugzilla_is_mozilla (Bugzilla *self, gboolean *out_mozilla, GError **error);
+
+/* As a comment's first line, this is all that keeps Mozilla's server from rendering it. */
+#define MARKDOWN_OFF "#[markdown(off)]\n"
 
 /* See bot/ports/tracker.h. */
 gboolean bugzilla_log_in (Tracker *tracker, GError **error);

@@ -50,7 +50,7 @@ tracker_open (const Config *config, GError **error)
     .find_filed = bugzilla_find_filed,
     .write = bugzilla_write,
     .free = bugzilla_free,
-    .max_comment_characters = MAX_COMMENT_CHARACTERS,
+    .max_comment_characters = MAX_COMMENT_CHARACTERS - strlen (MARKDOWN_OFF),
   };
   return &self->tracker;
 }
@@ -85,14 +85,17 @@ bugzilla_log_in (Tracker *tracker, GError **error)
   Bugzilla *self = (Bugzilla *)tracker;
   const char *user = self->config->user;
   if (self->api_key == NULL)
-    return TRUE;
+    return bugzilla_is_mozilla (self, &self->is_paced, error);
 
   g_autoptr (GString) path = g_string_new ("valid_login");
   http_url_add_query (path, "login", user);
   g_autoptr (json_object) validity = NULL;
-  if (!ask_identity (self, path->str, "result", &validity, error))
+  if (!ask_identity (self, path->str, NULL, &validity, error))
     return FALSE;
-  if (json_object_get_boolean (json_get (validity, "result")))
+  /* Mozilla's server answers a bare boolean. */
+  if (json_object_is_type (validity, json_type_boolean)
+          ? json_object_get_boolean (validity)
+          : json_object_get_boolean (json_get (validity, "result")))
     return TRUE;
 
   g_autoptr (json_object) identity = NULL;

@@ -62,15 +62,20 @@ put_keywords (json_object *body, const char *verb, char *const *keywords)
   json_put_strings (changes != NULL ? changes : json_put_object (body, "keywords"), verb, keywords);
 }
 
+static void
+put_text (json_object *object, const char *key, const TrackerWrite *write)
+{
+  const char *opening = json_get_bool (write->site, "is_mozilla") ? MARKDOWN_OFF : "";
+  g_autofree char *text = g_strconcat (opening, write->text, NULL);
+  json_put_string (object, key, text);
+}
+
 static json_object *
 update_body (Bugzilla *self, const TrackerWrite *write, GError **error)
 {
   const BugEdit *edit = write->edit;
   g_autoptr (json_object) body = json_object_new_object ();
-  json_object *comment = json_put_object (body, "comment");
-  json_put_string (comment, "body", write->text);
-  if (json_get_bool (write->site, "is_mozilla"))
-    json_put_bool (comment, "is_markdown", FALSE);
+  put_text (json_put_object (body, "comment"), "body", write);
 
   put_if_set (body, "component", edit->component);
   put_if_set (body, "assigned_to", edit->assignee);
@@ -155,17 +160,14 @@ creation_body (const Bugzilla *self, const TrackerWrite *write)
   json_put_string (body, "op_sys", "All");
   json_put_string (body, "platform", "All");
   if (json_get_bool (write->site, "is_mozilla"))
-    {
-      json_put_string (body, "type", "defect");
-      json_put_bool (body, "is_markdown", FALSE);
-    }
+    json_put_string (body, "type", "defect");
   put_if_set (body, "version", edit->version);
   put_if_set (body, "severity", json_get_string (write->site, "severity"));
   json_merge (body, self->config->new_bug_fields);
   json_put_string (body, "product", edit->product);
   json_put_string (body, "component", edit->component);
   json_put_string (body, "summary", summary);
-  json_put_string (body, "description", write->text);
+  put_text (body, "description", write);
   json_put_string (body, "alias", write->token);
   if (edit->add_keywords != NULL && edit->add_keywords[0] != NULL)
     json_put_strings (body, "keywords", edit->add_keywords);

@@ -39,8 +39,8 @@ static gboolean
 check_server (Bot *bot, json_object *notes, GError **error)
 {
   const TrackerConfig *config = &bot->config->tracker;
-  g_autoptr (Tracker) tracker = tracker_open (bot->config, error);
-  if (tracker == NULL || !tracker->log_in (tracker, error))
+  g_autoptr (Tracker) tracker = mirror_connect (bot, error);
+  if (tracker == NULL)
     return FALSE;
   g_autoptr (Site) site = mirror_discover (bot, tracker, error);
   if (site == NULL)

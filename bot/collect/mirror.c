@@ -20,10 +20,11 @@ mirror_is_fresh (Bot *bot, gboolean *out_fresh, GError **error)
 void
 mirror_heed_retry_after (Bot *bot, const Tracker *tracker)
 {
+  /* Bot.now is the start of the pass, which may be long ago. */
+  gint64 now = bot->clock_is_fixed ? bot->now : clock_now ();
   /* If this cannot be stored, the next pass merely asks too early. */
   if (tracker->retry_after > 0)
-    store_number_set (bot->store, NOT_BEFORE_KEY, bot->now + MIN (tracker->retry_after, MAX_RETRY_AFTER),
-                      NULL);
+    store_number_set (bot->store, NOT_BEFORE_KEY, now + MIN (tracker->retry_after, MAX_RETRY_AFTER), NULL);
 }
 
 Tracker *
@@ -32,7 +33,8 @@ mirror_connect (Bot *bot, GError **error)
   gint64 not_before = 0;
   if (!store_number_get (bot->store, NOT_BEFORE_KEY, &not_before, error))
     return NULL;
-  if (bot->now < not_before && not_before - bot->now <= MAX_RETRY_AFTER)
+  /* A time much further ahead comes from a clock that was wrong. */
+  if (bot->now < not_before && not_before - bot->now <= 2 * MAX_RETRY_AFTER)
     {
       g_autofree char *when = time_format (not_before);
       return fail_null_with (error, ERROR_TEMPORARY, "the tracker asked to be left alone until %s", when);
@@ -49,6 +51,7 @@ Site *
 mirror_discover (Bot *bot, Tracker *tracker, GError **error)
 {
   g_autoptr (Site) site = tracker->discover (tracker, error);
+  mirror_heed_retry_after (bot, tracker);
   if (site == NULL)
     return NULL;
   for (char **product = bot->config->tracker.products; *product != NULL; product++)
@@ -63,6 +66,7 @@ Bug *
 mirror_refresh_bug (Bot *bot, Tracker *tracker, BugId id, GError **error)
 {
   g_autoptr (Bug) bug = tracker->read_bug (tracker, id, error);
+  mirror_heed_retry_after (bot, tracker);
   if (bug == NULL)
     return NULL;
   g_autoptr (GPtrArray) one = g_ptr_array_new ();

@@ -43,8 +43,7 @@ typedef struct
 typedef struct Tracker Tracker;
 struct Tracker
 {
-  /* Proves that requests run as the configured user. With no key they are anonymous, and this does nothing.
-   */
+  /* Proves that requests run as the configured user. With no key they are anonymous. Call it first. */
   gboolean (*log_in) (Tracker *tracker, GError **error);
   gboolean (*read_time) (Tracker *tracker, gint64 *out_time, GError **error);
   Site *(*discover) (Tracker *tracker, GError **error);
@@ -69,7 +68,8 @@ struct Tracker
   void (*free) (Tracker *tracker);
 
   gsize max_comment_characters;
-  gint64 retry_after; /* seconds that the server asked to be left alone, after a call failed */
+  gboolean tries_once; /* set it to have no failed read tried again */
+  gint64 retry_after;  /* seconds that the server asked to be left alone; from then on, every call fails */
 };
 
 /* The configured tracker. Sends nothing yet. */

@@ -25,6 +25,7 @@ PAGE = b"<!DOCTYPE html>\n<html><head><title>Bugzilla is Down</title></head></ht
 FAULTS_BEFORE = {
     "maintenance": (503, PAGE, {"Retry-After": "3600"}),
     "too-many": (429, PAGE, {"Retry-After": "600"}),
+    "crash": (500, PAGE, {}),
     "unavailable": (503, PAGE, {}),
     "error-200": (200, json.dumps(server_crash().body).encode(), {}),
     "redirect": (302, PAGE, {"Location": "/rest/elsewhere"}),
@@ -110,6 +111,8 @@ class Handler(BaseHTTPRequestHandler):
         if request.headers.get("user-agent", "").startswith("regbot/"):
             tracker.requests.append(request)
             fault = tracker.fault(request)
+        if tracker.site.blocked:
+            return self.reply(429, PAGE, {})
         if fault in FAULTS_BEFORE:
             return self.reply(*FAULTS_BEFORE[fault])
         assert fault is None or fault in FAULTS_AFTER, fault

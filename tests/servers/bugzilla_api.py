@@ -54,14 +54,14 @@ class Call:
 
     def answer(self) -> tuple[int, Json]:
         routes = [("GET /version", lambda: {"version": "5.2+"}), ("GET /time", lambda: {"db_time": self.bugs.clock()}),
-                  ("GET /valid_login", lambda: {"result": self.user == self.request.get("login")}),
+                  ("GET /valid_login", self.valid_login),
                   ("GET /user", self.whoami), ("GET /product", self.products), (r"GET /field/bug/(\w+)", self.field),
                   ("GET /bug", self.search), ("POST /bug", self.create), (r"GET /bug/comment/(\d+)", self.comment),
                   (r"PUT /bug/comment/(\d+)/tags", self.tag), (r"GET /bug/([^/]+)", self.bug),
                   (r"PUT /bug/([^/]+)", self.update), (r"GET /bug/([^/]+)/comment", self.comments),
                   (r"POST /bug/([^/]+)/comment", self.add_comment), (r"GET /bug/([^/]+)/history", self.history)]
         if self.site.name == "mozilla":
-            routes[2] = ("GET /whoami", self.whoami)
+            routes.append(("GET /whoami", self.whoami))
         try:
             self.log_in()
             for pattern, route in routes:
@@ -83,6 +83,10 @@ class Call:
         self.user = self.site.keys.get(key)
         if request.is_write and self.user is None:
             raise Refusal(401, 410, "You must log in before using this part of Bugzilla.")
+
+    def valid_login(self) -> Json:
+        is_valid = self.user == self.request.get("login")
+        return is_valid if self.site.name == "mozilla" else {"result": is_valid}
 
     def whoami(self) -> Json:
         if self.user is None:
@@ -123,6 +127,8 @@ class Call:
         return {"bugs": [self.shown(bug) for bug in page], **total}
 
     def bug(self, name: str) -> Json:
+        if self.user is None:
+            self.site.count_anonymous("get_bug")
         return {"bugs": [self.shown(self.bugs.find(name, self.user))], "faults": []}
 
     def named(self, name: str) -> list[Json]:
@@ -132,6 +138,9 @@ class Call:
         return moment(when) > moment(self.request.get("new_since", "1970-01-01T00:00:00Z"))
 
     def comments(self, name: str) -> Json:
+        if self.user is None:
+            self.site.count_anonymous("get_comments")
+
         def readable(comment: Json) -> bool:
             return (not comment["is_private"] or self.user in self.site.insiders) and \
                 self.is_new(comment["creation_time"])

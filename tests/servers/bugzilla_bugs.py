@@ -72,7 +72,7 @@ class Bugs:
         return self.all[int(name)]
 
     def create(self, body: Json, user: str) -> int:
-        allowed = CREATE_FIELDS | ({"type", "is_markdown"} if self.site.name == "mozilla" else set())
+        allowed = CREATE_FIELDS | ({"type"} if self.site.name == "mozilla" else set())
         for name in sorted(set(body) - allowed):
             raise Refusal(400, 53, f"{name} is not a valid parameter.")
         for name in ["product", "component", "summary", "version", "op_sys", *({"type"} & allowed)]:
@@ -108,6 +108,10 @@ class Bugs:
                                 "text": text, "creator": user, "creation_time": now, "time": now, "tags": [],
                                 "is_private": private, "attachment_id": None})
         return self.comment_ids
+
+    def renders_markdown(self, text: str) -> bool:
+        """Mozilla's server pays no heed to `is_markdown`, only to the comment's first line."""
+        return self.site.name == "mozilla" and not re.match(r"\s*#\[markdown\(off\)]\n", text)
 
     def update(self, old: Json, body: Json, user: str) -> Json:
         """All of it or nothing. Unknown members are ignored."""

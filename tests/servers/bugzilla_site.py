@@ -1,5 +1,6 @@
 """What a stand-in Bugzilla offers: its accounts, product and workflow, and how its three flavours differ."""
 
+import time
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -63,6 +64,16 @@ class Site:
         self.keys = {"bot-secret-key": BOT, "developer-secret-key": DEVELOPER}
         self.insiders = {DEVELOPER}  # who sees restricted bugs and private comments
         self.may_not_edit: set[str] = set()
+        self.rate_limit = (75, 60.0)  # Mozilla's: anonymous reads of one kind, and in how many seconds
+        self.anonymous_reads: dict[str, list[float]] = {}
+        self.blocked = False  # the real block ends after an hour without any request
+
+    def count_anonymous(self, kind: str) -> None:
+        times, (most, seconds) = self.anonymous_reads.setdefault(kind, []), self.rate_limit
+        times.append(time.monotonic())
+        if self.name == "mozilla" and sum(times[-1] - each <= seconds for each in times) > most:
+            self.blocked = True
+            raise Refusal(400, 32000, "You have exceeded the rate limit.")
 
     def keyword(self, name: str) -> str:
         return self.spelled("keyword", name, self.keywords)
