@@ -63,7 +63,9 @@ delivery_read (const Workspace *workspace, const ServerRequest *request, GError 
 {
   g_autoptr (GHashTable) form = form_read (request);
   gboolean slack = workspace->config->type == CHAT_SLACK;
-  if (!is_authentic (workspace, request, form))
+  /* Slack does not sign its probe, which runs nothing. */
+  gboolean is_probe = slack && form != NULL && g_str_equal (field (form, "ssl_check"), "1");
+  if (!is_probe && !is_authentic (workspace, request, form))
     return fail_null_with (error, ERROR_DENIED,
                            slack ? "the signature is missing, wrong or over five minutes old"
                                  : "the token is missing or wrong");
@@ -72,7 +74,7 @@ delivery_read (const Workspace *workspace, const ServerRequest *request, GError 
 
   Delivery *delivery = g_new0 (Delivery, 1);
   delivery->workspace = workspace;
-  delivery->is_probe = g_str_equal (field (form, "ssl_check"), "1");
+  delivery->is_probe = is_probe;
   delivery->slash = text_one_line (*field (form, "command") ? field (form, "command") : "/regbot");
   delivery->typed = typed_restore (field (form, "text"), slack);
   delivery->user_id = g_strdup (field (form, "user_id"));

@@ -16,7 +16,7 @@ typedef struct
   GStrv keys;         /* a repeated delivery shares one of these with the first; there may be none */
 } Delivery;
 
-/* ERROR_DENIED unless @request is proven to come from @workspace. */
+/* ERROR_DENIED unless @request is proven to come from @workspace, or is a probe. */
 Delivery *delivery_read (const Workspace *workspace, const ServerRequest *request, GError **error);
 void delivery_free (Delivery *delivery);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Delivery, delivery_free)

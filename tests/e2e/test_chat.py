@@ -83,8 +83,14 @@ def test_anything_unsigned_gets_401(service):
         assert service.request("/chat/mattermost", body + b"&token=wrong").status == 401
         assert service.request("/chat/other", body, slack_headers(body)).status == 404
         assert service.get("/api/v1/status")["pause"] is None
-        probe = post(service, b"ssl_check=1&token=x")
-        assert (probe.status, probe.text) == (200, "")
+
+
+def test_slacks_unsigned_certificate_probe_gets_200_and_runs_nothing(service):
+    with service:
+        for body in (b"ssl_check=1&token=x", service.chat.form("pause", ssl_check="1")):
+            probe = service.request("/chat/slack", body)
+            assert (probe.status, probe.text) == (200, "")
+        assert service.get("/api/v1/status")["pause"] is None
 
 
 def test_mattermost_takes_its_token_in_three_ways_and_gets_markdown(regbot, service, tracker):
