@@ -8,6 +8,12 @@
 #include <gio/gio.h>
 #include <signal.h>
 
+#define CURL_PROXY_PORT 1080
+
+/* In libcurl's order. */
+static const char *const PROXY_VARIABLES[] = { "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY", NULL };
+static const char *const NO_PROXY_VARIABLES[] = { "no_proxy", "NO_PROXY", NULL };
+
 /* To libcurl a bare domain covers its subdomains; libgit2 wants a leading dot for that, and no spaces. */
 static char *
 no_proxy_for_libgit (const char *hosts)
@@ -20,19 +26,46 @@ no_proxy_for_libgit (const char *hosts)
   return g_string_free (list, FALSE);
 }
 
+/* libgit2 wants the scheme and the port that libcurl assumes. */
+static char *
+proxy_for_libgit (const char *proxy)
+{
+  g_autofree char *url = g_strconcat (strstr (proxy, "://") != NULL ? "" : "http://", proxy, NULL);
+  g_autoptr (GUri) uri = g_uri_parse (url, G_URI_FLAGS_ENCODED, NULL);
+  if (uri == NULL || g_uri_get_port (uri) > 0 || !g_str_equal (g_uri_get_scheme (uri), "http"))
+    return g_steal_pointer (&url);
+  return g_uri_join (G_URI_FLAGS_ENCODED, "http", g_uri_get_userinfo (uri), g_uri_get_host (uri),
+                     CURL_PROXY_PORT, "", NULL, NULL);
+}
+
+/* The setting, or else the first of the @variables that is set. */
+static const char *
+setting_or_variable (const char *setting, const char *const *variables)
+{
+  for (; setting == NULL && *variables != NULL; variables++)
+    if (g_strcmp0 (g_getenv (*variables), "") > 0)
+      setting = g_getenv (*variables);
+  return setting;
+}
+
 static GSubprocess *
 child_start (const NetworkConfig *network, GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher =
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE);
-  if (network->proxy != NULL)
+  const char *proxy = setting_or_variable (network->proxy, PROXY_VARIABLES);
+  const char *no_proxy = setting_or_variable (network->no_proxy, NO_PROXY_VARIABLES);
+  for (const char *const *name = PROXY_VARIABLES; *name != NULL; name++)
+    g_subprocess_launcher_unsetenv (launcher, *name);
+  if (proxy != NULL && *proxy != '\0')
     {
-      g_subprocess_launcher_setenv (launcher, "https_proxy", network->proxy, TRUE);
-      g_subprocess_launcher_setenv (launcher, "http_proxy", network->proxy, TRUE);
+      g_autofree char *url = proxy_for_libgit (proxy);
+      g_subprocess_launcher_setenv (launcher, "https_proxy", url, TRUE);
+      g_subprocess_launcher_setenv (launcher, "http_proxy", url, TRUE);
     }
-  if (network->no_proxy != NULL)
+  if (no_proxy != NULL)
     {
-      g_autofree char *hosts = no_proxy_for_libgit (network->no_proxy);
+      g_autofree char *hosts = no_proxy_for_libgit (no_proxy);
       g_subprocess_launcher_setenv (launcher, "no_proxy", hosts, TRUE);
     }
   return g_subprocess_launcher_spawn (launcher, error, "/proc/self/exe", GIT_FETCH_ARGUMENT, NULL);

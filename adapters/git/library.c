@@ -9,6 +9,9 @@
 #define CACHED_BYTES ((ssize_t)32 << 20)
 #define OPEN_PACKS ((size_t)128)
 
+/* libgit2 gives Mbed TLS's error as a number. This one is a fatal alert from the server. */
+#define TLS_REFUSAL "SSL error: 0xffff8880"
+
 void
 libgit_start (void)
 {
@@ -37,5 +40,9 @@ libgit_ok (int status, GError **error)
 
   const git_error *last = git_error_last ();
   g_autofree char *message = text_one_line (last != NULL ? last->message : "git gave no reason");
+  if (strstr (message, TLS_REFUSAL) != NULL)
+    return fail (error, "the server refused the TLS handshake, as one does that takes only TLS 1.3, which "
+                        "this libgit2 lacks; allow TLS 1.2 there, or keep clones up to date with git and "
+                        "name their folder as `mirror`");
   return fail (error, "%s", message);
 }

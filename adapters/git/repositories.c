@@ -16,8 +16,8 @@ struct Repositories
 {
   const Config *config;
   gboolean may_fetch;
-  GHashTable *fetched; /* URLs */
-  gint64 fetch_seconds;
+  GHashTable *fetched;                 /* URLs */
+  gint64 fetch_seconds, retry_seconds; /* the latter on repositories whose last fetch failed */
 
   /* Work goes repository by repository, so one stays open. */
   char *url;
@@ -120,8 +120,11 @@ fetch_for (Repositories *repositories, GError **problem)
       g_clear_error (problem);
       return fail (problem, "%s", failure);
     }
-  /* Once a time-out's worth has gone on fetching, the other repositories wait for the next pass. */
-  if (!repositories->may_fetch || repositories->fetch_seconds >= mirror->entry->timeout
+  /* Once a time-out's worth has gone on fetching, the other repositories wait for the next pass. Those that
+   * failed before have an allowance of their own, or one that always hangs would starve the rest. */
+  g_autofree char *failure_path = g_build_filename (mirror->path, FAILURE_FILE, NULL);
+  gint64 *spent = file_time (failure_path) != 0 ? &repositories->retry_seconds : &repositories->fetch_seconds;
+  if (!repositories->may_fetch || *spent >= mirror->entry->timeout
       || !g_hash_table_add (repositories->fetched, g_strdup (repositories->url)))
     return FALSE;
 
@@ -129,8 +132,10 @@ fetch_for (Repositories *repositories, GError **problem)
   g_clear_pointer (&repositories->repository, git_repository_free);
   gint64 started = clock_now ();
   gboolean fetched = mirror_fetch (mirror, &repositories->config->network, problem);
-  repositories->fetch_seconds += clock_now () - started;
-  if (!fetched)
+  *spent += clock_now () - started;
+  if (fetched)
+    g_unlink (failure_path);
+  else
     note_failure (repositories, *problem);
   return fetched;
 }

@@ -1,6 +1,7 @@
 """The mirrors that regbot fetches itself, from servers on loopback."""
 
 import random
+import ssl
 import subprocess
 
 import pytest
@@ -126,6 +127,34 @@ def test_proxy(regbot, site, no_proxy, tunnelled):
         assert site.sync(server.url) == ""
         assert bool(proxy.requests) == tunnelled
     assert site.pulls() == [1]
+
+
+@pytest.mark.parametrize("variable", [None, "https_proxy", "HTTPS_PROXY", "ALL_PROXY"])
+def test_a_proxy_needs_no_scheme(regbot, site, variable):
+    server = GitServer(site.release.root)
+    certificate = server.use_tls(regbot.folder)
+    with server, TunnelProxy(server) as proxy:
+        address = proxy.url.removeprefix("http://")
+        regbot.environment |= {variable: address} if variable else {}
+        regbot.configure(network={"ca_file": str(certificate)} | ({} if variable else {"proxy": address}))
+        assert site.sync(server.url) == "" and proxy.requests
+
+
+def test_a_server_with_only_tls_1_3_is_explained(regbot, site):
+    server = GitServer(site.release.root)
+    regbot.configure(network={"ca_file": str(server.use_tls(regbot.folder, oldest=ssl.TLSVersion.TLSv1_3))})
+    with server:
+        warning = site.sync(server.url)
+    assert "TLS 1.3" in warning and "`mirror`" in warning
+
+
+def test_a_repository_that_always_hangs_starves_no_other(regbot, site, server):
+    site.quiet.merge(2, "Also changed")
+    site.new = site.release.build()
+    server.hang = "quiet"
+    for _ in range(2):
+        assert "more than the `timeout`" in site.sync(server.url, timeout="1s")
+    assert "POST /openshift/sdn/git-upload-pack" in server.requests
 
 
 def bulk(kilobytes):

@@ -38,15 +38,17 @@ class GitServer(QuietServer):
         super().__init__(GitHandler, address)
         self.root, self.token = root, token
         self.redirect: str | None = None
-        self.hang = False
+        self.hang: bool | str = False  # always, or for paths with this in them
 
-    def use_tls(self, folder: Path, name: str = "localhost") -> Path:
+    def use_tls(self, folder: Path, name: str = "localhost",
+                oldest: ssl.TLSVersion = ssl.TLSVersion.TLSv1_2) -> Path:
         """Before it starts: speak https with a new certificate for `name`, and return that certificate."""
         certificate, key = folder / f"{name}.crt", folder / f"{name}.key"
         subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
                         "-nodes", "-subj", f"/CN={name}", "-addext", f"subjectAltName=DNS:{name}", "-days", "2",
                         "-keyout", key, "-out", certificate], check=True, capture_output=True)
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.minimum_version = oldest
         context.load_cert_chain(certificate, key)
         self.socket = context.wrap_socket(self.socket, server_side=True)
         self.url = f"https://localhost:{self.server_port}"
@@ -73,7 +75,7 @@ class GitHandler(BaseHTTPRequestHandler):
         path = urlsplit(self.path).path
         folder = self.server.root / path.removesuffix("/info/refs").removesuffix("/git-upload-pack").strip("/")
         self.server.requests.append(f"{self.command} {path}")
-        if self.server.hang:
+        if self.server.hang is True or self.server.hang in path.split("/"):
             self.server.closing.wait()
         elif not self.has_token():
             self.reply(401, {"WWW-Authenticate": 'Basic realm="git"'})
