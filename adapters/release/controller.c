@@ -8,7 +8,11 @@
 #include "bot/util/error.h"
 
 #define MAX_FAILED_TAGS 3 /* in one pass, before the server is left alone */
-#define BLANK_RETRY (6 * HOUR)
+
+/* What a tag lacks is asked for in every pass until the payload is this old, and then this often. */
+#define INCOMPLETE_RETRY (6 * HOUR)
+#define STAMP_NEXT_PASS ""
+#define USUAL_ATTEMPTS 0
 
 typedef struct
 {
@@ -22,11 +26,12 @@ typedef struct
 } Controller;
 
 static json_object *
-get_json (Controller *controller, const char *path, GError **error)
+get_json (Controller *controller, const char *path, int attempts, GError **error)
 {
   g_autofree char *url = g_strconcat (controller->source->url, path, NULL);
   g_autoptr (HttpRequest) request = http_request_new ("GET", url, path);
   request->max_bytes = DOCUMENT_MAX_BYTES;
+  request->attempts = attempts;
   if (controller->token != NULL)
     http_request_set_bearer (request, controller->token);
   if (!http_client_send (controller->client, request, error))
@@ -39,9 +44,9 @@ get_json (Controller *controller, const char *path, GError **error)
 }
 
 static PayloadRecord *
-get_record (Controller *controller, const char *path, const char *tag, GError **error)
+get_record (Controller *controller, const char *path, const char *tag, int attempts, GError **error)
 {
-  g_autoptr (json_object) reply = get_json (controller, path, error);
+  g_autoptr (json_object) reply = get_json (controller, path, attempts, error);
   if (reply == NULL)
     return NULL;
 
@@ -58,14 +63,18 @@ get_record (Controller *controller, const char *path, const char *tag, GError **
 }
 
 /* The release info has the changelog, and the payload's own description, which not every controller serves,
- * has all the images. Either will do. */
+ * has all the images. Either will do for now; @out_whole says that nothing more is to come. */
 static PayloadRecord *
-read_tag (Controller *controller, const char *stream, const char *tag, GError **error)
+read_tag (Controller *controller, const char *stream, const char *tag, gboolean *out_whole, GError **error)
 {
   g_autofree char *info_path = g_strdup_printf ("/api/v1/releasestream/%s/release/%s", stream, tag);
   g_autofree char *images_path = g_strdup_printf ("/releasetag/%s/json", tag);
-  g_autoptr (PayloadRecord) images = get_record (controller, images_path, tag, NULL);
-  PayloadRecord *record = get_record (controller, info_path, tag, images == NULL ? error : NULL);
+  g_autoptr (GError) images_fault = NULL;
+  g_autoptr (PayloadRecord) images = get_record (controller, images_path, tag, USUAL_ATTEMPTS, &images_fault);
+  /* A slow changelog is not waited for when the images are there. */
+  PayloadRecord *record = images != NULL ? get_record (controller, info_path, tag, 1, NULL)
+                                         : get_record (controller, info_path, tag, USUAL_ATTEMPTS, error);
+  *out_whole = record != NULL && record->base != NULL && !error_is (images_fault, ERROR_TEMPORARY);
   if (record == NULL || images == NULL)
     return record != NULL ? record : g_steal_pointer (&images);
 
@@ -89,12 +98,13 @@ take_tag (Controller *controller, const char *stream, json_object *entry, GError
   PayloadSink *sink = controller->sink;
   const char *tag = json_get_string (entry, "name"), *phase = json_get_string (entry, "phase");
   const char *taken = json_get_string (sink->stamps, tag);
-  g_autofree char *for_now = g_strdup_printf ("%s %" G_GINT64_FORMAT, phase, sink->now / BLANK_RETRY);
+  g_autofree char *for_now = g_strdup_printf ("%s %" G_GINT64_FORMAT, phase, sink->now / INCOMPLETE_RETRY);
   if (g_strcmp0 (taken, phase) == 0 || g_strcmp0 (taken, for_now) == 0)
     return TRUE;
 
   g_autoptr (GError) problem = NULL;
-  g_autoptr (PayloadRecord) record = read_tag (controller, stream, tag, &problem);
+  gboolean is_whole = FALSE;
+  g_autoptr (PayloadRecord) record = read_tag (controller, stream, tag, &is_whole, &problem);
   if (record == NULL)
     {
       gboolean pruned_meanwhile = error_is (problem, ERROR_NOT_FOUND);
@@ -107,7 +117,8 @@ take_tag (Controller *controller, const char *stream, json_object *entry, GError
   g_free (payload->phase);
   payload->phase = g_ascii_strdown (phase, -1);
   payload->url = g_strdup_printf ("%s/releasestream/%s/release/%s", controller->source->url, stream, tag);
-  return sink->take (sink, tag, payload->complete || record->base != NULL ? phase : for_now, record, error);
+  const char *until_whole = sink->now - payload->created < INCOMPLETE_RETRY ? STAMP_NEXT_PASS : for_now;
+  return sink->take (sink, tag, is_whole ? phase : until_whole, record, error);
 }
 
 static int
@@ -139,7 +150,7 @@ read_stream (Controller *controller, const char *name, GError **error)
   g_autofree char *stream = g_uri_escape_string (name, NULL, FALSE);
   g_autofree char *path = g_strdup_printf ("/api/v1/releasestream/%s/tags", stream);
   g_autoptr (GError) problem = NULL;
-  g_autoptr (json_object) listing = get_json (controller, path, &problem);
+  g_autoptr (json_object) listing = get_json (controller, path, USUAL_ATTEMPTS, &problem);
   if (listing != NULL && json_get_string (listing, "name") == NULL)
     (void)fail (&problem, "%s: the reply is not a list of tags", path);
   if (problem != NULL)
@@ -164,7 +175,8 @@ read_matching_streams (Controller *controller, const char *pattern, GError **err
   if (strpbrk (pattern, "*?") == NULL)
     return read_stream (controller, pattern, error);
 
-  g_autoptr (json_object) streams = get_json (controller, "/api/v1/releasestreams/all", error);
+  g_autoptr (json_object) streams =
+      get_json (controller, "/api/v1/releasestreams/all", USUAL_ATTEMPTS, error);
   if (streams == NULL)
     return FALSE;
   if (!json_object_is_type (streams, json_type_object))

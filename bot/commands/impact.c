@@ -2,17 +2,23 @@
 #include "bot/commands/command.h"
 #include "bot/measure/blocked_edge.h"
 #include "bot/measure/subject_facts.h"
+#include "bot/ports/store_payloads.h"
 #include "bot/util/error.h"
 
 static gboolean
 put_blocked_edge (json_object *facts, Bot *bot, const Assessment *assessment, json_object *args,
                   GError **error)
 {
+  g_autoptr (GPtrArray) payloads = store_payloads_list (bot->store, NULL, bot->now, error);
+  if (payloads == NULL)
+    return FALSE;
+
   VerdictState state = assessment->findings.verdict.state;
   gboolean fix_stands = state == VERDICT_FIXED || state == VERDICT_TOO_EARLY;
   EdgeOptions options = { json_get_string (args, "to"), json_get_string (args, "url"),
                           fix_stands ? fix_trail_first_version (assessment->trail, assessment->release)
-                                     : NULL };
+                                     : NULL,
+                          payloads };
   g_autofree char *message =
       templates_render (bot->templates, "impact/risk-message", facts, escape_line, error);
   json_object *edge =

@@ -1,5 +1,6 @@
 #include "bot/measure/blocked_edge.h"
 
+#include "bot/model/payload.h"
 #include "bot/model/run.h"
 #include "bot/model/version.h"
 #include "bot/util/error.h"
@@ -93,23 +94,57 @@ is_https (const char *url)
   return url != NULL && g_str_has_prefix (url, "https://") && g_uri_is_valid (url, G_URI_FLAGS_NONE, NULL);
 }
 
+/* No cluster is offered an update to a dated build, so the graph has no edge to one. */
+static gboolean
+is_nightly (const char *name)
+{
+  g_autoptr (Payload) payload = payload_new (name, "");
+  return payload->created != 0;
+}
+
+/* The rate's last payload; or if that is a nightly, the highest release that was made of one in the rate. */
+static const char *
+last_affected_release (json_object *rate, const GPtrArray *payloads)
+{
+  const char *first = json_get_string (rate, "from"), *last = json_get_string (rate, "to");
+  if (!is_nightly (last))
+    return last;
+
+  const char *highest = NULL;
+  for (guint i = 0; payloads != NULL && i < payloads->len; i++)
+    {
+      const Payload *payload = payloads->pdata[i];
+      gboolean is_affected = payload->promoted_from != NULL
+                             && version_compare (first, payload->promoted_from) <= 0
+                             && version_compare (payload->promoted_from, last) <= 0;
+      if (is_affected && !is_nightly (payload->name) && version_compare (payload->name, highest) > 0)
+        highest = payload->name;
+    }
+  return highest;
+}
+
 json_object *
 blocked_edge_draft (const ImpactConfig *config, json_object *facts, EdgeOptions options, const char *message,
                     GError **error)
 {
-  const char *to = options.to != NULL ? options.to : json_get_string (json_get (facts, "rate"), "to");
+  json_object *rate = json_get (facts, "rate");
+  const char *to = options.to != NULL ? options.to : json_get_string (rate, "to");
   const char *url = options.url != NULL ? options.url : json_get_string (facts, "url");
-  if (options.to == NULL
-      && (to == NULL || !version_is_valid (to) || json_get_int (json_get (facts, "rate"), "matched") == 0))
+  if (options.to == NULL && (to == NULL || !version_is_valid (to) || json_get_int (rate, "matched") == 0))
     return fail_null_with (error, ERROR_USAGE, "no run shows an affected version; name one with --to");
   if (!version_is_valid (to))
     return fail_null_with (error, ERROR_USAGE, "--to must be a version such as 4.6.1, not \"%s\"", to);
+  if (options.to != NULL && is_nightly (to))
+    return fail_null_with (error, ERROR_USAGE, "--to must be a release such as 4.6.1, not the nightly %s",
+                           to);
   if (options.url != NULL && !is_https (url))
     return fail_null_with (error, ERROR_USAGE, "--url must be an https URL, not \"%s\"", url);
 
+  if (options.to == NULL)
+    to = last_affected_release (rate, options.payloads);
   g_autofree char *name = risk_name (json_get_string (facts, "summary"), json_get_int (facts, "bug"));
   g_autofree char *from = from_pattern (json_get (json_get (facts, "updates"), "from_releases"));
-  g_autofree char *file = g_strdup_printf ("blocked-edges/%s-%s.yaml", to, name);
+  g_autofree char *file = g_strdup_printf ("blocked-edges/%s-%s.yaml", to != NULL ? to : "VERSION", name);
   json_object *edge = json_object_new_object ();
   json_put_string (edge, "file", file);
   json_put_string (edge, "to", to);

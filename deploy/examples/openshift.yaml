@@ -7,7 +7,7 @@ ci:
   - name: prow
     type: prow
     url: gs://test-platform-results
-    jobs: ["periodic-ci-openshift-release-master-nightly-4.16-*", "periodic-ci-openshift-release-master-nightly-4.15-*"]
+    jobs: ["periodic-ci-openshift-release-main-nightly-4.22-*", "periodic-ci-openshift-release-main-nightly-4.21-*"]
     presubmits: false
     backfill: 14d
     poll_interval: 10m
@@ -15,7 +15,7 @@ ci:
 payloads:
   - name: nightly
     url: https://amd64.ocp.releases.ci.openshift.org
-    streams: [4.16.0-0.nightly, 4.15.0-0.nightly]
+    streams: [4.22.0-0.nightly, 4.21.0-0.nightly]
 
 git:
   - prefix: https://github.com/

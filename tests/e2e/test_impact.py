@@ -74,7 +74,7 @@ def test_fleet_estimate_and_threshold_come_from_the_site(synced):
 
 def test_blocked_edge(synced):
     edge = yaml.safe_load(synced.text("impact", 1, "--blocked-edge"))
-    assert edge["to"] == tag(11) and edge["name"] == "UpgradesHangOnGCP" and edge["url"].startswith("https://")
+    assert edge["to"] == "VERSION" and edge["name"] == "UpgradesHangOnGCP" and edge["url"].startswith("https://")
     assert edge["matchingRules"] == [{"type": "Always"}] and "fixedIn" not in edge
     assert [bool(re.search(edge["from"], version)) for version in ["4.5.8+amd64", "4.50.1+amd64", "14.5.1+arm64"]] == [
         True, False, False]
@@ -88,6 +88,17 @@ def test_blocked_edge(synced):
         {"type": "PromQL", "promql": {"promql": 'max(provider{type="GCP"}\nor 0 * provider)'}}]
     assert "https" in synced.error("impact", 1, "--blocked-edge", "--url", "http://plain.example.com", status=2)
     assert "version" in synced.error("impact", 1, "--blocked-edge", "--to", "latest", status=2)
+    assert "nightly" in synced.error("impact", 1, "--blocked-edge", "--to", tag(11), status=2)
+
+
+def test_a_blocked_edge_leads_to_the_release_that_was_made_of_an_affected_nightly(regbot):
+    release = regression(regbot)
+    for name, day in [("4.6.0", 2), ("4.6.1", 7), ("4.6.2", 9)]:
+        regbot.write(f"payloads/{name}.json", {"spec": {"tags": []}, "metadata": {
+            "name": name, "creationTimestamp": iso(START + day * DAY + HOUR),
+            "annotations": {"release.openshift.io/from-release": f"registry.example.com/ocp/release:{tag(day)}"}}})
+    release.sync()
+    assert yaml.safe_load(regbot.text("impact", 1, "--blocked-edge"))["to"] == "4.6.2"
 
 
 def test_a_persons_answer_wins(synced):

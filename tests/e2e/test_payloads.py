@@ -8,6 +8,7 @@ import pytest
 from git_payloads import NIGHTLY, PREFIX, Release
 from prow_runs import NOW
 from release_controller import ReleaseController
+from stored import rows
 
 
 def names(listing):
@@ -151,7 +152,7 @@ def test_controller_is_asked_only_for_what_is_new(regbot, release, controller):
     new = release.next_tag()
     controller.add(NIGHTLY, {"name": new, "phase": "Ready"}, release.describe(new))
     controller.add(NIGHTLY, {"name": release.next_tag(), "phase": "Pending"})
-    controller.faults[f"release/{new}"] = [429]
+    controller.faults[f"releasetag/{new}"] = [429]
     regbot.run("sync")
     assert [(p["name"], p["phase"]) for p in regbot.json("payloads")] == [(new, "ready"), (old, "accepted")]
 
@@ -198,6 +199,35 @@ def test_blank_changelog_is_not_an_empty_one(regbot, release, controller):
     regbot.now = "2020-09-16T12:00:00Z"
     regbot.run("sync")
     assert names(regbot.json("changes", old, new)["changes"]) == ["org/a#1"]
+
+
+@pytest.mark.parametrize("faults", [[], [429], [500]])
+@pytest.mark.parametrize("first, second", [("2020-09-02T01:00:00Z", "2020-09-02T01:10:00Z"),
+                                           ("2020-09-16T00:00:00Z", "2020-09-16T06:00:00Z")])
+def test_a_late_changelog_is_asked_for_again(regbot, release, controller, faults, first, second):
+    old, new = f"{NIGHTLY}-2020-09-01-000000", f"{NIGHTLY}-2020-09-02-000000"
+    for tag, commit in [(old, "1"), (new, "2")]:
+        images = {"a": (f"{PREFIX}org/a", commit * 40)}
+        description = release.describe(tag, images=images) | {"config": {}}
+        controller.add(NIGHTLY, {"name": tag, "phase": "Rejected"}, description)
+    controller.faults[f"release/{new}"], regbot.now = list(faults), first
+    regbot.run("sync")
+    assert regbot.json("changes", old, new)["changes"] == []
+
+    controller.add(NIGHTLY, changelog(new, old, ("a", "1", "2", [{"pullID": 1, "subject": "One"}])))
+    regbot.now = second
+    regbot.run("sync")
+    assert names(regbot.json("changes", old, new)["changes"]) == ["org/a#1"]
+
+
+def test_images_that_failed_to_come_are_asked_for_again(regbot, release, controller):
+    old, new = release.next_tag(), release.next_tag()
+    controller.add(NIGHTLY, changelog(new, old), release.describe(new))
+    controller.faults["releasetag"] = [500, 500]
+    regbot.run("sync")
+    regbot.now = "2020-09-16T12:00:00Z"
+    regbot.run("sync")
+    assert rows(regbot, f"SELECT complete FROM payloads WHERE name = '{new}'") == [{"complete": 1}]
 
 
 def test_failing_tag_fails_the_source_and_is_read_later(regbot, release, controller):
