@@ -24,3 +24,34 @@ store_source_get (Store *store, const char *kind, const char *name, GError **err
                DB_TEXT (kind), DB_TEXT (name));
   return json_object_get (json_at (rows, 0));
 }
+
+json_object *
+store_unread_list (Store *store, const char *kind, const char *name, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT kind, source, item, reason, since AS \"since:time\", passes,"
+                  "  dismissed AS \"dismissed:bool\""
+                  " FROM unread_items WHERE kind = ? AND source = ? ORDER BY passes, item",
+                  DB_TEXT (kind), DB_TEXT (name));
+}
+
+gboolean
+store_unread_set (Store *store, const char *kind, const char *name, const char *item, const char *reason,
+                  gint64 now, GError **error)
+{
+  if (reason == NULL)
+    return db_run (store, error, "DELETE FROM unread_items WHERE kind = ? AND source = ? AND item = ?",
+                   DB_TEXT (kind), DB_TEXT (name), DB_TEXT (item));
+  return db_run (store, error,
+                 "INSERT INTO unread_items (kind, source, item, reason, since) VALUES (?, ?, ?, ?, ?)"
+                 " ON CONFLICT DO UPDATE SET reason = excluded.reason, passes = passes + 1",
+                 DB_TEXT (kind), DB_TEXT (name), DB_TEXT (item), DB_TEXT (reason), DB_INT (now));
+}
+
+gboolean
+store_unread_dismiss (Store *store, const char *kind, const char *name, const char *item, GError **error)
+{
+  return db_run (store, error,
+                 "UPDATE unread_items SET dismissed = TRUE WHERE kind = ? AND source = ? AND item = ?",
+                 DB_TEXT (kind), DB_TEXT (name), DB_TEXT (item));
+}

@@ -11,7 +11,8 @@
 static GString *
 search_path (const TrackerQuery *query, BugId after)
 {
-  GString *path = g_string_new ("bug?order=bug_id&limit=" PAGE_SIZE "&include_fields=" BUGZILLA_BUG_FIELDS);
+  GString *path = g_string_new ("bug?order=bug_id&limit=" PAGE_SIZE "&include_fields=");
+  g_string_append (path, query->only_ids ? "id" : BUGZILLA_BUG_FIELDS);
   g_string_append_printf (path, "&f1=bug_id&o1=greaterthan&v1=%" G_GINT64_FORMAT, after);
   for (char *const *product = query->products; product != NULL && *product != NULL; product++)
     http_url_add_query (path, "product", *product);
@@ -67,7 +68,7 @@ get_in_bulk (Bugzilla *self, Bug **bugs, guint count, const char *topic, GError 
   g_string_printf (path, "bug/%" G_GINT64_FORMAT "/%s", bugs[0]->id, topic);
   for (guint i = 1; i < count; i++)
     g_string_append_printf (path, "%cids=%" G_GINT64_FORMAT, i == 1 ? '?' : '&', bugs[i]->id);
-  g_autofree char *label = g_strdup_printf ("reading the %s list of %u bugs", topic, count);
+  g_autofree char *label = g_strdup_printf ("reading the %s list", topic);
   return bugzilla_get (self, path->str, "bugs", label, error);
 }
 
@@ -81,8 +82,10 @@ attach_details (const Bugzilla *self, Bug *bug, json_object *comments, json_obje
     if (json_get_int (entry, "id") == bug->id)
       own_history = json_get (entry, "history");
   if (own_comments == NULL || own_history == NULL)
-    return fail_with (error, ERROR_TEMPORARY, "Bugzilla left out the comments or history of bug %s", number);
+    return fail_with (error, ERROR_TEMPORARY, "Bugzilla left out a bug's comments or history");
 
+  g_ptr_array_set_size (bug->comments, 0);
+  g_ptr_array_set_size (bug->history, 0);
   bugzilla_parse_details (bug, own_comments, own_history, self->config->user);
   return TRUE;
 }

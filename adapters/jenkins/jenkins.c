@@ -108,14 +108,40 @@ get_item (Jenkins *jenkins, const char *name, json_object *listed, GError **erro
   return page;
 }
 
+typedef struct
+{
+  Jenkins *jenkins;
+  GPtrArray *jobs;
+  json_object *unlisted;
+} JobWalk;
+
+static gboolean add_jobs (JobWalk *walk, const char *folder, int depth, GError **error);
+
 /* Classes are open-ended, so a folder is known by having jobs, and a job by having builds. */
 static gboolean
-add_jobs (Jenkins *jenkins, const char *folder, int depth, GPtrArray *jobs, GError **error)
+add_item (JobWalk *walk, const char *name, json_object *listed, int depth, GError **error)
+{
+  const CiConfig *ci = walk->jenkins->config;
+  if (!ci_config_wants_job (ci, name) && !may_hold_wanted_job (ci, name))
+    return TRUE;
+  g_autoptr (json_object) item = get_item (walk->jenkins, name, listed, error);
+  if (item == NULL)
+    return FALSE;
+
+  if (json_get (item, "builds") != NULL && ci_config_wants_job (ci, name))
+    g_ptr_array_add (walk->jobs, g_strdup (name));
+  if (json_length (json_get (item, "jobs")) > 0 && may_hold_wanted_job (ci, name))
+    return add_jobs (walk, name, depth + 1, error);
+  return TRUE;
+}
+
+static gboolean
+add_jobs (JobWalk *walk, const char *folder, int depth, GError **error)
 {
   if (depth > MAX_FOLDER_DEPTH)
     return fail_with (error, ERROR_TOO_LARGE, "%s: folders nest deeper than the limit of %d", folder,
                       MAX_FOLDER_DEPTH);
-  g_autoptr (json_object) reply = get_job (jenkins, folder, "jobs[" ITEM_FIELDS "]", error);
+  g_autoptr (json_object) reply = get_job (walk->jenkins, folder, "jobs[" ITEM_FIELDS "]", error);
   if (reply == NULL)
     return FALSE;
   if (json_get (reply, "jobs") == NULL)
@@ -127,23 +153,19 @@ add_jobs (Jenkins *jenkins, const char *folder, int depth, GPtrArray *jobs, GErr
       if (own_name == NULL || *own_name == '\0')
         continue;
       g_autofree char *name = g_build_path ("/", folder, own_name, NULL);
-      g_autoptr (json_object) item = get_item (jenkins, name, listed, error);
-      if (item == NULL)
-        return FALSE;
-      if (json_get (item, "builds") != NULL && ci_config_wants_job (jenkins->config, name))
-        g_ptr_array_add (jobs, g_strdup (name));
-      if (json_length (json_get (item, "jobs")) > 0 && may_hold_wanted_job (jenkins->config, name)
-          && !add_jobs (jenkins, name, depth + 1, jobs, error))
-        return FALSE;
+      g_autoptr (GError) fault = NULL;
+      if (!add_item (walk, name, listed, depth, &fault))
+        json_put_string (walk->unlisted, name, fault->message);
     }
   return TRUE;
 }
 
 static GPtrArray *
-jenkins_list_jobs (CiSource *source, GError **error)
+jenkins_list_jobs (CiSource *source, json_object *unlisted, GError **error)
 {
   g_autoptr (GPtrArray) jobs = g_ptr_array_new_with_free_func (g_free);
-  return add_jobs ((Jenkins *)source, "", 0, jobs, error) ? g_steal_pointer (&jobs) : NULL;
+  JobWalk walk = { (Jenkins *)source, jobs, unlisted };
+  return add_jobs (&walk, "", 0, error) ? g_steal_pointer (&jobs) : NULL;
 }
 
 static void

@@ -40,7 +40,7 @@ add_jobs (Prow *prow, const char *folder, const char *prefix, GPtrArray *listing
 }
 
 static GPtrArray *
-prow_list_jobs (CiSource *source, GError **error)
+prow_list_jobs (CiSource *source, G_GNUC_UNUSED json_object *unlisted, GError **error)
 {
   Prow *prow = (Prow *)source;
   const char *const folders[] = { MAIN_LOGS, POINTERS, BATCHES };

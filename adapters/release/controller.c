@@ -7,7 +7,7 @@
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
 
-#define MAX_FAILED_TAGS 3 /* in one pass, before the server is left alone */
+#define MAX_FAILED_TAGS 3 /* new ones in a row, before the rest of their stream waits for the next pass */
 
 /* What a tag lacks is asked for in every pass until the payload is this old, and then this often. */
 #define INCOMPLETE_RETRY (6 * HOUR)
@@ -21,8 +21,9 @@ typedef struct
   HttpClient *client;
   const char *token;
   guint count;
-  int failures;
-  GError *first_failure;
+  int failed_tags;
+  int listed_streams;
+  GError *stream_failure; /* the first */
 } Controller;
 
 static json_object *
@@ -86,10 +87,12 @@ read_tag (Controller *controller, const char *stream, const char *tag, gboolean 
 }
 
 static void
-note_failure (Controller *controller, GError *problem)
+miss_stream (Controller *controller, const char *name, const GError *problem)
 {
-  if (controller->failures++ == 0)
-    controller->first_failure = g_error_copy (problem);
+  if (controller->stream_failure == NULL)
+    controller->stream_failure = g_error_copy (problem);
+  if (controller->sink != NULL)
+    controller->sink->miss (controller->sink, name, problem, FALSE);
 }
 
 static gboolean
@@ -109,10 +112,14 @@ take_tag (Controller *controller, const char *stream, json_object *entry, GError
     {
       gboolean pruned_meanwhile = error_is (problem, ERROR_NOT_FOUND);
       if (!pruned_meanwhile)
-        note_failure (controller, problem);
+        {
+          sink->miss (sink, tag, problem, FALSE);
+          controller->failed_tags += json_get (sink->unread, tag) == NULL;
+        }
       return TRUE;
     }
 
+  controller->failed_tags = 0;
   Payload *payload = record->payload;
   g_free (payload->phase);
   payload->phase = g_ascii_strdown (phase, -1);
@@ -155,18 +162,40 @@ read_stream (Controller *controller, const char *name, GError **error)
     (void)fail (&problem, "%s: the reply is not a list of tags", path);
   if (problem != NULL)
     {
-      note_failure (controller, problem);
+      miss_stream (controller, name, problem);
       return TRUE;
     }
 
   g_autoptr (GPtrArray) tags = built_tags (listing);
   guint wanted = MIN (tags->len, controller->source->max_tags);
   controller->count += wanted;
+  controller->listed_streams++;
+  controller->failed_tags = 0;
   /* The newest first, since they matter most when the server gives out. */
-  for (guint i = 1; controller->sink != NULL && i <= wanted && controller->failures < MAX_FAILED_TAGS; i++)
+  for (guint i = 1; controller->sink != NULL && i <= wanted && controller->failed_tags < MAX_FAILED_TAGS; i++)
     if (!take_tag (controller, stream, tags->pdata[tags->len - i], error))
       return FALSE;
   return TRUE;
+}
+
+/* The names of the streams that a @pattern with wildcards matches. */
+static GStrv
+find_streams (Controller *controller, const char *pattern, GError **error)
+{
+  g_autoptr (json_object) streams =
+      get_json (controller, "/api/v1/releasestreams/all", USUAL_ATTEMPTS, error);
+  if (streams == NULL)
+    return NULL;
+  if (!json_object_is_type (streams, json_type_object))
+    return fail_null (error, "the controller's list of streams is not an object");
+
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  for (struct lh_entry *entry = lh_table_head (json_object_get_object (streams)); entry != NULL;
+       entry = lh_entry_next (entry))
+    if (g_pattern_match_simple (pattern, lh_entry_k (entry)))
+      g_strv_builder_add (builder, lh_entry_k (entry));
+  g_auto (GStrv) names = g_strv_builder_end (builder);
+  return *names != NULL ? g_steal_pointer (&names) : fail_null (error, "no stream matches '%s'", pattern);
 }
 
 static gboolean
@@ -175,23 +204,14 @@ read_matching_streams (Controller *controller, const char *pattern, GError **err
   if (strpbrk (pattern, "*?") == NULL)
     return read_stream (controller, pattern, error);
 
-  g_autoptr (json_object) streams =
-      get_json (controller, "/api/v1/releasestreams/all", USUAL_ATTEMPTS, error);
-  if (streams == NULL)
-    return FALSE;
-  if (!json_object_is_type (streams, json_type_object))
-    return fail (error, "the controller's list of streams is not an object");
-
-  gboolean matched = FALSE;
-  for (struct lh_entry *entry = lh_table_head (json_object_get_object (streams)); entry != NULL;
-       entry = lh_entry_next (entry))
-    if (g_pattern_match_simple (pattern, lh_entry_k (entry)))
-      {
-        matched = TRUE;
-        if (!read_stream (controller, lh_entry_k (entry), error))
-          return FALSE;
-      }
-  return matched || fail (error, "no stream matches '%s'", pattern);
+  g_autoptr (GError) problem = NULL;
+  g_auto (GStrv) names = find_streams (controller, pattern, &problem);
+  if (names == NULL)
+    miss_stream (controller, pattern, problem);
+  for (GStrv name = names; name != NULL && *name != NULL; name++)
+    if (!read_stream (controller, *name, error))
+      return FALSE;
+  return TRUE;
 }
 
 gboolean
@@ -211,7 +231,9 @@ release_controller_read (const PayloadsConfig *source, const NetworkConfig *netw
     going = read_matching_streams (&controller, *pattern, error);
 
   *out_count = controller.count;
-  if (controller.first_failure != NULL)
-    g_propagate_error (going ? error : NULL, controller.first_failure);
-  return going && controller.failures == 0;
+  g_autoptr (GError) failure = controller.stream_failure;
+  if (!going || failure == NULL || (sink != NULL && controller.listed_streams > 0))
+    return going;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
 }

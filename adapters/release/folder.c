@@ -23,10 +23,15 @@ read_file (const char *path, const char *source, GError **error)
     return NULL;
 
   g_autoptr (json_object) document = json_parse (text, -1, error);
-  PayloadRecord *record = document != NULL ? document_read (document, source, error) : NULL;
-  if (record == NULL)
-    g_prefix_error (error, "%s: ", path);
-  return record;
+  return document != NULL ? document_read (document, source, error) : NULL;
+}
+
+static void
+miss (const Walk *walk, const char *path, const GError *fault)
+{
+  g_autofree char *name = g_filename_display_name (path + strlen (walk->source->url));
+  if (walk->sink != NULL)
+    walk->sink->miss (walk->sink, name + (*name == '/'), fault, TRUE);
 }
 
 static gboolean
@@ -43,16 +48,19 @@ take_file (Walk *walk, const char *path, const GStatBuf *status, GError **error)
   g_autoptr (GError) problem = NULL;
   g_autoptr (PayloadRecord) record = read_file (path, walk->source->name, &problem);
   if (record == NULL)
-    json_append_string (sink->warnings, problem->message);
+    miss (walk, path, problem);
   return record == NULL || sink->take (sink, name, stamp, record, error);
 }
 
 static gboolean
 walk_folder (Walk *walk, const char *path, int depth, GError **error)
 {
-  g_autoptr (GDir) folder = g_dir_open (path, 0, error);
+  g_autoptr (GError) problem = NULL;
+  g_autoptr (GDir) folder = g_dir_open (path, 0, depth == 0 ? error : &problem);
+  if (problem != NULL)
+    miss (walk, path, problem);
   if (folder == NULL)
-    return FALSE;
+    return problem != NULL;
 
   for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
     {

@@ -1,7 +1,6 @@
 #include "bot/collect/build_task.h"
 
 #include "bot/util/clock.h"
-#include "bot/util/error.h"
 #include "bot/util/glob.h"
 
 /* A run is looked at in every pass until it is this old, in case files arrive late. */
@@ -11,9 +10,11 @@
 /* After that, an outcome that may still be replaced is looked at daily. */
 #define PROVISIONAL_TIME WEEK
 
-/* From this pass on, a file that will not download no longer holds back its run, and a run that cannot be
- * read at all is tried only daily. */
+/* From this pass on, a file that will not download no longer holds back its run. */
 #define LAST_TRY 3
+
+/* No files have this fingerprint, so a run that was stored without some of them is read again. */
+#define FINGERPRINT_INCOMPLETE "incomplete"
 
 #define SAMPLE_BUCKETS 10000
 
@@ -23,7 +24,12 @@ build_task_new (const Pass *pass, Listing *listing, const DueBuild *due)
   g_autofree char *job = g_strconcat (pass->ci->job_prefix, due->build->job, NULL);
   BuildTask *task = g_new (BuildTask, 1);
   *task = (BuildTask){
-    pass, listing, due->build, .state = due->state, .run = run_new (pass->ci->name, job, due->build->id),
+    pass,
+    listing,
+    due->build,
+    .is_retry = due->state.faults > 0,
+    .state = due->state,
+    .run = run_new (pass->ci->name, job, due->build->id),
   };
   return task;
 }
@@ -66,6 +72,16 @@ next_check (gint64 age, gboolean is_provisional, gboolean is_incomplete, gint64 
   return is_provisional && age < PROVISIONAL_TIME ? now + DAY : CHECK_NEVER;
 }
 
+static void
+plan_another_reading (BuildTask *task)
+{
+  gint64 now = task->pass->bot->now, age = now - task->run->finished;
+  g_free (task->fingerprint);
+  task->fingerprint = g_strdup (FINGERPRINT_INCOMPLETE);
+  if (age < PROVISIONAL_TIME)
+    task->state.check_at = now + (age < DAY ? HOUR : DAY);
+}
+
 static gboolean
 read_finished (CiSource *source, BuildTask *task, gboolean is_provisional, GError **error)
 {
@@ -85,9 +101,12 @@ read_finished (CiSource *source, BuildTask *task, gboolean is_provisional, GErro
   if (glob_find (logs->aggregates, task->build->job) >= 0)
     run->kind = RUN_AGGREGATE;
   variant_rules_apply (pass->variants, run);
-  RunReading reading = { logs, source, files, choose_logs (task),
-                         .last_try = task->state.faults + 1 >= LAST_TRY };
+  gboolean last_try =
+      task->state.faults + 1 >= LAST_TRY || g_strcmp0 (task->stored_fingerprint, FINGERPRINT_INCOMPLETE) == 0;
+  RunReading reading = { logs, source, files, choose_logs (task), .last_try = last_try };
   task->content = run_files_read (&reading, run, error);
+  if (last_try && run->problems != NULL)
+    plan_another_reading (task);
   return task->content != NULL;
 }
 
@@ -124,7 +143,5 @@ build_task_run (CiSource *source, gpointer data)
 
   /* A stop is no fault of the build's. */
   task->state.faults += !g_cancellable_is_cancelled (g_cancellable_get_current ());
-  task->state.check_at = task->state.faults >= LAST_TRY && !error_is (task->error, ERROR_TEMPORARY)
-                             ? task->pass->bot->now + DAY
-                             : CHECK_NEXT_PASS;
+  task->state.check_at = CHECK_NEXT_PASS;
 }

@@ -8,6 +8,7 @@ typedef struct
   const Pass *pass; /* of which the worker reads only what does not change */
   Listing *listing;
   const CiBuild *build;
+  gboolean is_retry;           /* the last pass could not read it */
   gboolean wants_passing_logs; /* whatever the sample says */
   char *stored_fingerprint;    /* NULL if the run is not stored */
 

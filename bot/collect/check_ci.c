@@ -21,9 +21,12 @@ static guint
 count_jobs (Bot *bot, const CiConfig *ci, GError **error)
 {
   g_autoptr (CiSource) source = ci_source_open (bot->config, ci, error);
-  g_autoptr (GPtrArray) listings = source ? source->list_jobs (source, error) : NULL;
+  g_autoptr (json_object) unlisted = json_object_new_object ();
+  g_autoptr (GPtrArray) listings = source ? source->list_jobs (source, unlisted, error) : NULL;
   if (listings == NULL)
     return 0;
+  json_object_object_foreach (unlisted, folder, reason)
+    return fail (error, "%s: %s", folder, json_object_get_string (reason));
   if (listings->len == 0)
     return fail (error, "found no job that `jobs` selects; check those globs%s",
                  ci->type == CI_PROW ? ", and that the url is the bucket or folder that holds logs/" : "");

@@ -2,6 +2,7 @@
 #include "bot/collect/pass.h"
 
 #include "bot/util/clock.h"
+#include "bot/util/error.h"
 
 /* How long after it got its id a build may first show in a listing. */
 #define LATE_APPEARANCE DAY
@@ -74,7 +75,8 @@ choose_due (const Pass *pass, Listing *listing)
       const BuildState *state = g_hash_table_lookup (listing->known, build->key);
       if (state != NULL && state->finished != 0 && state->finished <= pass->since)
         old_builds += pass_weigh_old_build (pass, state);
-      else if (state == NULL || (state->check_at != CHECK_NEVER && state->check_at <= pass->bot->now))
+      else if (state == NULL || state->faults > 0
+               || (state->check_at != CHECK_NEVER && state->check_at <= pass->bot->now))
         {
           DueBuild due = { build, state ? *state : (BuildState){ 0 } };
           g_array_append_val (listing->due, due);
@@ -90,7 +92,8 @@ take_listing (Pass *pass)
   if (listing == NULL)
     return FALSE;
 
-  pass_note (pass, listing->name, listing->error);
+  gboolean is_news = json_get (unread_known (pass->unread), listing->name) == NULL;
+  pass_note (pass, listing->name, listing->error, is_news);
   if (listing->builds != NULL)
     choose_due (pass, listing);
   g_clear_pointer (&listing->known, g_hash_table_unref);
@@ -136,7 +139,17 @@ GPtrArray *
 pass_list (Pass *pass, GError **error)
 {
   CiSource *source = workers_source (pass->workers);
-  g_autoptr (GPtrArray) names = source->list_jobs (source, error);
+  g_autoptr (json_object) unlisted = json_object_new_object ();
+  g_autoptr (GPtrArray) names = source->list_jobs (source, unlisted, error);
+  json_object_object_foreach (unlisted, folder, reason)
+    {
+      g_autoptr (GError) fault =
+          g_error_new_literal (REGBOT_ERROR, ERROR_FAILED, json_object_get_string (reason));
+      pass_note (pass, folder, fault, FALSE);
+      if (names != NULL && names->len == 0)
+        return fail_null (error, "%s", fault->message);
+    }
+
   g_autoptr (GPtrArray) listings = names ? load_listings (pass, names, error) : NULL;
   gboolean started = listings != NULL && start_listings (pass, listings, error);
   while (take_listing (pass))
@@ -156,7 +169,8 @@ pass_record_coverage (Pass *pass, GPtrArray *listings, GError **error)
     {
       const Listing *listing = listings->pdata[i];
       ListingState state = { listing->state.id, pass->since, pass->bot->now };
-      if (listing->builds != NULL && !store_listing_set (pass->bot->store, &state, error))
+      gboolean is_covered = listing->builds != NULL && listing->faults_in_a_row < FAULTS_TO_LEAVE_JOB;
+      if (is_covered && !store_listing_set (pass->bot->store, &state, error))
         return FALSE;
     }
   return transaction != NULL && store_commit (transaction, error);

@@ -2,12 +2,16 @@
  * which builds are due, and has the workers read those, while its own thread stores the results. */
 #pragma once
 
+#include "bot/collect/unread.h"
 #include "bot/collect/workers.h"
 #include "bot/read/run_files.h"
 #include "bot/read/variants.h"
 
 /* Builds are ordered by start, so after this many that finished before the window, the rest did too. */
 #define OLD_BUILDS_TO_STOP 20
+
+/* After this many temporary faults in a row, a job's other new builds wait for the next pass. */
+#define FAULTS_TO_LEAVE_JOB 5
 
 typedef struct
 {
@@ -18,8 +22,7 @@ typedef struct
   VariantRules *variants;
   gint64 since; /* the window holds the runs that finished after this */
   json_object *summary;
-  GError *fault; /* the first job or run that could not be read */
-  int faults;
+  Unread *unread;
   int faults_in_a_row;
 } Pass;
 
@@ -38,6 +41,7 @@ typedef struct
   GPtrArray *builds; /* owns those of @due; NULL if the listing failed */
   GArray *due;       /* of DueBuild, the newest first */
   int old_builds;    /* met by the workers in this pass */
+  int faults_in_a_row;
   GError *error;
 } Listing;
 
@@ -53,8 +57,9 @@ gboolean pass_record_coverage (Pass *pass, GPtrArray *listings, GError **error);
 /* How much a build that finished before the window counts towards OLD_BUILDS_TO_STOP. */
 int pass_weigh_old_build (const Pass *pass, const BuildState *state);
 
-/* Notes that @what could not be read, or with a NULL @fault that it could. */
-void pass_note (Pass *pass, const char *what, const GError *fault);
+/* Notes that @what could not be read, or with a NULL @fault that it could. @may_be_outage is FALSE for a
+ * fault that says nothing new about the source as a whole. */
+void pass_note (Pass *pass, const char *what, const GError *fault, gboolean may_be_outage);
 
 /* FALSE after a cancellation, or when the source seems to be down. */
 gboolean pass_goes_on (const Pass *pass);

@@ -1,5 +1,6 @@
 #include "bot/collect/payloads.h"
 
+#include "bot/collect/unread.h"
 #include "bot/ports/payload_source.h"
 #include "bot/ports/repositories.h"
 #include "bot/ports/store_payloads.h"
@@ -11,6 +12,7 @@ typedef struct
 {
   Bot *bot;
   const PayloadsConfig *source;
+  Unread *unread;
   int taken;
 } Intake;
 
@@ -26,6 +28,7 @@ take (PayloadSink *sink, const char *name, const char *stamp, const PayloadRecor
 {
   Intake *intake = sink->user_data;
   Store *store = intake->bot->store;
+  unread_note (intake->unread, name, NULL);
   bot_progress (intake->bot, intake->source->name, ++intake->taken, 0);
   g_autoptr (Transaction) transaction = store_begin (store, error);
   return transaction != NULL && store_payload_put (store, record, error)
@@ -34,23 +37,32 @@ take (PayloadSink *sink, const char *name, const char *stamp, const PayloadRecor
          && !g_cancellable_set_error_if_cancelled (intake->bot->cancellable, error);
 }
 
+static void
+miss (PayloadSink *sink, const char *name, const GError *fault, gboolean is_lasting)
+{
+  const Intake *intake = sink->user_data;
+  if (is_lasting)
+    unread_note_lasting (intake->unread, name, fault);
+  else
+    unread_note (intake->unread, name, fault);
+}
+
 gboolean
 collect_payload_source (Bot *bot, const PayloadsConfig *source, json_object *summary, GError **error)
 {
   g_autoptr (json_object) stamps = store_payload_stamps (bot->store, source->name, error);
-  if (stamps == NULL)
+  g_autoptr (Unread) unread = stamps != NULL ? unread_open (bot, SOURCE_PAYLOADS, source->name, error) : NULL;
+  if (unread == NULL)
     return FALSE;
 
-  Intake intake = { bot, source };
-  g_autoptr (json_object) warnings = json_object_new_array ();
-  PayloadSink sink = { bot->now, stamps, warnings, take, &intake };
+  Intake intake = { bot, source, unread };
+  PayloadSink sink = { bot->now, stamps, unread_known (unread), miss, take, &intake };
+  g_autoptr (GError) source_failure = NULL;
   g_autoptr (GError) failure = NULL;
-  payload_source_read (source, &bot->config->network, &sink, &failure);
-  JSON_FOREACH (warning, warnings)
-    collect_payloads_warn (summary, json_object_get_string (warning));
+  payload_source_read (source, &bot->config->network, &sink, &source_failure);
   json_put_int (summary, "read", json_get_int (summary, "read") + intake.taken);
   if ((intake.taken > 0 && !store_payloads_infer_images (bot->store, error))
-      || !store_source_report (bot->store, SOURCE_PAYLOADS, source->name, bot->now, failure, error))
+      || !unread_conclude (unread, source_failure, summary, &failure, error))
     return FALSE;
   return failure == NULL || fail (error, "payload source %s: %s", source->name, failure->message);
 }

@@ -1,6 +1,7 @@
 /* The second half of a pass: hands the due builds to the workers, and stores what they read in batches. */
 #include "bot/collect/build_task.h"
 #include "bot/rules/rules.h"
+#include "bot/util/error.h"
 
 /* A batch is one transaction: large enough to spread the cost of a commit, and short enough that nobody
  * waits. */
@@ -57,14 +58,17 @@ note_outcome (Reader *reader, const BuildTask *task)
   Pass *pass = reader->pass;
   const Run *run = task->run;
   g_autofree char *name = g_strconcat (run->job, "/", run->build, NULL);
-  pass_note (pass, name, task->error);
+  Listing *listing = task->listing;
+  pass_note (pass, name, task->error, task->is_retry || listing->faults_in_a_row < FAULTS_TO_LEAVE_JOB);
+  if (!task->is_retry && listing->faults_in_a_row < FAULTS_TO_LEAVE_JOB)
+    listing->faults_in_a_row = error_is (task->error, ERROR_TEMPORARY) ? listing->faults_in_a_row + 1 : 0;
   if (task->error != NULL)
     return;
 
   if (run->finished == 0 || run->finished > pass->bot->now)
     pass_count (pass, "waiting", 1);
   else if (run->finished <= pass->since)
-    task->listing->old_builds += pass_weigh_old_build (pass, &task->state);
+    listing->old_builds += pass_weigh_old_build (pass, &task->state);
   if (run->problems != NULL && (run->partial || run->finished == 0))
     pass_warn (pass, "%s: %.*s", name, (int)strcspn (run->problems, "\n"), run->problems);
   if (run->has_logs && run->result == RUN_SUCCESS)
@@ -140,17 +144,51 @@ start_build (Reader *reader, Listing *listing, const DueBuild *due, GError **err
   return !workers_are_busy (pass->workers) || add_to_batch (reader, workers_take (pass->workers), error);
 }
 
+typedef struct
+{
+  Listing *listing;
+  const DueBuild *due;
+} Retry;
+
+static int
+compare_retries (gconstpointer a, gconstpointer b)
+{
+  return (int)(((const Retry *)a)->due->state.faults - ((const Retry *)b)->due->state.faults);
+}
+
+/* Builds that failed before are only added to @retries. */
+static gboolean
+start_listing (Reader *reader, Listing *listing, GArray *retries, GError **error)
+{
+  for (guint i = 0; i < listing->due->len; i++)
+    {
+      const DueBuild *due = &g_array_index (listing->due, DueBuild, i);
+      if (due->state.faults > 0)
+        g_array_append_vals (retries, &(Retry){ listing, due }, 1);
+      else if (listing->old_builds >= OLD_BUILDS_TO_STOP || listing->faults_in_a_row >= FAULTS_TO_LEAVE_JOB
+               || !pass_goes_on (reader->pass))
+        reader->total--;
+      else if (!start_build (reader, listing, due, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 static gboolean
 read_all (Reader *reader, GPtrArray *listings, GError **error)
 {
+  g_autoptr (GArray) retries = g_array_new (FALSE, FALSE, sizeof (Retry));
   for (guint i = 0; i < listings->len; i++)
+    if (!start_listing (reader, listings->pdata[i], retries, error))
+      return FALSE;
+
+  /* Last, and the least tried first, so that those which always fail never keep another from its turn. */
+  g_array_sort (retries, compare_retries);
+  for (guint i = 0; i < retries->len && pass_goes_on (reader->pass); i++)
     {
-      Listing *listing = listings->pdata[i];
-      for (guint next = 0; next < listing->due->len; next++)
-        if (listing->old_builds >= OLD_BUILDS_TO_STOP || !pass_goes_on (reader->pass))
-          reader->total--;
-        else if (!start_build (reader, listing, &g_array_index (listing->due, DueBuild, next), error))
-          return FALSE;
+      const Retry *retry = &g_array_index (retries, Retry, i);
+      if (!start_build (reader, retry->listing, retry->due, error))
+        return FALSE;
     }
 
   for (BuildTask *task; (task = workers_take (reader->pass->workers)) != NULL;)

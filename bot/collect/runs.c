@@ -30,23 +30,31 @@ pass_warn (Pass *pass, const char *format, ...)
 }
 
 void
-pass_note (Pass *pass, const char *what, const GError *fault)
+pass_note (Pass *pass, const char *what, const GError *fault, gboolean may_be_outage)
 {
   /* Giving up is final, whatever becomes of the work that was under way. */
   if (pass->faults_in_a_row < FAULTS_TO_GIVE_UP)
-    pass->faults_in_a_row = error_is (fault, ERROR_TEMPORARY) ? pass->faults_in_a_row + 1 : 0;
-  if (fault == NULL)
-    return;
-
-  pass_count (pass, "unread", 1);
-  if (pass->faults++ == 0)
-    pass->fault = g_error_new (fault->domain, fault->code, "%s: %s", what, fault->message);
+    pass->faults_in_a_row = error_is (fault, ERROR_TEMPORARY) ? pass->faults_in_a_row + may_be_outage : 0;
+  pass_count (pass, "unread", fault != NULL);
+  unread_note (pass->unread, what, fault);
 }
 
 gboolean
 pass_goes_on (const Pass *pass)
 {
   return !g_cancellable_is_cancelled (pass->bot->cancellable) && pass->faults_in_a_row < FAULTS_TO_GIVE_UP;
+}
+
+/* A source with no job that can be listed is down. */
+static gboolean
+check_some_job_listed (GPtrArray *listings, GError **error)
+{
+  for (guint i = 0; i < listings->len; i++)
+    if (((const Listing *)listings->pdata[i])->builds != NULL)
+      return TRUE;
+  const Listing *first = listings->len > 0 ? listings->pdata[0] : NULL;
+  return first == NULL || first->error == NULL
+         || fail_with (error, first->error->code, "%s: %s", first->name, first->error->message);
 }
 
 static gboolean
@@ -61,14 +69,13 @@ run_pass (Pass *pass, GError **error)
   pass_count (pass, "jobs", listings->len);
   if (listings->len == 0)
     pass_warn (pass, "%s has no job that `jobs` selects", pass->ci->name);
-  if (pass->faults > 1)
-    return fail_with (error, pass->fault->code, "%s (and %d more; the next pass tries them again)",
-                      pass->fault->message, pass->faults - 1);
-  return pass->fault == NULL || fail_with (error, pass->fault->code, "%s", pass->fault->message);
+  if (!pass_goes_on (pass))
+    unread_note_cut_short (pass->unread);
+  return check_some_job_listed (listings, error);
 }
 
 static gboolean
-read_source (Bot *bot, const CiConfig *ci, json_object *summary, GError **error)
+read_source (Bot *bot, const CiConfig *ci, Unread *unread, json_object *summary, GError **error)
 {
   /* What retention would delete at once is not fetched. */
   gint64 retention = bot->config->retention;
@@ -79,24 +86,28 @@ read_source (Bot *bot, const CiConfig *ci, json_object *summary, GError **error)
     .variants = variants,
     .since = bot->now - (retention > 0 ? MIN (ci->backfill, retention) : ci->backfill),
     .summary = summary,
+    .unread = unread,
   };
   for (gsize i = 0; i < G_N_ELEMENTS (counts); i++)
     pass_count (&pass, counts[i], 0);
 
   g_autoptr (Workers) workers = pass.workers = workers_new (bot, ci, error);
   pass.is_remote = workers != NULL && workers_source (workers)->is_remote;
-  gboolean done = workers != NULL && run_pass (&pass, error);
-  g_clear_error (&pass.fault);
-  return done;
+  return workers != NULL && run_pass (&pass, error);
 }
 
 gboolean
 collect_runs_from (Bot *bot, const CiConfig *ci, json_object *summary, GError **error)
 {
+  g_autoptr (Unread) unread = unread_open (bot, SOURCE_CI, ci->name, error);
+  if (unread == NULL)
+    return FALSE;
+
+  g_autoptr (GError) source_fault = NULL;
   g_autoptr (GError) fault = NULL;
-  read_source (bot, ci, summary, &fault);
+  read_source (bot, ci, unread, summary, &source_fault);
   if (g_cancellable_set_error_if_cancelled (bot->cancellable, error)
-      || !store_source_report (bot->store, SOURCE_CI, ci->name, bot->now, fault, error))
+      || !unread_conclude (unread, source_fault, summary, &fault, error))
     return FALSE;
   return fault == NULL || fail_with (error, fault->code, "%s: %s", ci->name, fault->message);
 }

@@ -33,8 +33,9 @@ struct CiSource
   gboolean is_remote;
   guint page_size; /* builds that one request lists */
 
-  /* An array of the job listings that the configuration selects, as texts that list_builds () takes. */
-  GPtrArray *(*list_jobs) (CiSource *source, GError **error);
+  /* An array of the job listings that the configuration selects, as texts that list_builds () takes. A
+   * folder of jobs that cannot be read goes into the object @unlisted, with the reason. */
+  GPtrArray *(*list_jobs) (CiSource *source, json_object *unlisted, GError **error);
 
   /* An array of CiBuild, the newest first. */
   GPtrArray *(*list_builds) (CiSource *source, const char *listing, CiWindow window, GError **error);

@@ -11,13 +11,17 @@ struct PayloadSink
 {
   gint64 now;
   json_object *stamps; /* of what was taken before, by name. A file or tag with the same stamp is not read. */
-  json_object *warnings; /* gets a text for each file that cannot be understood */
+  json_object *unread; /* has a member for each name that the last pass could not read */
+
+  /* Takes the @fault of a file, tag or stream that cannot be read. @is_lasting if waiting will not mend it.
+   */
+  void (*miss) (PayloadSink *sink, const char *name, const GError *fault, gboolean is_lasting);
   gboolean (*take) (PayloadSink *sink, const char *name, const char *stamp, const PayloadRecord *record,
                     GError **error);
   gpointer user_data;
 };
 
-/* Gives @sink what is new. When a tag cannot be read it goes on with the others, and fails in the end. */
+/* Gives @sink what is new. It fails only if the source as a whole cannot be read. */
 gboolean payload_source_read (const PayloadsConfig *source, const NetworkConfig *network, PayloadSink *sink,
                               GError **error);
 

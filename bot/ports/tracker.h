@@ -11,7 +11,8 @@ typedef struct
   char *const *products;
   gint64 changed_since; /* inclusive, by the tracker's clock */
   gboolean only_open;
-  const BugId *ids; /* at most TRACKER_MAX_IDS */
+  gboolean only_ids; /* asks for no other field, which a damaged bug may still allow */
+  const BugId *ids;  /* at most TRACKER_MAX_IDS */
   guint id_count;
 } TrackerQuery;
 
@@ -52,7 +53,8 @@ struct Tracker
    * last. Bugs that the bot may not see are left out. */
   GPtrArray *(*search) (Tracker *tracker, const TrackerQuery *query, BugId after, GError **error);
 
-  /* Adds comments and history to @bugs. One that turns out to be hidden is replaced by an inaccessible one.
+  /* Sets the comments and history of @bugs. One that turns out to be hidden is replaced by an inaccessible
+   * one.
    */
   gboolean (*read_details) (Tracker *tracker, GPtrArray *bugs, GError **error);
 

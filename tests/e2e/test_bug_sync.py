@@ -42,7 +42,7 @@ def test_a_failed_page_fails_the_sync_and_no_bug_is_gone(desk):
     desk.wait(hours=1)
     desk.tracker.update(45, summary="changed")
     desk.wait(hours=1)
-    desk.tracker.fail_once("html", lambda request: request.get("v1") == "20")
+    desk.tracker.fault = lambda request: "html" if request.get("v1") == "20" else None
     assert "not JSON" in desk.regbot.json("sync", status=1)["errors"][0]["message"]
     assert [bug["accessible"] for bug in desk.mirror().values()] == [True] * 45
 
