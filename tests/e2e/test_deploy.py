@@ -1,14 +1,16 @@
 """The files of deploy/ agree with the program and with the tools that read them."""
 
+import os
 import re
 import shutil
 import subprocess
+from fnmatch import fnmatch
 
 import pytest
 import yaml
 
 from chat import Chat
-from program import PROGRAM, ROOT
+from program import ENVIRONMENT, PROGRAM, ROOT
 from service import Service, configure_service
 
 DEPLOY = ROOT / "deploy"
@@ -36,6 +38,40 @@ def test_systemd_accepts_the_unit(regbot):
     unit = regbot.write("regbot.service", text.replace("ExecStart=regbot", f"ExecStart={PROGRAM}"))
     done = subprocess.run(["systemd-analyze", "verify", "--man=no", unit], capture_output=True, text=True)
     assert done.returncode == 0 and "regbot.service" not in done.stderr, done.stderr
+
+
+def make(*args):
+    """Packages the program under test as it is, without building it."""
+    build = os.path.relpath(os.path.dirname(PROGRAM), ROOT)
+    subprocess.run(["make", "-s", "-C", ROOT, f"BUILD={build}", "-o", f"{build}/regbot", *args], check=True,
+                   env=ENVIRONMENT | {"MAKEFLAGS": "", "MAKE": f"make BUILD={build} -o {build}/regbot"})
+
+
+def test_the_installed_unit_starts_the_installed_program(tmp_path):
+    make("install", f"DESTDIR={tmp_path}", "PREFIX=/opt/ci")
+    unit = (tmp_path / "opt/ci/lib/systemd/system/regbot.service").read_text()
+    assert "\nExecStart=/opt/ci/bin/regbot " in unit and (tmp_path / "opt/ci/bin/regbot").exists()
+
+
+@needs("lintian")
+@pytest.mark.skipif(PROGRAM != str(ROOT / "build/regbot"), reason="only the plain build is packaged")
+def test_the_package_passes_lintian_and_creates_the_units_account(regbot):
+    make("deb", f"DEB_DIR={regbot.folder}")
+    [package] = regbot.folder.glob("*.deb")
+    subprocess.run(["lintian", "--fail-on", "error,warning", package], check=True)
+
+    log = regbot.folder / "calls"
+    for name, status in [("getent", 2), ("adduser", 0), ("systemctl", 0), ("deb-systemd-invoke", 0)]:
+        regbot.write(f"tools/{name}", f'#!/bin/sh\necho {name} "$@" >> {log}\nexit {status}\n').chmod(0o755)
+    subprocess.run([regbot.folder / "package/DEBIAN/postinst", "configure"], check=True,
+                   env={"PATH": str(regbot.folder / "tools")})
+    [account] = re.findall(r"^User=(.+)", (DEPLOY / "systemd/regbot.service").read_text(), re.MULTILINE)
+    assert re.search(rf"^adduser .*--system .* {account}$", log.read_text(), re.MULTILINE)
+
+
+def test_the_openshift_example_selects_jobs_by_their_present_names():
+    [source] = load("examples/openshift.yaml")["ci"]
+    assert fnmatch("periodic-ci-openshift-release-main-nightly-4.22-e2e-aws-ovn-serial", source["jobs"][0])
 
 
 def test_the_pod_has_what_its_configuration_names():
