@@ -96,7 +96,7 @@ test: unit e2e ## Run the unit and end-to-end tests
 unit: $(UNIT_TESTS) ## Run the unit tests; T=NAME picks some
 	@tests/unit/run.sh $^
 
-e2e: $(BUILD)/regbot $(E2E_AIDS) ## Run the end-to-end tests; T=FILE picks some
+e2e: $(BUILD)/regbot $(BUILD)/regbot.1 $(E2E_AIDS) ## Run the end-to-end tests; T=FILE picks some
 	REGBOT=$(abspath $<) $(PYTHON) -m pytest -q $(or $(T),-n 2 tests/e2e)
 
 bench: $(BUILD)/regbot $(BENCHES) ## Measure speed and memory beside peers; T=NAME picks some
@@ -110,9 +110,10 @@ fuzz: ## Run each libFuzzer target for FUZZ_SECONDS; T=NAME picks some
 	$(MAKE) CC=clang SANITIZE=fuzzer-no-link,address,undefined LDFLAGS=-fsanitize=fuzzer CPPFLAGS=-Wno-unused-variable \
 	  $(patsubst %.c,$(FUZZ_BUILD)/%.run,$(call find,tests/fuzz,*$(T)*_fuzz.c))
 
+# A target without a folder of seeds under its own name fails.
 %_fuzz.run: %_fuzz always
 	@mkdir -p $<.corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$<. $<.corpus $(wildcard tests/fuzz/seeds/$(*F))
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$<. $<.corpus tests/fuzz/seeds/$(<F)
 
 format: ## Format the C files
 	@clang-format -i $(FILES)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian 12 packages that are missing. usage: install-deps.sh [build] [test] [lint] [bench]
+# Installs the Debian 12 packages that are missing. usage: install-deps.sh [build] [test] [lint] [bench] [ci]
 set -eu
 
 packages_for() {
@@ -10,21 +10,34 @@ packages_for() {
     test) echo python3-pytest python3-pytest-xdist python3-yaml python3-scipy openssl curl chromium ;;
     lint) echo clang-format clang-tidy libclang-rt-14-dev flake8 mypy shellcheck ;;
     bench) echo ripgrep wrk time zstd clang libclang-rt-14-dev ;;
-    *) echo "install-deps.sh: '$1' is not one of: build, test, lint, bench" >&2; return 2 ;;
+    ci) echo clang libclang-rt-14-dev lintian ;;
+    *) echo "install-deps.sh: '$1' is not one of: build, test, lint, bench, ci" >&2; return 2 ;;
   esac
 }
 
-missing=
+# Debian 12 has promtool only in the prometheus package, and installing that would start a server.
+install_promtool() (
+  folder=$(mktemp -d)
+  trap 'rm -rf "$folder"' EXIT
+  cd "$folder"
+  apt-get download -q prometheus
+  dpkg-deb --extract prometheus_*.deb .
+  $as_root install usr/bin/promtool /usr/local/bin
+)
+
+missing='' lacks_promtool=''
 for group; do
   packages=$(packages_for "$group")
   for package in $packages; do
     dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing="$missing $package"
   done
+  [ "$group" != ci ] || command -v promtool > /dev/null || lacks_promtool=' promtool'
 done
-[ -n "$missing" ] || exit 0
+[ -n "$missing$lacks_promtool" ] || exit 0
 
-echo "Installing:$missing"
+echo "Installing:$missing$lacks_promtool"
 as_root=$([ "$(id -u)" -eq 0 ] || echo sudo)
 $as_root apt-get update -q
 # shellcheck disable=SC2086 # one word for each package
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $missing
+[ -z "$lacks_promtool" ] || install_promtool
