@@ -230,8 +230,9 @@ def test_nothing_is_filed_while_the_mirror_is_incomplete(desk):
     desk.regbot.configure(actions={"file": "auto"})
     plan = action("file", None, component="Etcd", summary="New")
     desk.run()
-    desk.tracker.fail_once("cut", lambda request: request.path == "/rest/bug")
+    desk.tracker.fault = lambda request: "cut" if request.path == "/rest/bug" else None
     desk.run(plan, ok=False)
+    desk.tracker.fault = lambda request: None
     assert "stale" in desk.actions()[0]["note"] and desk.tracker.writes == []
     assert desk.run(plan)["writes"] == 1
 
