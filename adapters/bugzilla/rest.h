@@ -46,6 +46,10 @@ gboolean bugzilla_is_mozilla (Bugzilla *self, gboolean *out_mozilla, GError **er
 /* As a comment's first line, this is all that keeps Mozilla's server from rendering it. */
 #define MARKDOWN_OFF "#[markdown(off)]\n"
 
+/* Says in the request's @body what becomes of @bug's QA contact when it moves to @component. */
+gboolean bugzilla_put_qa_contact (Bugzilla *self, json_object *body, const Bug *bug, const char *component,
+                                  GError **error);
+
 /* See bot/ports/tracker.h. */
 gboolean bugzilla_log_in (Tracker *tracker, GError **error);
 gboolean bugzilla_read_time (Tracker *tracker, gint64 *out_time, GError **error);

@@ -79,8 +79,8 @@ update_body (Bugzilla *self, const TrackerWrite *write, GError **error)
 
   put_if_set (body, "component", edit->component);
   put_if_set (body, "assigned_to", edit->assignee);
-  if (edit->component != NULL)
-    json_put_bool (body, "reset_qa_contact", TRUE);
+  if (edit->component != NULL && !bugzilla_put_qa_contact (self, body, write->bug, edit->component, error))
+    return NULL;
   if (edit->component != NULL && edit->assignee == NULL)
     json_put_bool (body, "reset_assigned_to", TRUE);
   put_if_set (body, "status", edit->reopen ? site_reopen_status (write->site) : edit->status);

@@ -71,6 +71,18 @@ def test_actions_on_one_bug_are_one_comment_sent_once(desk):
         "Unknown", "triage@example.com", ["ImpactStatementRequested", "UpgradeBlocker"], []]
 
 
+@pytest.mark.parametrize("chosen_since", [None, "node@example.com"])
+def test_undoing_a_move_keeps_the_qa_contact_that_a_person_chose(desk, chosen_since):
+    bug = desk.tracker.file()
+    desk.tracker.update(bug, qa_contact="etcd@example.com")
+    desk.run(action("reassign", bug, component="Networking"))
+    assert desk.tracker.bug(bug)["qa_contact"] != "etcd@example.com"
+    if chosen_since:
+        desk.tracker.update(bug, qa_contact=chosen_since)
+    undo(desk, "reassign")
+    assert desk.tracker.bug(bug)["qa_contact"] == (chosen_since or "etcd@example.com")
+
+
 def test_duplicate_and_its_undo(desk):
     original, bug = desk.tracker.file(), desk.tracker.file()
     desk.run(action("duplicate", bug, dupe_of=original))

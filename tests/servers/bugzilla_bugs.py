@@ -10,7 +10,7 @@ MAX_COMMENT = 65535
 CREATE_FIELDS = {"product", "component", "version", "summary", "description", "op_sys", "platform", "alias", "keywords",
                  "severity", "priority", "status", "assigned_to", "groups", "depends_on", "api_key"}
 TRACKED = ["product", "component", "assigned_to", "status", "resolution", "dupe_of", "whiteboard", "summary",
-           "keywords", "groups", "cc", "depends_on", "see_also", "flagtypes.name"]
+           "keywords", "groups", "cc", "depends_on", "see_also", "flagtypes.name", "qa_contact"]
 
 
 def server_crash() -> Refusal:
@@ -138,6 +138,8 @@ class Bugs:
         bug.update({name: body[name] for name in ["whiteboard", "summary", "assigned_to", "product"] if name in body})
         if "component" in body:
             bug["component"] = self.site.spelled("component", body["component"], self.site.components)
+        bug["qa_contact"] = "qa@example.com" if body.get("reset_qa_contact") else body.get("qa_contact",
+                                                                                           bug["qa_contact"])
         if body.get("reset_assigned_to"):
             bug["assigned_to"] = self.site.components[bug["component"]]
         if "keywords" in body and user in self.site.may_not_edit:

@@ -65,7 +65,8 @@ class JenkinsServer(CiServer):
 
     def answer(self, parts: list[str], query: dict[str, str], encodings: str) -> Reply | None:
         if self.resource_root and "artifact" in parts and parts[0] != "static-files":
-            return Reply(b"Found", 302, {"Location": "/".join([self.resource_root, "static-files", *map(quote, parts)])})
+            location = "/".join([self.resource_root, "static-files", *map(quote, parts)])
+            return Reply(b"Found", 302, {"Location": location})
         if parts[-2:] != ["api", "json"]:
             body = self.pages.get(tuple(parts[1:] if parts[:1] == ["static-files"] else parts))
             return Reply(body) if isinstance(body, bytes) else None
