@@ -1,19 +1,12 @@
 /* Reads the YAML configuration against the tables of bot/config/. */
+#include "adapters/config/bounds.h"
 #include "adapters/config/scalar.h"
 #include "bot/config/config.h"
 #include "bot/util/error.h"
 #include "bot/util/resource.h"
 #include "bot/util/text.h"
 
-#include <yaml.h>
-
 #define MAX_CONFIG_BYTES (4 * 1024 * 1024)
-/* Aliases can make a small file describe a huge or endless tree. */
-#define MAX_VALUES 1000000
-#define MAX_MAP_DEPTH 8
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_parser_t, yaml_parser_delete)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_document_t, yaml_document_delete)
 
 typedef struct
 {
@@ -87,6 +80,9 @@ static gboolean
 document_load (const char *text, gsize length, const char *path, yaml_document_t *out_document,
                GError **error)
 {
+  if (!bounds_check_text (length > 0 ? text : "", length, path, error))
+    return FALSE;
+
   g_auto (yaml_parser_t) parser;
   g_auto (yaml_document_t) second = { 0 };
   yaml_parser_initialize (&parser);
@@ -103,9 +99,10 @@ document_load (const char *text, gsize length, const char *path, yaml_document_t
     }
 
   yaml_node_t *extra = yaml_document_get_root_node (&second);
-  return node_is_absent (extra)
-         || fail (error, "%s:%zu: a second document starts here; remove the ---", path,
-                  extra->start_mark.line + 1);
+  if (!node_is_absent (extra))
+    return fail (error, "%s:%zu: a second document starts here; remove the ---", path,
+                 extra->start_mark.line + 1);
+  return bounds_check_document (out_document, path, error);
 }
 
 static gboolean
@@ -128,12 +125,10 @@ texts_read (Reader *reader, yaml_node_t *node, const char *name, GStrv *out_text
   return TRUE;
 }
 
-/* NULL when the tree is too deep or large, or has a key that is repeated or is not text. */
+/* NULL when the tree has a key that is repeated or is not text. */
 static json_object *
-node_to_json (Reader *reader, yaml_node_t *node, guint depth, guint *count)
+node_to_json (Reader *reader, yaml_node_t *node)
 {
-  if (depth > MAX_MAP_DEPTH || ++*count > MAX_VALUES)
-    return NULL;
   if (node->type == YAML_SCALAR_NODE)
     return json_object_new_string (node_text (node));
 
@@ -142,7 +137,7 @@ node_to_json (Reader *reader, yaml_node_t *node, guint depth, guint *count)
   if (node->type == YAML_SEQUENCE_NODE)
     for (int *item = node->data.sequence.items.start; item < node->data.sequence.items.top; item++)
       {
-        json_object *child = node_to_json (reader, node_at (reader, *item), depth + 1, count);
+        json_object *child = node_to_json (reader, node_at (reader, *item));
         if (child == NULL)
           return NULL;
         json_append (tree, child);
@@ -152,7 +147,7 @@ node_to_json (Reader *reader, yaml_node_t *node, guint depth, guint *count)
       {
         const char *key = node_text (node_at (reader, pair->key));
         json_object *child = key != NULL && json_get (tree, key) == NULL
-                                 ? node_to_json (reader, node_at (reader, pair->value), depth + 1, count)
+                                 ? node_to_json (reader, node_at (reader, pair->value))
                                  : NULL;
         if (child == NULL)
           return NULL;
@@ -167,11 +162,8 @@ map_read (Reader *reader, yaml_node_t *node, const char *name, json_object **out
   if (node != NULL && node->type != YAML_MAPPING_NODE)
     return refuse (reader, node, name, error, "keys and values belong here, such as {key: value}");
 
-  guint count = 0;
-  *out_map =
-      own (reader, node ? node_to_json (reader, node, 0, &count) : json_object_new_object (), json_release);
-  return *out_map != NULL
-         || refuse (reader, node, name, error, "a key is repeated, or the values nest too deeply");
+  *out_map = own (reader, node ? node_to_json (reader, node) : json_object_new_object (), json_release);
+  return *out_map != NULL || refuse (reader, node, name, error, "a key is repeated, or is not text");
 }
 
 static yaml_node_t *
@@ -219,8 +211,6 @@ static gboolean
 value_read (Reader *reader, const Setting *setting, yaml_node_t *node, const char *name, gpointer field,
             GError **error)
 {
-  if (reader->config->owned->len > MAX_VALUES)
-    return refuse (reader, node, name, error, "the file describes more than %d values", MAX_VALUES);
   if (setting->type == SETTING_TEXTS)
     return texts_read (reader, node, name, field, error);
   if (setting->type == SETTING_MAP)

@@ -1,5 +1,6 @@
 #include "adapters/git/contents.h"
 
+#include "adapters/config/bounds.h"
 #include "bot/model/change.h"
 #include "bot/util/text.h"
 
@@ -113,6 +114,10 @@ contents_owners_component (git_repository *repository)
   g_autoptr (git_object) file = NULL;
   if (git_revparse_single (&file, repository, "HEAD:OWNERS") < 0 || git_object_type (file) != GIT_OBJECT_BLOB
       || git_blob_rawsize ((git_blob *)file) > MAX_OWNERS_BYTES)
+    return NULL;
+
+  if (!bounds_check_text (git_blob_rawcontent ((git_blob *)file), git_blob_rawsize ((git_blob *)file),
+                          "OWNERS", NULL))
     return NULL;
 
   yaml_parser_t parser;

@@ -77,3 +77,24 @@ def test_a_secret_pasted_in_place_of_its_name_is_not_shown(regbot, key):
         regbot.configure(bugzilla={"url": tracker.url, "user": tracker.bot, "products": ["Any"], key: secret})
         said = regbot.error("sync")
     assert "looks like the secret itself" in said and secret not in said
+
+
+@pytest.mark.parametrize("text, cause", [
+    ("logs: " + "{a: " * 100000, "nest more than 32 deep"),
+    ("ci:\n" + "- " * 100000 + "x", "nest more than 32 deep"),
+    ("bugzilla: {new_bug_fields: &loop {again: *loop}}", "nest more than 32 deep"),
+    ("ci: [" + "x," * 200000 + "]", "more than 100000 keys and values"),
+    ("ci: [" + ",".join(f"&n{number} x" for number in range(50000)) + "]", "more than 1000 anchors"),
+    ("".join(f"%TAG !t{number}! x\n" for number in range(100000)) + "---\n", "%TAG"),
+    ("components:\n- {name: x, namespaces: &all [" + "n," * 1000 + "]}\n"
+     + "".join(f"- {{name: x{number}, namespaces: *all}}\n" for number in range(1000)), "each alias"),
+    ("bugzilla: {products: [&long " + "p" * 100000 + ", *long" * 1000 + "]}", "8 MiB of text"),
+], ids=range(8))
+def test_yaml_past_its_limits_is_refused(regbot, text, cause):
+    regbot.write("regbot.yaml", text)
+    assert cause in regbot.error("status")
+
+
+def test_aliases_work_within_the_limits(regbot):
+    regbot.write("regbot.yaml", "retention: &long 30d\nstale_after: *long\n")
+    assert regbot.json("doctor")["ok"]
