@@ -30,6 +30,12 @@ bot_close (Bot *bot)
   g_free (bot);
 }
 
+gint64
+bot_time_of_day (const Bot *bot)
+{
+  return bot->clock_is_fixed ? bot->now : clock_now ();
+}
+
 gboolean
 bot_is_live (const Bot *bot)
 {
@@ -46,8 +52,26 @@ bot_progress (Bot *bot, const char *what, guint done, guint total)
 gboolean
 bot_may_show_bug (Bot *bot, BugId bug)
 {
-  if (bot->surface == SURFACE_TERMINAL)
+  if (bot->surface == SURFACE_TERMINAL && !bot->is_replay)
     return TRUE;
   g_autoptr (Bug) stored = store_bugs_get (bot->store, bug, BUG_FIELDS_ONLY, NULL);
-  return stored != NULL && !stored->restricted;
+  if (bot->is_replay && stored != NULL && stored->created > bot->now)
+    return FALSE;
+  return bot->surface == SURFACE_TERMINAL || (stored != NULL && !stored->restricted);
+}
+
+void
+bot_hide_related_bugs (Bot *bot, json_object *fields)
+{
+  for (const char *const *key = (const char *const[]){ "dupe_of", "clone_of", NULL }; *key != NULL; key++)
+    if (json_get_int (fields, *key) != 0 && !bot_may_show_bug (bot, json_get_int (fields, *key)))
+      json_put (fields, *key, NULL);
+
+  for (const char *const *key = (const char *const[]){ "depends_on", "blocks", NULL }; *key != NULL; key++)
+    {
+      json_object *ids = json_get (fields, *key);
+      for (gsize i = json_length (ids); i-- > 0;)
+        if (!bot_may_show_bug (bot, json_object_get_int64 (json_at (ids, i))))
+          json_object_array_del_idx (ids, i, 1);
+    }
 }

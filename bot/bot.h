@@ -36,11 +36,18 @@ Bot *bot_open (const Config *config, GError **error);
 void bot_close (Bot *bot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Bot, bot_close)
 
+/* The time at this moment. Bot.now is the start of the pass, which may be long ago. */
+gint64 bot_time_of_day (const Bot *bot);
+
 /* Live mode, and no replay. */
 gboolean bot_is_live (const Bot *bot);
 
 /* Tells a waiting person how far the work on @what (a source's name, say) has come. */
 void bot_progress (Bot *bot, const char *what, guint done, guint total);
 
-/* Restricted bugs show on the terminal alone. When in doubt, it is FALSE. */
+/* Restricted bugs show on the terminal alone, and a replay shows none that was filed later. When in doubt, it
+ * is FALSE. */
 gboolean bot_may_show_bug (Bot *bot, BugId bug);
+
+/* Takes the numbers of bugs that may not be shown out of @fields, which is from bug_to_json () or NULL. */
+void bot_hide_related_bugs (Bot *bot, json_object *fields);

@@ -5,8 +5,8 @@
 #define COLUMNS                                                                                              \
   "key, kind, state, bug, cluster, reason, text, edit, facts, mentions, before, needs_approval, watched, "   \
   "note, requested_by, approved_by, from_dry_run, vetted, alone, undoes, planned, sent, filed, write, "      \
-  "attempts"
-#define PARAMETERS "?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+  "attempts, from_replay"
+#define PARAMETERS "?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 
 static json_object *
 json_column (Query *query, int column)
@@ -47,7 +47,8 @@ read_action (Query *query, GError **error)
   action->sent = db_int (query, column++);
   action->filed = db_int (query, column++);
   action->write = db_int (query, column++);
-  action->attempts = db_int (query, column);
+  action->attempts = db_int (query, column++);
+  action->from_replay = db_int (query, column);
   if (!action_kind_parse (kind, &action->kind, error) || !action_state_parse (state, &action->state, error))
     return NULL;
   return g_steal_pointer (&action);
@@ -121,7 +122,8 @@ store_actions_put (Store *store, Action *action, GError **error)
                DB_TEXT (action->note), DB_TEXT (action->requested_by), DB_TEXT (action->approved_by),
                DB_INT (action->from_dry_run), DB_INT (action->vetted), DB_INT (action->alone),
                DB_INT_OR_NULL (action->undoes), DB_INT (action->planned), DB_INT (action->sent),
-               DB_INT_OR_NULL (action->filed), DB_INT (action->write), DB_INT (action->attempts)))
+               DB_INT_OR_NULL (action->filed), DB_INT (action->write), DB_INT (action->attempts),
+               DB_INT (action->from_replay)))
     return FALSE;
   if (action->id == 0)
     action->id = db_last_id (store);

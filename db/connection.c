@@ -4,11 +4,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gio.h>
 #include <glib/gstdio.h>
 
 #define LOCK_WAIT_MS 20000
 /* SQLite's own handler backs off to 100 ms, and so misses the short gaps between a backfill's batches. */
 #define LOCK_RETRY_MS 1
+/* How often a long statement looks whether it has been cancelled. */
+#define STEPS_BETWEEN_LOOKS 1000
 
 struct Transaction
 {
@@ -16,6 +19,23 @@ struct Transaction
   gboolean nested;
   gboolean committed;
 };
+
+/* Set once any connection of this process has met damage. */
+static gint damage_seen;
+
+gboolean
+store_damage_was_seen (void)
+{
+  return g_atomic_int_get (&damage_seen);
+}
+
+static gboolean
+fail_damaged (Store *store, const char *cause, GError **error)
+{
+  g_atomic_int_set (&damage_seen, TRUE);
+  return fail (error, "%s is damaged (%s); restore a backup, or move it away to start afresh", store->path,
+               cause);
+}
 
 gboolean
 db_fail (Store *store, GError **error)
@@ -34,8 +54,7 @@ db_fail (Store *store, GError **error)
           cause);
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-      return fail (error, "%s is damaged (%s); restore a backup, or move it away to start afresh",
-                   store->path, cause);
+      return fail_damaged (store, cause, error);
     default:
       return fail (error, "%s: %s", store->path, cause);
     }
@@ -76,6 +95,7 @@ store_open (const char *state_dir, GError **error)
   g_autoptr (Store) store = g_new0 (Store, 1);
   store->path = g_build_filename (state_dir, "regbot.db", NULL);
   store->statements = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, statement_free);
+  reserve_adjust (store);
   if (sqlite3_open_v2 (store->path, &store->db,
                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL)
       != SQLITE_OK)
@@ -88,10 +108,11 @@ store_open (const char *state_dir, GError **error)
   if (!migrations_check (store, &version, error)
       || !(version > 0 ? db_script (store, "PRAGMA journal_mode = WAL", error) : journal_start (store, error))
       || !migrations_apply (store, version, error)
-      || !db_script (store,
-                     "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -16000;"
-                     "PRAGMA journal_size_limit = 16777216; PRAGMA temp_store = MEMORY",
-                     error))
+      || !db_script (
+          store,
+          "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -16000;"
+          "PRAGMA journal_size_limit = 16777216; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON",
+          error))
     return NULL;
   return g_steal_pointer (&store);
 }
@@ -153,11 +174,18 @@ store_backup (Store *store, const char *path, GError **error)
   return done;
 }
 
+static int
+is_cancelled (gpointer cancellable)
+{
+  return g_cancellable_is_cancelled (cancellable);
+}
+
 gboolean
 store_check (Store *store, GError **error)
 {
+  sqlite3_progress_handler (store->db, STEPS_BETWEEN_LOOKS, is_cancelled, g_cancellable_get_current ());
   g_autoptr (Query) query = db_query (store, "PRAGMA quick_check (1)");
-  if (db_next (query) && g_strcmp0 (db_text (query, 0), "ok") != 0)
-    return fail (error, "%s is damaged (%s); restore a backup", store->path, db_text (query, 0));
-  return db_finish (query, error);
+  gboolean is_damaged = db_next (query) && g_strcmp0 (db_text (query, 0), "ok") != 0;
+  sqlite3_progress_handler (store->db, 0, NULL, NULL);
+  return is_damaged ? fail_damaged (store, db_text (query, 0), error) : db_finish (query, error);
 }

@@ -15,6 +15,9 @@ struct Store
 /* Sets @error from the connection's last failure, with what to do about it, and gives FALSE. */
 gboolean db_fail (Store *store, GError **error);
 
+/* Sizes the reserve of disk space: it grows into free space, and shrinks to let the database open. */
+void reserve_adjust (Store *store);
+
 /* Refuses a database that is not regbot's or is newer than this program. Writes nothing. */
 gboolean migrations_check (Store *store, gint64 *out_version, GError **error);
 

@@ -157,12 +157,13 @@ bugzilla_read_bug (Tracker *tracker, BugId id, GError **error)
 }
 
 gboolean
-bugzilla_find_filed (Tracker *tracker, const char *token, BugId *out_id, GError **error)
+bugzilla_find_filed (Tracker *tracker, const char *token, BugId *out_id, gboolean *out_hidden, GError **error)
 {
   Bugzilla *self = (Bugzilla *)tracker;
   g_autoptr (Bug) bug = get_fields (self, token, error);
   *out_id = bug != NULL ? bug->id : 0;
-  if (bug == NULL && self->code != CODE_BAD_ALIAS && self->code != CODE_NO_SUCH_BUG)
+  *out_hidden = bug == NULL && self->code == CODE_HIDDEN_BUG;
+  if (bug == NULL && !*out_hidden && self->code != CODE_BAD_ALIAS && self->code != CODE_NO_SUCH_BUG)
     return FALSE;
   g_clear_error (error);
   return TRUE;

@@ -57,6 +57,7 @@ Site *bugzilla_discover (Tracker *tracker, GError **error);
 GPtrArray *bugzilla_search (Tracker *tracker, const TrackerQuery *query, BugId after, GError **error);
 gboolean bugzilla_read_details (Tracker *tracker, GPtrArray *bugs, GError **error);
 Bug *bugzilla_read_bug (Tracker *tracker, BugId id, GError **error);
-gboolean bugzilla_find_filed (Tracker *tracker, const char *token, BugId *out_id, GError **error);
+gboolean bugzilla_find_filed (Tracker *tracker, const char *token, BugId *out_id, gboolean *out_hidden,
+                              GError **error);
 WriteOutcome bugzilla_write (Tracker *tracker, const TrackerWrite *write, TrackerReceipt *out_receipt,
                              GError **error);

@@ -1,4 +1,5 @@
 /* Writing: one PUT holds the comment and every field change, since Bugzilla takes all of it or none. */
+#include "adapters/bugzilla/overrun.h"
 #include "adapters/bugzilla/rest.h"
 #include "bot/util/error.h"
 #include "bot/util/text.h"
@@ -147,7 +148,10 @@ update_bug (Bugzilla *self, const TrackerWrite *write, TrackerReceipt *out_recei
                    label);
       return WRITE_UNKNOWN;
     }
-  out_receipt->surprise = find_surprise (body, json_get (result, "changes"));
+  g_autofree char *surprise = find_surprise (body, json_get (result, "changes"));
+  g_autofree char *repair = overrun_repair (self, write, body, json_get (result, "changes"));
+  out_receipt->surprise =
+      surprise && repair ? g_strjoin ("; ", surprise, repair, NULL) : g_strdup (surprise ?: repair);
   return WRITE_DONE;
 }
 

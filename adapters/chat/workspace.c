@@ -92,6 +92,13 @@ workspace_trusts_url (const Workspace *workspace, const char *url)
   return g_strcmp0 (webhook, authority) == 0;
 }
 
+/* No whole answer came, or a gateway says that it got none. */
+static gboolean
+may_have_arrived (const HttpRequest *request)
+{
+  return request->maybe_sent && (request->status < 300 || request->status == 502 || request->status == 504);
+}
+
 gboolean
 workspace_post (const Workspace *workspace, const NetworkConfig *network, const char *url,
                 json_object *message, GError **error)
@@ -108,5 +115,7 @@ workspace_post (const Workspace *workspace, const NetworkConfig *network, const 
   g_cancellable_push_current (never_cancelled);
   gboolean sent = http_client_send (client, request, error);
   g_cancellable_pop_current (never_cancelled);
+  if (!sent && error != NULL && may_have_arrived (request))
+    (*error)->code = ERROR_UNCONFIRMED;
   return sent;
 }

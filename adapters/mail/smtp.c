@@ -61,8 +61,47 @@ is_cancelled (G_GNUC_UNUSED void *data, G_GNUC_UNUSED curl_off_t to_receive,
   return g_cancellable_is_cancelled (g_cancellable_get_current ());
 }
 
+/* libcurl says neither who was refused nor how far a failed message came, so this follows its dialogue. */
+typedef struct
+{
+  char *const *next_recipient;
+  const char *asked_about; /* the recipient whose answer is due, or NULL */
+  json_object *refusals;
+  gboolean awaits_receipt; /* the whole message is out, and no answer has come */
+} Dialogue;
+
+static void
+reply_note (Dialogue *dialogue, const char *reply)
+{
+  dialogue->awaits_receipt = FALSE;
+  if (dialogue->asked_about != NULL && *reply != '2')
+    {
+      g_autofree char *valid = g_utf8_make_valid (reply, -1);
+      g_autofree char *line = text_one_line (valid);
+      json_object *refusal = json_append_object (dialogue->refusals);
+      json_put_string (refusal, "address", dialogue->asked_about);
+      json_put_string (refusal, "reply", g_strstrip (line));
+      json_put_bool (refusal, "temporary", *reply == '4');
+    }
+  dialogue->asked_about = NULL;
+}
+
+static int
+dialogue_follow (G_GNUC_UNUSED CURL *curl, curl_infotype kind, char *data, size_t size, void *user_data)
+{
+  Dialogue *dialogue = user_data;
+  g_autofree char *text = g_strndup (data, size);
+  if (kind == CURLINFO_HEADER_OUT && g_str_has_prefix (text, "RCPT TO:") && *dialogue->next_recipient != NULL)
+    dialogue->asked_about = *dialogue->next_recipient++;
+  else if (kind == CURLINFO_HEADER_IN)
+    reply_note (dialogue, text);
+  else if (kind == CURLINFO_DATA_OUT) /* the last MIME boundary; only newer versions show the dot after it */
+    dialogue->awaits_receipt = g_str_has_suffix (text, "--\r\n") || g_str_has_suffix (text, "\n.\r\n");
+  return 0;
+}
+
 gboolean
-mailer_send (const Config *config, const Mail *mail, GError **error)
+mailer_send (const Config *config, const Mail *mail, json_object *refusals, GError **error)
 {
   const MailConfig *server = &config->report.mail;
   g_autofree char *password = server->user
@@ -74,10 +113,11 @@ mailer_send (const Config *config, const Mail *mail, GError **error)
 
   g_autoptr (Lines) headers = headers_new (server, mail);
   g_autoptr (Lines) recipients = NULL;
-  for (char **address = server->to; *address != NULL; address++)
+  for (char *const *address = mail->recipients; *address != NULL; address++)
     recipients = curl_slist_append (recipients, *address);
 
   char cause[CURL_ERROR_SIZE] = "";
+  Dialogue dialogue = { mail->recipients, .refusals = refusals };
   g_autoptr (CURL) curl = curl_easy_init ();
   g_autoptr (curl_mime) body = body_new (curl, mail);
   curl_easy_setopt (curl, CURLOPT_URL, server->url);
@@ -89,6 +129,10 @@ mailer_send (const Config *config, const Mail *mail, GError **error)
   curl_easy_setopt (curl, CURLOPT_PASSWORD, password);
   curl_easy_setopt (curl, CURLOPT_MAIL_FROM, server->from);
   curl_easy_setopt (curl, CURLOPT_MAIL_RCPT, recipients);
+  curl_easy_setopt (curl, CURLOPT_MAIL_RCPT_ALLLOWFAILS, 1L); /* as libcurl before 8.2 spells it */
+  curl_easy_setopt (curl, CURLOPT_VERBOSE, 1L);
+  curl_easy_setopt (curl, CURLOPT_DEBUGFUNCTION, dialogue_follow);
+  curl_easy_setopt (curl, CURLOPT_DEBUGDATA, &dialogue);
   curl_easy_setopt (curl, CURLOPT_HTTPHEADER, headers);
   curl_easy_setopt (curl, CURLOPT_MIMEPOST, body);
   curl_easy_setopt (curl, CURLOPT_TIMEOUT, (long)config->network.timeout);
@@ -98,6 +142,6 @@ mailer_send (const Config *config, const Mail *mail, GError **error)
   curl_easy_setopt (curl, CURLOPT_ERRORBUFFER, cause);
   CURLcode status = curl_easy_perform (curl);
   return status == CURLE_OK
-         || fail_with (error, ERROR_TEMPORARY, "the mail server: %s",
-                       *cause != '\0' ? cause : curl_easy_strerror (status));
+         || fail_with (error, dialogue.awaits_receipt ? ERROR_UNCONFIRMED : ERROR_TEMPORARY,
+                       "the mail server: %s", *cause != '\0' ? cause : curl_easy_strerror (status));
 }

@@ -55,7 +55,9 @@ health_read (Setup *setup)
   g_autoptr (BotLoan) loan = bot_pool_lend (setup->health_bots, "health", &error);
   json_object *health = json_object_new_object ();
   json_put_string (health, "version", REGBOT_VERSION);
-  json_put_bool (health, "ready", loan != NULL && store_describe (health, loan->bot, &error));
+  gboolean is_readable = loan != NULL && store_describe (health, loan->bot, &error);
+  json_put_bool (health, "damaged", store_damage_was_seen ());
+  json_put_bool (health, "ready", is_readable && !store_damage_was_seen ());
   if (error != NULL)
     g_warning ("not ready: %s", error->message);
   return health;

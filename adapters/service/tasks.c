@@ -87,6 +87,13 @@ report (G_GNUC_UNUSED const Task *task, Bot *bot, json_object *summary, GError *
   return report_send_if_due (bot, summary, error);
 }
 
+/* Finds damage before a person's page does. */
+static gboolean
+check (G_GNUC_UNUSED const Task *task, Bot *bot, G_GNUC_UNUSED json_object *summary, GError **error)
+{
+  return store_check (bot->store, error);
+}
+
 static void
 task_free (gpointer data)
 {
@@ -138,5 +145,6 @@ tasks_list (const Config *config)
   if (has_webhook (config))
     task_add (tasks, NULL, (Task){ "announce", config->service.announce_interval, announce });
   task_add (tasks, NULL, (Task){ "report", MINUTE, report });
+  task_add (tasks, NULL, (Task){ "check", DAY, check });
   return tasks;
 }

@@ -1,6 +1,6 @@
 /* The work that the service repeats: `sync`, taken apart so that no source waits for another.
  *
- *   bugs, ci/NAME, payloads/NAME -> match -> act -> retain          announce, report
+ *   bugs, ci/NAME, payloads/NAME -> match -> act -> retain          announce, report, check
  *                  payloads/NAME -> commits -> act
  */
 #pragma once

@@ -1,6 +1,7 @@
 #include "bot/announce/news.h"
 #include "bot/ports/notifier.h"
 #include "bot/ports/store_chat.h"
+#include "bot/util/error.h"
 
 #define SHOWN_OF_A_KIND 5
 
@@ -32,10 +33,18 @@ chat_tell (Bot *bot, const ChatConfig *chat, json_object *news, json_object *sum
   if (untold == NULL)
     return FALSE;
   g_autoptr (json_object) view = view_make (untold);
-  if (json_length (untold) > 0 && !notifier_post (bot, chat, "chat/announcement", view, error))
-    return FALSE;
-  json_put_int (summary, chat->name, json_length (untold));
-  return store_news_told (bot->store, chat->name, news, bot->now, error);
+  g_autoptr (GError) failure = NULL;
+  if (json_length (untold) == 0 || notifier_post (bot, chat, "chat/announcement", view, &failure)
+      || error_is (failure, ERROR_UNCONFIRMED))
+    {
+      json_put_int (summary, chat->name, json_length (untold));
+      if (!store_news_told (bot->store, chat->name, news, bot->now, error))
+        return FALSE;
+    }
+  if (failure == NULL)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
 }
 
 gboolean

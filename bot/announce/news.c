@@ -95,7 +95,7 @@ proposals_add (Bot *bot, json_object *news, GError **error)
     {
       const Action *action = actions->pdata[i];
       g_autoptr (json_object) facts = action_to_json (action);
-      if (standing_may_show (bot, action))
+      if (!action->from_replay && standing_may_show (bot, action))
         news_add (news, "proposal", action->key, QUIET_BEFORE_REPEAT, facts);
     }
   return actions != NULL;

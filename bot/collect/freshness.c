@@ -36,8 +36,9 @@ source_add (Bot *bot, json_object *sources, const char *kind, const char *name, 
     return FALSE;
 
   put_unread (bot, source, unread);
-  json_put_bool (source, "stale",
-                 bot->now - json_get_time (source, "last_success") > bot->config->stale_after);
+  /* A success in the future is by a wrong clock, unless this is a replay. */
+  gint64 age = bot->now - json_get_time (source, "last_success");
+  json_put_bool (source, "stale", (bot->clock_is_fixed ? age : ABS (age)) > bot->config->stale_after);
   json_append (sources, source);
   return TRUE;
 }

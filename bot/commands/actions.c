@@ -1,5 +1,7 @@
 /* `actions`: listing, showing, approving, rejecting and undoing. */
 #include "bot/commands/command.h"
+#include "bot/decide/decide.h"
+#include "bot/decide/filed.h"
 #include "bot/deliver/message.h"
 #include "bot/deliver/review.h"
 #include "bot/deliver/standing.h"
@@ -87,6 +89,7 @@ show_run (Bot *bot, json_object *args, GError **error)
   json_object *result = action_to_json (action);
   json_put_string (result, "summary", bug != NULL ? bug->summary : NULL);
   json_put_string (result, "comment", comment);
+  bot_hide_related_bugs (bot, action->before);
   json_put (result, "before", json_object_get (action->before));
   return result;
 }
@@ -138,6 +141,10 @@ review_run (Bot *bot, json_object *args, json_object *(*review) (Bot *, GArray *
 static json_object *
 approve_run (Bot *bot, json_object *args, GError **error)
 {
+  /* Options then pick again, from what is left. */
+  g_autoptr (GArray) ids = chosen_ids (bot, args, error);
+  if (ids == NULL || !decide_recheck (bot, ids, error))
+    return NULL;
   return review_run (bot, args, review_approve, error);
 }
 
@@ -162,7 +169,9 @@ const Command command_actions_reject = { "actions reject", reject_run, review_pa
 static json_object *
 undo_run (Bot *bot, json_object *args, GError **error)
 {
-  return review_undo (bot, json_get_int (args, "id"), json_get_string (args, "reason"), error);
+  g_autoptr (json_object) undo =
+      review_undo (bot, json_get_int (args, "id"), json_get_string (args, "reason"), error);
+  return undo != NULL && filed_bugs_release (bot, error) ? g_steal_pointer (&undo) : NULL;
 }
 
 static const Param undo_params[] = {

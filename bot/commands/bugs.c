@@ -55,8 +55,11 @@ list_run (Bot *bot, json_object *args, GError **error)
   for (guint i = 0; i < bugs->len; i++)
     {
       const Bug *bug = bugs->pdata[i];
-      if (bot_may_show_bug (bot, bug->id))
-        json_append (result, bug_to_json (bug));
+      if (!bot_may_show_bug (bot, bug->id))
+        continue;
+      json_object *fields = bug_to_json (bug);
+      bot_hide_related_bugs (bot, fields);
+      json_append (result, fields);
     }
   return result;
 }

@@ -25,7 +25,9 @@ bug_read (Bot *bot, const char *text, BugId *out_bug, GError **error)
   if (*out_bug == 0)
     return fail_with (error, ERROR_USAGE, "'%s' is not a bug's number or URL", text);
   return bot_may_show_bug (bot, *out_bug)
-         || fail_with (error, ERROR_NOT_FOUND, "bug %" G_GINT64_FORMAT " is unknown or restricted", *out_bug);
+         || fail_with (error, ERROR_NOT_FOUND, "bug %" G_GINT64_FORMAT " %s", *out_bug,
+                       bot->surface == SURFACE_TERMINAL ? "was filed after the time of --now"
+                                                        : "is unknown or restricted");
 }
 
 static gboolean

@@ -7,6 +7,7 @@
 #include "bot/ports/store_symptoms.h"
 #include "bot/triage/judge.h"
 #include "bot/triage/triage.h"
+#include "bot/util/error.h"
 
 static json_object *
 describe (GPtrArray *verdicts)
@@ -86,6 +87,10 @@ judge (Bot *bot, json_object *args, gboolean linked, GError **error)
   g_autoptr (Bug) named = store_bugs_get (bot->store, json_get_int (args, "bug"), BUG_FIELDS_ONLY, error);
   if (named == NULL || !store_bugs_original (bot->store, named->id, &judgement.bug, error))
     return NULL;
+  if (!bot_may_show_bug (bot, judgement.bug))
+    return fail_null_with (error, ERROR_DENIED,
+                           "bug %" G_GINT64_FORMAT " is a duplicate of one that cannot be shown here",
+                           named->id);
 
   gint64 revision = 0;
   g_autoptr (GPtrArray) verdicts = judgement_verdicts (bot, &judgement, error);
@@ -103,7 +108,7 @@ judge (Bot *bot, json_object *args, gboolean linked, GError **error)
   if (!record (bot, verdicts, &entry, error) || !triage_settle (bot, error)
       || !put_effects (bot, result, judgement.bug, before, revision, error))
     return NULL;
-  put_bug_heading (bot, result, bot_may_show_bug (bot, judgement.bug) ? judgement.bug : named->id);
+  put_bug_heading (bot, result, judgement.bug);
   return g_steal_pointer (&result);
 }
 

@@ -9,7 +9,6 @@
 #include "bot/ports/store_payloads.h"
 #include "bot/util/clock.h"
 
-#define POSITION_KEY "decide.position"
 #define TURNS_PER_PASS 200
 
 typedef enum
@@ -17,6 +16,13 @@ typedef enum
   DUE_IN_TURN = 1,
   DUE_NOW,
 } Due;
+
+/* What a replay has looked at, a real pass has not. */
+static const char *
+position_key (const Bot *bot)
+{
+  return bot->is_replay ? "decide.replay_position" : "decide.position";
+}
 
 /* Everything that a conclusion can depend on. */
 static json_object *
@@ -101,7 +107,8 @@ waiting_add (Bot *bot, Agenda *agenda, GTree *all, GError **error)
     {
       const Action *action = actions->pdata[i];
       gboolean imminent =
-          bot_is_live (bot) && !action->from_dry_run && action->state == ACTION_PLANNED;
+          bot_is_live (bot)
+          && (action->state == ACTION_APPROVED || (action->state == ACTION_PLANNED && !action->from_dry_run));
       if (action->bug != 0 || action->cluster != NULL)
         subject_add (agenda, all, (Subject){ action->bug, action->cluster },
                      imminent ? DUE_NOW : DUE_IN_TURN);
@@ -143,7 +150,7 @@ Agenda *
 agenda_load (Bot *bot, gboolean awaits_sources, GError **error)
 {
   g_autofree char *stored = NULL;
-  if (!store_value_get (bot->store, POSITION_KEY, &stored, error))
+  if (!store_value_get (bot->store, position_key (bot), &stored, error))
     return NULL;
   g_autoptr (json_object) before = stored ? json_parse (stored, -1, NULL) : NULL;
   json_object *inputs = inputs_read (bot, awaits_sources, error);
@@ -177,7 +184,16 @@ gboolean
 agenda_finish (Bot *bot, const Agenda *agenda, GError **error)
 {
   return agenda->position == NULL
-         || store_value_set (bot->store, POSITION_KEY, json_format (agenda->position), error);
+         || store_value_set (bot->store, position_key (bot), json_format (agenda->position), error);
+}
+
+gboolean
+agenda_was_ever_finished (Bot *bot, gboolean *out_finished, GError **error)
+{
+  g_autofree char *stored = NULL;
+  gboolean read = store_value_get (bot->store, position_key (bot), &stored, error);
+  *out_finished = stored != NULL;
+  return read;
 }
 
 void

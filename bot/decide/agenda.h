@@ -18,5 +18,7 @@ Agenda *agenda_load (Bot *bot, gboolean awaits_sources, GError **error);
 /* Records that its subjects have been looked at. */
 gboolean agenda_finish (Bot *bot, const Agenda *agenda, GError **error);
 
+gboolean agenda_was_ever_finished (Bot *bot, gboolean *out_finished, GError **error);
+
 void agenda_free (Agenda *agenda);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Agenda, agenda_free)

@@ -1,8 +1,11 @@
 /* The stage that puts each subject on the agenda before the policies, and their plan into the outbox. */
+#include "bot/decide/decide.h"
+
 #include "bot/collect/backfill.h"
 #include "bot/collect/freshness.h"
-#include "bot/commands/command.h"
+#include "bot/collect/steady_clock.h"
 #include "bot/decide/agenda.h"
+#include "bot/decide/filed.h"
 #include "bot/decide/policies.h"
 #include "bot/deliver/outbox.h"
 #include "bot/ports/store_sources.h"
@@ -21,28 +24,6 @@ static const struct
   { policy_questionnaire, TRUE }, { policy_keywords, TRUE },
 };
 
-/* regbot does not learn from its own text, so a bug that it filed gets its cluster by a link. Only once, so
- * that a person can unlink it. */
-static gboolean
-filed_bug_link (Dossier *dossier, const Action *filing, GError **error)
-{
-  Bot *bot = dossier->bot;
-  g_autofree char *key = g_strdup_printf ("decide.linked.%" G_GINT64_FORMAT, filing->id);
-  gint64 linked = 0;
-  if (!store_number_get (bot->store, key, &linked, error))
-    return FALSE;
-  if (linked != 0)
-    return TRUE;
-
-  g_autoptr (json_object) args = json_object_new_object ();
-  json_put_int (args, "bug", filing->filed);
-  json_put_string (args, "target", dossier->subject.cluster);
-  Bot itself = *bot;
-  itself.actor = "regbot";
-  g_autoptr (json_object) result = command_call ("link", &itself, args, error);
-  return result != NULL && store_number_set (bot->store, key, filing->filed, error);
-}
-
 static gboolean
 policies_apply (Dossier *dossier, gboolean awaits_sources, GError **error)
 {
@@ -50,7 +31,7 @@ policies_apply (Dossier *dossier, gboolean awaits_sources, GError **error)
     {
       const Action *filing = dossier_settled (dossier, "file", NULL);
       if (filing != NULL && filing->state == ACTION_DONE)
-        return filed_bug_link (dossier, filing, error);
+        return filed_bug_link (dossier->bot, filing, dossier->subject.cluster, error);
       /* One that was merged lives on under another id. */
       return !g_str_equal (dossier->cluster->id, dossier->subject.cluster) || awaits_sources
              || policy_file (dossier, error);
@@ -62,21 +43,41 @@ policies_apply (Dossier *dossier, gboolean awaits_sources, GError **error)
   return TRUE;
 }
 
-static gboolean
-subject_decide (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, gboolean awaits_sources,
-                GError **error)
+/* The actions (Action) that hold for @subject now. */
+static GPtrArray *
+subject_plan (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, gboolean awaits_sources,
+              GError **error)
 {
+  /* A replay does not know bugs that were filed later. */
+  if (subject.bug != 0 && !bot_may_show_bug (bot, subject.bug))
+    return g_ptr_array_new ();
+
   g_autoptr (GError) problem = NULL;
   g_autoptr (Dossier) dossier = dossier_load (bot, assessor, owners, subject, &problem);
   if (dossier != NULL)
-    return policies_apply (dossier, awaits_sources, error)
-           && outbox_replan (bot, &subject, dossier->plan, error);
-
-  g_autoptr (GPtrArray) nothing = g_ptr_array_new ();
+    return policies_apply (dossier, awaits_sources, error) ? g_ptr_array_ref (dossier->plan) : NULL;
   if (error_is (problem, ERROR_NOT_FOUND))
-    return outbox_replan (bot, &subject, nothing, error);
+    return g_ptr_array_new ();
   g_propagate_error (error, g_steal_pointer (&problem));
-  return FALSE;
+  return NULL;
+}
+
+/* One subject that cannot be decided holds up no other. It is named, and what waited for it is withdrawn. */
+static gboolean
+subject_skip (Bot *bot, Subject subject, const GError *problem, json_object *summary, GError **error)
+{
+  if (problem->domain != REGBOT_ERROR || error_is (problem, ERROR_TEMPORARY) || store_damage_was_seen ())
+    {
+      g_propagate_error (error, g_error_copy (problem));
+      return FALSE;
+    }
+
+  g_autofree char *name = subject.bug != 0 ? g_strdup_printf ("bug %" G_GINT64_FORMAT, subject.bug)
+                                           : g_strconcat ("cluster ", subject.cluster, NULL);
+  g_autofree char *warning = g_strdup_printf ("nothing is planned for %s: %s", name, problem->message);
+  json_append_string (json_get (summary, "warnings") ?: json_put_array (summary, "warnings"), warning);
+  g_autoptr (GPtrArray) nothing = g_ptr_array_new ();
+  return outbox_withdraw_others (bot, &subject, nothing, error);
 }
 
 /* Without all runs and payloads, some conclusions would soon need correcting. So those wait for each source's
@@ -89,6 +90,9 @@ sources_await (Bot *bot, json_object *summary, gboolean *out_awaited, GError **e
   if (sources == NULL || !store_number_get (bot->store, WAITING_SINCE_KEY, &since, error))
     return FALSE;
 
+  if (since > bot->now) /* by a wrong clock, or a replay's */
+    since = 0;
+
   json_object *awaited = json_put_array (summary, "waiting_for");
   gboolean patient = since == 0 || bot->now - since < bot->config->stale_after;
   JSON_FOREACH (source, sources)
@@ -96,17 +100,20 @@ sources_await (Bot *bot, json_object *summary, gboolean *out_awaited, GError **e
         && !g_str_equal (json_get_string (source, "kind"), SOURCE_TRACKER))
       json_append_string (awaited, json_get_string (source, "name"));
   *out_awaited = json_length (awaited) > 0;
-  return !*out_awaited || since != 0 || store_number_set (bot->store, WAITING_SINCE_KEY, bot->now, error);
+  return !*out_awaited || since != 0 || bot->is_replay
+         || store_number_set (bot->store, WAITING_SINCE_KEY, bot->now, error);
 }
 
 gboolean
 decide_actions (Bot *bot, json_object *summary, GError **error)
 {
   gboolean settled = FALSE, awaits_sources = FALSE;
-  if (!history_is_settled (bot, &settled, error) || !sources_await (bot, summary, &awaits_sources, error))
+  ClockState clock = { 0 };
+  if (!filed_bugs_release (bot, error) || !steady_clock_read (bot, &clock, error)
+      || !history_is_settled (bot, &settled, error) || !sources_await (bot, summary, &awaits_sources, error))
     return FALSE;
   json_put_bool (summary, "waiting_for_backfill", !settled);
-  if (!settled)
+  if (!settled || clock.has_leaped)
     return TRUE;
 
   g_autoptr (Agenda) agenda = agenda_load (bot, awaits_sources, error);
@@ -119,10 +126,47 @@ decide_actions (Bot *bot, json_object *summary, GError **error)
   for (guint i = 0; i < agenda->subjects->len; i++)
     {
       bot_progress (bot, "deciding", i, agenda->subjects->len);
-      if (g_cancellable_set_error_if_cancelled (bot->cancellable, error)
-          || !subject_decide (bot, assessor, owners, g_array_index (agenda->subjects, Subject, i),
-                              awaits_sources, error))
+      if (g_cancellable_set_error_if_cancelled (bot->cancellable, error))
+        return FALSE;
+
+      Subject subject = g_array_index (agenda->subjects, Subject, i);
+      g_autoptr (GError) problem = NULL;
+      g_autoptr (GPtrArray) plan = subject_plan (bot, assessor, owners, subject, awaits_sources, &problem);
+      if (plan != NULL ? !outbox_replan (bot, &subject, plan, error)
+                       : !subject_skip (bot, subject, problem, summary, error))
         return FALSE;
     }
   return agenda_finish (bot, agenda, error);
+}
+
+gboolean
+decide_recheck (Bot *bot, GArray *ids, GError **error)
+{
+  /* It must see all that a pass sees, wherever the person asks from. */
+  Bot as_in_a_pass = *bot;
+  as_in_a_pass.surface = SURFACE_TERMINAL;
+  gboolean has_decided = FALSE;
+  if (!agenda_was_ever_finished (bot, &has_decided, error))
+    return FALSE;
+  if (!has_decided)
+    return TRUE;
+  g_autoptr (Owners) owners = owners_load (&as_in_a_pass, error);
+  if (owners == NULL)
+    return FALSE;
+
+  g_autoptr (Assessor) assessor = assessor_new (&as_in_a_pass);
+  for (guint i = 0; i < ids->len; i++)
+    {
+      g_autoptr (Action) action = store_actions_get (bot->store, g_array_index (ids, gint64, i), error);
+      if (action == NULL)
+        return FALSE;
+      if (!action_is_waiting (action) || action->requested_by != NULL || action->kind == ACTION_REPORT)
+        continue;
+
+      Subject subject = { action->bug, action->cluster };
+      g_autoptr (GPtrArray) plan = subject_plan (&as_in_a_pass, assessor, owners, subject, FALSE, error);
+      if (plan == NULL || !outbox_withdraw_others (bot, &subject, plan, error))
+        return FALSE;
+    }
+  return TRUE;
 }

@@ -47,6 +47,20 @@ component_choose (const Dossier *dossier, json_object *ownership)
   return component ? component : dossier->bot->config->policy.file_component;
 }
 
+/* A cluster is filed once. Only after that was rejected or undone can a person ask for it anew. */
+static void
+key_follow_earlier (const Dossier *dossier, Action *action)
+{
+  const Action *earlier = dossier_settled (dossier, "file", NULL);
+  if (earlier == NULL)
+    return;
+  g_autofree char *first_key = g_steal_pointer (&action->key);
+  g_autofree char *occasion = occasion_after (earlier);
+  action->key = earlier->state == ACTION_REJECTED || earlier->state == ACTION_UNDONE
+                    ? g_strconcat (first_key, occasion, NULL)
+                    : g_strdup (earlier->key);
+}
+
 Action *
 filing_plan (Dossier *dossier, const char *component, GError **error)
 {
@@ -73,6 +87,7 @@ filing_plan (Dossier *dossier, const char *component, GError **error)
   if (action == NULL)
     return NULL;
 
+  key_follow_earlier (dossier, action);
   action->edit.component = g_steal_pointer (&chosen);
   g_autofree char *title = random_words_redact (dossier->cluster->title);
   action->edit.summary = text_shorten (title, MAX_SUMMARY);

@@ -8,8 +8,8 @@
 #include "bot/stages.h"
 #include "bot/util/error.h"
 
-/* One bug that always fails must not hold up the rest, nor a broken server be asked about every bug. */
-#define MAX_FAILURES 3
+/* A broken server is not sent one write after another. */
+#define MAX_LOST_IN_A_ROW 3
 #define LOCK_TRIES 100
 #define LOCK_PAUSE_MICROSECONDS 100000
 
@@ -17,7 +17,7 @@ typedef struct
 {
   Delivery delivery;
   gboolean only_prompted;
-  int failures;
+  gboolean stopped;
   GError *first_failure;
   char *alarm;
 } Pass;
@@ -53,16 +53,27 @@ delivery_mark_busy (Delivery *delivery, const Action *action)
 static gboolean
 may_go_on (const Pass *pass)
 {
-  return pass->failures < MAX_FAILURES && !g_cancellable_is_cancelled (pass->delivery.bot->cancellable);
+  return !pass->stopped && pass->delivery.lost_in_a_row < MAX_LOST_IN_A_ROW
+         && !g_cancellable_is_cancelled (pass->delivery.bot->cancellable);
+}
+
+/* Whether @failure is not just one action's. A server that still tells the time is taken to be well. */
+static gboolean
+concerns_all (Tracker *tracker, const GError *failure)
+{
+  gint64 time = 0;
+  return tracker == NULL || tracker->retry_after > 0 || error_is (failure, ERROR_DENIED)
+         || !tracker->read_time (tracker, &time, NULL);
 }
 
 /* Takes over @failure. */
 static void
-note_failure (Pass *pass, GError *failure)
+note_failure (Pass *pass, const Action *action, GError *failure)
 {
   Tracker *tracker = pass->delivery.tracker;
-  gboolean must_stop = tracker == NULL || tracker->retry_after > 0 || error_is (failure, ERROR_DENIED);
-  pass->failures = must_stop ? MAX_FAILURES : pass->failures + 1;
+  pass->stopped = concerns_all (tracker, failure);
+  if (!pass->stopped)
+    g_prefix_error (&failure, "action %" G_GINT64_FORMAT ": ", action->id);
   if (tracker != NULL)
     mirror_heed_retry_after (pass->delivery.bot, tracker);
   if (pass->first_failure == NULL)
@@ -104,7 +115,7 @@ settle_unknown_outcomes (Pass *pass, GError **error)
       Action *action = unknown->pdata[i];
       GError *failure = NULL;
       if (!connect_once (delivery, &failure) || !write_settle (delivery, action, &failure))
-        note_failure (pass, failure);
+        note_failure (pass, action, failure);
       /* A bug that turns out to be the bot's own was planned for as a stranger's, so it waits for a new plan.
        */
       if (failure != NULL || action->state == ACTION_SENDING || action->filed != 0)
@@ -158,7 +169,15 @@ is_due (const Pass *pass, const Action *action)
              && (action->state == ACTION_PLANNED || action->state == ACTION_HELD));
 }
 
-/* Arrays of the due actions of each bug, people's first. A new bug stands alone. */
+static int
+compare_attempts (gconstpointer a, gconstpointer b)
+{
+  const Action *first = (*(GPtrArray *const *)a)->pdata[0], *second = (*(GPtrArray *const *)b)->pdata[0];
+  return (first->attempts > second->attempts) - (first->attempts < second->attempts);
+}
+
+/* Arrays of the due actions of each bug: people's first, and those that were lost before last. A new bug
+ * stands alone. */
 static GPtrArray *
 group_by_bug (const Pass *pass, GPtrArray *waiting)
 {
@@ -178,6 +197,7 @@ group_by_bug (const Pass *pass, GPtrArray *waiting)
           }
         g_ptr_array_add (group, action);
       }
+  g_ptr_array_sort (groups, compare_attempts);
   return groups;
 }
 
@@ -216,8 +236,8 @@ send_group (Delivery *delivery, GPtrArray *group, GError **error)
   return due->len == 0 || (connect_once (delivery, error) && write_send (delivery, due, error));
 }
 
-static SendLock *
-wait_for_lock (Bot *bot, GError **error)
+SendLock *
+deliver_wait_for_lock (Bot *bot, GError **error)
 {
   for (int tries = 1; tries < LOCK_TRIES && !g_cancellable_is_cancelled (bot->cancellable); tries++)
     {
@@ -238,7 +258,7 @@ run_pass (Pass *pass, GError **error)
 {
   Bot *bot = pass->delivery.bot;
   gboolean paused = FALSE;
-  g_autoptr (SendLock) lock = wait_for_lock (bot, error);
+  g_autoptr (SendLock) lock = deliver_wait_for_lock (bot, error);
   if (lock == NULL || !settle_unknown_outcomes (pass, error)
       || !store_brake_is_on (bot->store, BRAKE_PAUSE, &paused, error))
     return FALSE;
@@ -254,9 +274,10 @@ run_pass (Pass *pass, GError **error)
   g_autoptr (GPtrArray) groups = group_by_bug (pass, waiting);
   for (guint i = 0; i < groups->len && may_go_on (pass); i++)
     {
+      GPtrArray *group = groups->pdata[i];
       GError *failure = NULL;
-      if (!send_group (&pass->delivery, groups->pdata[i], &failure))
-        note_failure (pass, failure);
+      if (!send_group (&pass->delivery, group, &failure))
+        note_failure (pass, group->pdata[0], failure);
     }
   return TRUE;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bot/bot.h"
+#include "bot/ports/store_control.h"
 #include "bot/ports/tracker.h"
 
 /* One go at the outbox, under the SendLock. */
@@ -12,8 +13,12 @@ typedef struct
   Site *site;
   GArray *busy; /* BugId: written to in this go, or with a write whose outcome is unknown */
   gint64 writes, unprompted_writes;
+  int lost_in_a_row; /* the latest writes, whose outcome is unknown */
   json_object *warnings;
 } Delivery;
+
+/* ERROR_TEMPORARY if another sender keeps the lock for some seconds. */
+SendLock *deliver_wait_for_lock (Bot *bot, GError **error);
 
 /* Counts the bugs that @action touches as busy. */
 void delivery_mark_busy (Delivery *delivery, const Action *action);

@@ -1,5 +1,6 @@
 /* The caps and the flood alarm. */
 #include "bot/collect/bugs.h"
+#include "bot/collect/steady_clock.h"
 #include "bot/deliver/deliver.h"
 #include "bot/deliver/standing.h"
 #include "bot/ports/store_actions.h"
@@ -28,12 +29,15 @@ find_cap (Delivery *delivery, const Action *action, const char **out_cap, GError
   const CapsConfig *caps = &bot->config->actions.caps;
   gboolean bug_is_capped = FALSE;
   gint64 today = 0;
-  if (!is_bug_capped (bot, action->bug, &bug_is_capped, error)
+  ClockState clock = { 0 };
+  if (!steady_clock_read (bot, &clock, error) || !is_bug_capped (bot, action->bug, &bug_is_capped, error)
       || !is_bug_capped (bot, action->edit.dupe_of, &bug_is_capped, error)
       || !store_writes_unprompted (bot->store, bot->now - DAY, &today, error))
     return FALSE;
 
-  if (bug_is_capped)
+  if (clock.has_leaped)
+    *out_cap = "the clock has leaped, and may be wrong";
+  else if (bug_is_capped)
     *out_cap = "actions.caps.per_bug is reached";
   else if (today >= caps->per_day)
     *out_cap = "actions.caps.per_day is reached";

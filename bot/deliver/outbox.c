@@ -34,6 +34,7 @@ prepare (Bot *bot, Action *action, Site *site, GError **error)
   action->text = message_prepare (bot->templates, text ?: action->reason ?: "", error);
   action->before = bug != NULL ? edit_snapshot (bug) : NULL;
   action->planned = bot->now;
+  action->from_replay = bot->is_replay;
   return action->text != NULL;
 }
 
@@ -45,10 +46,13 @@ find_by_key (Bot *bot, const char *key, Action **out_action, GError **error)
   return found != NULL;
 }
 
-/* An approved action keeps the text that was approved. */
+/* An approved action keeps the text that was approved. A replay leaves real actions alone, and its own give
+ * way to them. */
 static gboolean
-may_be_replaced (const Action *stored)
+may_be_replaced (const Bot *bot, const Action *stored)
 {
+  if (stored->from_replay != bot->is_replay)
+    return stored->from_replay && stored->state != ACTION_REJECTED;
   return stored->state == ACTION_DROPPED || stored->state == ACTION_WITHDRAWN
          || (action_is_waiting (stored) && stored->state != ACTION_APPROVED);
 }
@@ -57,6 +61,8 @@ static void
 inherit (Action *action, const Action *stored)
 {
   action->id = stored->id;
+  if (stored->from_replay != action->from_replay)
+    return;
   action->from_dry_run = stored->from_dry_run;
   if (!action_is_waiting (stored))
     return;
@@ -80,7 +86,7 @@ plan_one (Bot *bot, const Action *planned, Site *site, GError **error)
   g_autoptr (Action) stored = NULL;
   if (!find_by_key (bot, planned->key, &stored, error))
     return FALSE;
-  if (stored != NULL && !may_be_replaced (stored))
+  if (stored != NULL && !may_be_replaced (bot, stored))
     return TRUE;
 
   g_autoptr (Action) action = action_copy_plan (planned);
@@ -110,43 +116,51 @@ outbox_plan (Bot *bot, const Action *action, GError **error)
 }
 
 static gboolean
-withdraw_others (Bot *bot, const Subject *subject, GHashTable *keys, GError **error)
+follows_the_plan (const Bot *bot, const Action *action)
 {
+  if (action->from_replay != bot->is_replay)
+    return action->from_replay;
+  return action->requested_by == NULL && action->kind != ACTION_REPORT;
+}
+
+gboolean
+outbox_withdraw_others (Bot *bot, const Subject *subject, GPtrArray *actions, GError **error)
+{
+  g_autoptr (GHashTable) keys = g_hash_table_new (g_str_hash, g_str_equal);
+  for (guint i = 0; i < actions->len; i++)
+    g_hash_table_add (keys, ((Action *)actions->pdata[i])->key);
+
   ActionFilter filter = { .states = ACTIONS_WAITING };
   if (subject != NULL)
     {
       filter.bug = subject->bug;
       filter.cluster = subject->cluster;
     }
-  g_autoptr (GPtrArray) waiting = store_actions_list (bot->store, &filter, error);
+  g_autoptr (Transaction) transaction = store_begin (bot->store, error);
+  g_autoptr (GPtrArray) waiting =
+      transaction != NULL ? store_actions_list (bot->store, &filter, error) : NULL;
   for (guint i = 0; waiting != NULL && i < waiting->len; i++)
     {
       Action *action = waiting->pdata[i];
-      if (action->requested_by == NULL && action->kind != ACTION_REPORT
-          && !g_hash_table_contains (keys, action->key)
+      if (follows_the_plan (bot, action) && !g_hash_table_contains (keys, action->key)
           && !withdraw (bot, action, "no longer called for", error))
         return FALSE;
     }
-  return waiting != NULL;
+  return waiting != NULL && store_commit (transaction, error);
 }
 
 gboolean
 outbox_replan (Bot *bot, const Subject *subject, GPtrArray *actions, GError **error)
 {
-  g_autoptr (GHashTable) keys = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (Transaction) transaction = store_begin (bot->store, error);
   g_autoptr (Site) site = transaction != NULL ? store_site_get (bot->store, error) : NULL;
   if (site == NULL)
     return FALSE;
 
   for (guint i = 0; i < actions->len; i++)
-    {
-      const Action *action = actions->pdata[i];
-      g_hash_table_add (keys, action->key);
-      if (!plan_one (bot, action, site, error))
-        return FALSE;
-    }
-  return withdraw_others (bot, subject, keys, error) && store_commit (transaction, error);
+    if (!plan_one (bot, actions->pdata[i], site, error))
+      return FALSE;
+  return outbox_withdraw_others (bot, subject, actions, error) && store_commit (transaction, error);
 }
 
 static gboolean
@@ -170,7 +184,9 @@ store_request (Bot *bot, Action *action, GError **error)
     return FALSE;
   action->id = earlier != NULL ? earlier->id : 0;
   /* Asking for what the bot had only proposed, or had given up, takes its place. */
-  if (earlier != NULL && (earlier->requested_by != NULL || !may_be_replaced (earlier)))
+  if (earlier != NULL
+      && ((earlier->requested_by != NULL && earlier->from_replay == bot->is_replay)
+          || !may_be_replaced (bot, earlier)))
     return TRUE;
   if (!prepare (bot, action, site, error))
     return FALSE;

@@ -16,6 +16,9 @@ gboolean outbox_plan (Bot *bot, const Action *action, GError **error);
  * planned for @subject, or for anything if @subject is NULL. Reports and people's requests are left alone. */
 gboolean outbox_replan (Bot *bot, const Subject *subject, GPtrArray *actions, GError **error);
 
+/* Only the withdrawing. */
+gboolean outbox_withdraw_others (Bot *bot, const Subject *subject, GPtrArray *actions, GError **error);
+
 /* Does @asked for bot->actor: at once in live mode, and never in a dry run. Its key may be NULL; a key that
  * was used before gives the earlier action. Returns the action as JSON, in the state that it reached.
  * What outbox_plan () would skip is an error here, except that kinds, mutes and products do not matter. */

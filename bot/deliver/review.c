@@ -22,8 +22,8 @@ refuse_state (const Action *action, const char *verb, GError **error)
 {
   if (g_str_equal (action_state_name (action->state), verb))
     return fail (error, "action %" G_GINT64_FORMAT " is already %s", action->id, verb);
-  return fail (error, "action %" G_GINT64_FORMAT " is %s, so it cannot be %s", action->id,
-               action_state_name (action->state), verb);
+  return fail (error, "action %" G_GINT64_FORMAT " is %s, so it cannot be %s%s%s", action->id,
+               action_state_name (action->state), verb, action->note != NULL ? ": " : "", action->note ?: "");
 }
 
 static gboolean
@@ -31,6 +31,10 @@ approve (Bot *bot, Action *action, GError **error)
 {
   if (!action_is_waiting (action) && action->state != ACTION_FAILED)
     return refuse_state (action, "approved", error);
+  if (action->from_replay != bot->is_replay)
+    return fail (error, "action %" G_GINT64_FORMAT " %s", action->id,
+                 bot->is_replay ? "is a real one, and a replay sends nothing; leave out --now"
+                                : "was planned in a replay; `regbot sync` plans what holds today");
   g_free (action->approved_by);
   action->approved_by = g_strdup (bot->actor);
   action->attempts = action->sent = action->write = 0;
@@ -38,24 +42,28 @@ approve (Bot *bot, Action *action, GError **error)
   return TRUE;
 }
 
+/* One whose outcome is unknown can be given up, but not while a sender may be at work on it. */
 static gboolean
-reject (Action *action, const char *reason, GError **error)
+reject (Action *action, gboolean holds_send_lock, const char *reason, GError **error)
 {
-  if (action->state == ACTION_SENDING || action->state == ACTION_DONE || action->state == ACTION_UNDONE)
+  if ((action->state == ACTION_SENDING && !holds_send_lock) || action->state == ACTION_DONE
+      || action->state == ACTION_UNDONE)
     return refuse_state (action, "rejected", error);
   action_set_state (action, ACTION_REJECTED, reason);
   return TRUE;
 }
 
 static json_object *
-decide (Bot *bot, GArray *ids, gboolean approves, const char *reason, GError **error)
+decide (Bot *bot, GArray *ids, gboolean approves, gboolean holds_send_lock, const char *reason,
+        GError **error)
 {
   g_autoptr (json_object) decided = json_object_new_array ();
   g_autoptr (Transaction) transaction = store_begin (bot->store, error);
   for (guint i = 0; transaction != NULL && i < ids->len; i++)
     {
       g_autoptr (Action) action = review_get (bot, g_array_index (ids, gint64, i), error);
-      if (action == NULL || !(approves ? approve (bot, action, error) : reject (action, reason, error))
+      if (action == NULL
+          || !(approves ? approve (bot, action, error) : reject (action, holds_send_lock, reason, error))
           || !store_actions_put (bot->store, action, error)
           || !outbox_audit (bot, action, bot->actor, approves ? "approve" : "reject", reason, error))
         return NULL;
@@ -67,14 +75,25 @@ decide (Bot *bot, GArray *ids, gboolean approves, const char *reason, GError **e
 json_object *
 review_approve (Bot *bot, GArray *ids, const char *reason, GError **error)
 {
-  g_autoptr (json_object) approved = decide (bot, ids, TRUE, reason, error);
+  g_autoptr (json_object) approved = decide (bot, ids, TRUE, FALSE, reason, error);
   return approved != NULL ? deliver_now (bot, ids, error) : NULL;
 }
 
 json_object *
 review_reject (Bot *bot, GArray *ids, const char *reason, GError **error)
 {
-  return decide (bot, ids, FALSE, reason, error);
+  gboolean any_sending = FALSE;
+  for (guint i = 0; i < ids->len; i++)
+    {
+      g_autoptr (Action) action = review_get (bot, g_array_index (ids, gint64, i), error);
+      if (action == NULL)
+        return NULL;
+      any_sending |= action->state == ACTION_SENDING;
+    }
+  g_autoptr (SendLock) lock = any_sending ? deliver_wait_for_lock (bot, error) : NULL;
+  if (any_sending && lock == NULL)
+    return NULL;
+  return decide (bot, ids, FALSE, any_sending, reason, error);
 }
 
 static gboolean
@@ -111,7 +130,7 @@ check_no_undo_waits (Bot *bot, const Action *action, GError **error)
   for (guint i = 0; open != NULL && i < open->len; i++)
     {
       const Action *other = open->pdata[i];
-      if (other->undoes == action->id)
+      if (other->undoes == action->id && (bot->is_replay || !other->from_replay))
         return fail (error, "action %" G_GINT64_FORMAT " is already undoing it", other->id);
     }
   return open != NULL;
@@ -141,6 +160,8 @@ review_undo (Bot *bot, gint64 id, const char *reason, GError **error)
     return NULL;
   if (action->kind == ACTION_UNDO)
     return fail_null (error, "action %" G_GINT64_FORMAT " is itself an undo; ask for the change anew", id);
+  if (action->bug == 0 && action->filed == 0)
+    return fail_null (error, "the bug that action %" G_GINT64_FORMAT " filed is hidden from regbot", id);
   g_autoptr (Bug) bug = mirror_read_bug (bot, action->bug ?: action->filed, error);
   g_autoptr (Site) site = bug != NULL ? store_site_get (bot->store, error) : NULL;
   if (site == NULL)

@@ -3,6 +3,7 @@
 #include "bot/deliver/edit.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_control.h"
+#include "bot/ports/store_links.h"
 #include "bot/util/error.h"
 
 #define deny_bug(error, id, why) fail_with (error, ERROR_DENIED, "bug %" G_GINT64_FORMAT " %s", id, why)
@@ -94,13 +95,31 @@ is_about_its_edit (ActionKind kind)
          || kind == ACTION_KEYWORDS || kind == ACTION_KEYWORD_REMOVAL || kind == ACTION_NEEDINFO;
 }
 
+static gboolean
+admit_cluster (Bot *bot, const char *id, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (Cluster) cluster = store_cluster_get (bot->store, id, bot->now, &failure);
+  if (cluster == NULL && !error_is (failure, ERROR_NOT_FOUND))
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+  if (cluster == NULL || cluster->runs == 0)
+    return fail_with (error, ERROR_DENIED,
+                      "cluster %s has no runs left: a bug has them, or they have expired", id);
+  return cluster->mark == NULL
+         || fail_with (error, ERROR_DENIED, "cluster %s is marked as %s", id, cluster->mark);
+}
+
 gboolean
 standing_admit (Bot *bot, Action *action, const Bug *bug, Site *site, GError **error)
 {
   if (!admit_mentions (bot, action, error))
     return FALSE;
   if (action->kind == ACTION_FILE)
-    return edit_fit (&action->edit, NULL, site, error);
+    return (action->cluster == NULL || admit_cluster (bot, action->cluster, error))
+           && edit_fit (&action->edit, NULL, site, error);
   if (bug == NULL)
     return TRUE;
 
@@ -124,7 +143,7 @@ autonomy_of (const Bot *bot, const Action *action)
 gboolean
 standing_is_backlog (const Bot *bot, const Action *action)
 {
-  return standing_is_live (bot) && action->from_dry_run && action->approved_by == NULL
+  return standing_is_live (bot) && action->from_dry_run && !action->from_replay && action->approved_by == NULL
          && autonomy_of (bot, action) == AUTONOMY_AUTO;
 }
 
@@ -133,7 +152,9 @@ standing_assign_state (const Bot *bot, Action *action)
 {
   Autonomy autonomy = autonomy_of (bot, action);
   action->from_dry_run |= !standing_is_live (bot);
-  if (autonomy == AUTONOMY_OFF)
+  if (action->from_replay && !bot->is_replay)
+    action_set_state (action, ACTION_WITHDRAWN, "only a replay called for it");
+  else if (autonomy == AUTONOMY_OFF)
     action_set_state (action, ACTION_WITHDRAWN, "its kind is off");
   else if (action->approved_by != NULL || (action->requested_by != NULL && !action->from_dry_run))
     action->state = ACTION_APPROVED;

@@ -7,7 +7,6 @@
 #include "bot/deliver/outbox.h"
 #include "bot/deliver/standing.h"
 #include "bot/ports/store_control.h"
-#include "bot/util/clock.h"
 #include "bot/util/error.h"
 
 #define MAX_LOST_WRITES 5
@@ -16,6 +15,7 @@ typedef struct
 {
   Bug *bug;           /* as just read, or NULL for a new one */
   BugId filed;        /* for a new one that turns out to exist */
+  gboolean is_hidden; /* it exists, but regbot may not see it */
   GPtrArray *actions; /* those that go out */
   BugEdit edit;
 } Write;
@@ -35,26 +35,20 @@ write_new (void)
   return (Write){ .actions = g_ptr_array_new_with_free_func ((GDestroyNotify)action_free) };
 }
 
-/* Bot.now is the start of the pass, which may be long ago. */
-static gint64
-time_of_day (const Bot *bot)
-{
-  return bot->clock_is_fixed ? bot->now : clock_now ();
-}
-
 static gboolean
 read_target (Delivery *delivery, const Action *action, Write *write, GError **error)
 {
   if (action->kind != ACTION_FILE)
     return (write->bug = mirror_refresh_bug (delivery->bot, delivery->tracker, action->bug, error)) != NULL;
   g_autofree char *token = message_token (action);
-  return delivery->tracker->find_filed (delivery->tracker, token, &write->filed, error);
+  return delivery->tracker->find_filed (delivery->tracker, token, &write->filed, &write->is_hidden, error);
 }
 
 static gboolean
 has_arrived (const Action *action, const Write *write)
 {
-  return write->bug != NULL ? message_find (action, write->bug) != NULL : write->filed != 0;
+  return write->bug != NULL ? message_find (action, write->bug) != NULL
+                            : write->filed != 0 || write->is_hidden;
 }
 
 static gboolean
@@ -93,7 +87,14 @@ record_settled (Delivery *delivery, Action *action, const Write *write, gint64 r
   Bot *bot = delivery->bot;
   action->filed = write->filed;
   if (has_arrived (action, write))
-    return conclude (bot, action, ACTION_DONE, NULL, error);
+    return conclude (bot, action, ACTION_DONE,
+                     write->is_hidden ? "the bug was filed, and is hidden from regbot" : NULL, error);
+  /* It was sent by a clock that has been set back since, so the wait starts again. */
+  if (action->sent > read_at)
+    {
+      action->sent = read_at;
+      return store_actions_put (bot->store, action, error);
+    }
   if (read_at < action->sent + bot->config->actions.settle)
     return TRUE;
   if (write->bug != NULL && !write->bug->accessible)
@@ -107,7 +108,7 @@ gboolean
 write_settle (Delivery *delivery, Action *action, GError **error)
 {
   g_auto (Write) write = write_new ();
-  gint64 read_at = time_of_day (delivery->bot);
+  gint64 read_at = bot_time_of_day (delivery->bot);
   if (!read_target (delivery, action, &write, error))
     return FALSE;
   g_autoptr (Transaction) transaction = store_begin (delivery->bot->store, error);
@@ -169,7 +170,7 @@ consider (Delivery *delivery, Write *write, const Action *listed, GError **error
   if (has_arrived (action, write))
     {
       action->filed = write->filed;
-      action->sent = time_of_day (bot);
+      action->sent = bot_time_of_day (bot);
       action->write = action->id;
       return conclude (bot, action, ACTION_DONE, "it was already in the tracker", error);
     }
@@ -206,7 +207,7 @@ mark_sending (Delivery *delivery, Write *write, GError **error)
       Action *action = write->actions->pdata[i];
       follow_assignee (&action->edit, write, delivery->site);
       action_set_state (action, ACTION_SENDING, NULL);
-      action->sent = time_of_day (delivery->bot);
+      action->sent = bot_time_of_day (delivery->bot);
       action->write = ((Action *)write->actions->pdata[0])->id;
       json_object_put (action->before);
       action->before = write->bug != NULL ? edit_snapshot (write->bug) : NULL;
@@ -306,6 +307,7 @@ transmit (Delivery *delivery, Write *write, GError **error)
   WriteOutcome outcome = delivery->tracker->write (delivery->tracker, &request, &receipt, &failure);
   g_autofree char *surprise = receipt.surprise;
   write->filed = receipt.filed;
+  delivery->lost_in_a_row = outcome == WRITE_UNKNOWN ? delivery->lost_in_a_row + 1 : 0;
   if (!record_outcome (delivery->bot, write, outcome, failure != NULL ? failure->message : surprise, error))
     return FALSE;
   if (outcome != WRITE_DONE)

@@ -79,6 +79,7 @@ typedef struct
   char *requested_by; /* who asked for it by hand, or NULL */
   char *approved_by;
   gboolean from_dry_run; /* so it waits for approval in live mode */
+  gboolean from_replay;  /* so it is never sent, and a real pass takes its place */
   gboolean vetted;       /* it has passed the flood alarm */
   gboolean alone;        /* a write that it shared was refused */
   gint64 undoes;         /* the id of another action */

@@ -17,7 +17,10 @@ typedef struct
   const char *subject;
   const MailPart *parts;
   gsize part_count;
+  char *const *recipients; /* all or some of `report.mail.to` */
 } Mail;
 
-/* Sends @mail to the recipients of `report.mail`. */
-gboolean mailer_send (const Config *config, const Mail *mail, GError **error);
+/* Sends @mail through the server of `report.mail`, and succeeds if any recipient is accepted. Each that is
+ * not is added to the array @refusals as {address, reply, temporary}. ERROR_UNCONFIRMED if the server took
+ * the whole message and did not answer. */
+gboolean mailer_send (const Config *config, const Mail *mail, json_object *refusals, GError **error);

@@ -32,3 +32,6 @@ gboolean store_backup (Store *store, const char *path, GError **error);
 
 /* Reads the whole database and fails if it is damaged. */
 gboolean store_check (Store *store, GError **error);
+
+/* Whether a check or any query of this process has found the database damaged. */
+gboolean store_damage_was_seen (void);

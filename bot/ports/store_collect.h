@@ -63,5 +63,10 @@ gboolean store_runs_delete (Store *store, gint64 cutoff, int limit, gint64 *out_
 /* Deletes what only the runs up to @cutoff needed. */
 gboolean store_runs_tidy (Store *store, gint64 cutoff, GError **error);
 
+/* Some disk space is kept aside, so that runs can be deleted from a full disk. The first gives it up for
+ * that, and the second takes it again as far as there is room. */
+void store_reserve_spend (Store *store);
+void store_reserve_fill (Store *store);
+
 /* Gives up to @max_bytes of unused space back to the file system. */
 gboolean store_shrink (Store *store, gint64 max_bytes, gint64 *out_bytes, GError **error);

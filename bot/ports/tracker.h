@@ -61,8 +61,9 @@ struct Tracker
   /* One whole bug; an inaccessible one if the tracker says that it is hidden or missing. */
   Bug *(*read_bug) (Tracker *tracker, BugId id, GError **error);
 
-  /* The bug filed under @token, or 0. */
-  gboolean (*find_filed) (Tracker *tracker, const char *token, BugId *out_id, GError **error);
+  /* The bug filed under @token, or 0. One that the bot may not see gives 0 and @out_hidden. */
+  gboolean (*find_filed) (Tracker *tracker, const char *token, BugId *out_id, gboolean *out_hidden,
+                          GError **error);
 
   /* Makes the comment and the edit together or not at all, and never tries twice. Sets @error unless done. */
   WriteOutcome (*write) (Tracker *tracker, const TrackerWrite *write, TrackerReceipt *out_receipt,

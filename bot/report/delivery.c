@@ -1,30 +1,8 @@
 #include "bot/report/delivery.h"
 
 #include "bot/deliver/outbox.h"
-#include "bot/ports/mailer.h"
 #include "bot/ports/notifier.h"
 #include "bot/ports/store_bugs.h"
-#include "bot/report/report.h"
-
-gboolean
-report_mail (Bot *bot, json_object *facts, GError **error)
-{
-  g_autofree char *subject = templates_render (bot->templates, "report/subject", facts, escape_line, error);
-  g_autofree char *text =
-      subject ? templates_render (bot->templates, "report/summary", facts, escape_line, error) : NULL;
-  g_autofree char *page = text ? report_render (bot, facts, "html", error) : NULL;
-  g_autofree char *table = page ? report_render (bot, facts, "csv", error) : NULL;
-  if (table == NULL)
-    return FALSE;
-
-  g_autofree char *id = g_strconcat ("regbot-", json_get_string (facts, "week"), NULL);
-  g_autofree char *page_name = g_strconcat (id, ".html", NULL);
-  g_autofree char *table_name = g_strconcat (id, ".csv", NULL);
-  const MailPart parts[] = { { NULL, "text/plain", text },
-                             { page_name, "text/html", page },
-                             { table_name, "text/csv", table } };
-  return mailer_send (bot->config, &(Mail){ id, bot->now, subject, parts, G_N_ELEMENTS (parts) }, error);
-}
 
 gboolean
 report_post_to_chat (Bot *bot, const ChatConfig *chat, json_object *facts, GError **error)

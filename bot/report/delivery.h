@@ -3,7 +3,6 @@
 
 #include "bot/bot.h"
 
-gboolean report_mail (Bot *bot, json_object *facts, GError **error);
 gboolean report_post_to_chat (Bot *bot, const ChatConfig *chat, json_object *facts, GError **error);
 
 /* Through the outbox, so not in a dry run. */

@@ -8,11 +8,12 @@
 typedef enum
 {
   ERROR_FAILED,
-  ERROR_USAGE,     /* the request was wrong: exit status 2, HTTP 400 */
-  ERROR_NOT_FOUND, /* HTTP 404 */
-  ERROR_DENIED,    /* HTTP 403 */
-  ERROR_TEMPORARY, /* worth trying again later */
-  ERROR_TOO_LARGE, /* a documented limit was reached */
+  ERROR_USAGE,       /* the request was wrong: exit status 2, HTTP 400 */
+  ERROR_NOT_FOUND,   /* HTTP 404 */
+  ERROR_DENIED,      /* HTTP 403 */
+  ERROR_TEMPORARY,   /* worth trying again later */
+  ERROR_TOO_LARGE,   /* a documented limit was reached */
+  ERROR_UNCONFIRMED, /* it was sent and the answer was lost, so it may well have arrived */
 } ErrorCode;
 
 /* Set @error and give FALSE or NULL, for `return fail (error, "...", ...);`. */

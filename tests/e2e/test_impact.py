@@ -240,8 +240,8 @@ def test_hostile_text_stays_text_in_the_blocked_edge(regbot):
 
 def test_tallies_follow_retention(regbot):
     regression(regbot).sync()
-    regbot.now = iso(START + 98 * DAY)
-    regbot.run("sync")
+    for regbot.now in [iso(START + 97 * DAY), iso(START + 98 * DAY)]:
+        regbot.run("sync")
     assert regbot.json("bug", 1)["total"]["runs"] == len(regbot.json("runs")) == 24
     with sqlite3.connect(regbot.folder / "state" / "regbot.db") as database:
         assert database.execute("SELECT count(*), sum(runs) FROM tallies").fetchone() == (8, 24)

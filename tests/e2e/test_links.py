@@ -269,7 +269,7 @@ def test_retention_removes_what_no_run_refers_to(site, regbot):
     site.run({"storage": LEDGER, "cloud": QUOTA})
     site.bug(1, LEDGER)
     site.sync()
-    for regbot.now in ["2024-09-01T00:00:00Z", "2024-09-03T00:00:00Z"]:
+    for regbot.now in ["2024-09-01T00:00:00Z", "2024-09-03T00:00:00Z", "2024-09-05T00:00:00Z"]:
         site.sync()
     with sqlite3.connect(site.database()) as database:
         for table in ["links", "findings", "symptoms", "candidates", "routine_lines", "clusters", "cluster_keys"]:

@@ -276,6 +276,79 @@ def test_a_field_that_the_server_did_not_change_is_reported(desk):
     assert "component did not change" in warning and "whiteboard changed unasked" in warning
 
 
+def at_the_moment_of_writing(desk, change):
+    """Call `change` once, after regbot has read the bug and before its write is carried out."""
+    left = [change]
+    desk.tracker.fault = lambda request: left.pop()() if left and request.is_write else None
+
+
+@pytest.mark.parametrize("planned, theirs", [
+    ({"component": "Etcd"}, {"component": "Node", "assigned_to": "qa@example.com"}),
+    ({"component": "Etcd"}, {"assigned_to": "qa@example.com"}),
+    ({"status": "RESOLVED", "resolution": "WONTFIX"}, {"status": "IN_PROGRESS"}),
+    ({"status": "RESOLVED", "resolution": "WONTFIX"}, {"status": "RESOLVED", "resolution": "FIXED"}),
+])
+def test_a_persons_change_of_the_same_field_is_put_back(desk, planned, theirs):
+    bug = desk.tracker.file()
+    at_the_moment_of_writing(desk, lambda: desk.tracker.update(bug, **theirs))
+    [warning] = desk.run(action("reassign", bug, **planned))["warnings"]
+    assert "regbot put back" in warning
+    assert {name: desk.tracker.bug(bug)[name] for name in theirs} == theirs
+    assert len(desk.tracker.bot_comments(bug)) == 1
+
+
+def test_fields_that_a_write_reverted_unasked_are_put_back(desk):
+    bug = desk.tracker.file()
+    bugs, set_fields = desk.tracker.bugs, desk.tracker.bugs.set_fields
+
+    def overlap():
+        desk.tracker.update(bug, whiteboard="triaged", keywords={"add": ["Upgrades"]}, assigned_to="qa@example.com")
+        bugs.set_fields = write_stale_copy
+
+    def write_stale_copy(fields, body, user):
+        fields.update(whiteboard="", keywords=[], assigned_to="triage@example.com")
+        bugs.set_fields = set_fields
+        set_fields(fields, body, user)
+    at_the_moment_of_writing(desk, overlap)
+    desk.run(action("keywords", bug, add_keywords=["UpgradeBlocker"]))
+    assert [desk.tracker.bug(bug)[name] for name in ["whiteboard", "keywords", "assigned_to"]] == [
+        "triaged", ["UpgradeBlocker", "Upgrades"], "qa@example.com"]
+
+
+def test_a_filing_whose_answer_is_lost_and_whose_bug_is_hidden_is_done(desk):
+    desk.regbot.configure(actions={"file": "auto"})
+    plan = [action("file", None, f"file {number}", component="Etcd", summary="New") for number in range(3)]
+    desk.tracker.fault = lambda request: "gateway" if request.is_write else None
+    desk.run(*plan, ok=False)
+    desk.tracker.fault = lambda request: None
+    for bug in desk.tracker.bugs.all.values():
+        bug.update(creator="dev@example.com", groups=["security"])
+    assert desk.run(*plan, action("comment", desk.tracker.file()))["writes"] == 1
+    assert desk.states() == ["done"] * 4 and "hidden" in desk.actions()[0]["note"]
+    assert "hidden" in desk.regbot.error("actions", "undo", 1)
+
+
+def test_bugs_that_cannot_be_read_are_named_and_hold_up_no_other(desk):
+    plan = many_comments(desk, 6)
+    desk.run()
+    desk.tracker.fault = lambda request: "error-200" if re.match("/rest/bug/[1-5]$", request.path) else None
+    summary = desk.run(*plan, ok=False)
+    assert desk.states() == ["planned"] * 5 + ["done"]
+    assert [said.split(":")[0] for said in summary["errors"] + summary["warnings"]] == [
+        f"action {number}" for number in range(1, 6)]
+
+
+def test_writes_that_are_lost_again_and_again_go_last_and_can_be_rejected(desk):
+    plan = many_comments(desk, 4)
+    desk.tracker.fault = lambda request: "error-200" if request.is_write and request.path[-1] != "4" else None
+    for _ in range(2):
+        desk.run(*plan, ok=False)
+        desk.wait(hours=1)
+    assert desk.states() == ["sending"] * 3 + ["done"]
+    desk.regbot.run("actions", "reject", 1, 2, 3)
+    assert desk.run(*plan)["sending"] == 0
+
+
 @pytest.mark.parametrize("words, status, cause", [
     (["assign", 1, "Nowhere"], 1, "no component 'Nowhere'"), (["assign", 1, "unknown"], 1, "already as asked"),
     (["dup", 1, 1], 1, "itself"), (["comment", 99, "x"], 1, "does not exist"), (["comment", 1, " "], 2, "empty"),

@@ -141,6 +141,71 @@ def test_each_week_is_mailed_once_on_time_and_after_downtime(regbot, mail):
     assert attached == ["regbot-2020-W36.html", "regbot-2020-W36.csv"]
 
 
+def test_a_replay_mails_nothing_and_records_nothing_as_sent(regbot, mail):
+    regbot.run("--now", "2021-09-15", "sync")
+    assert weeks_sent_by(regbot, mail, "2020-09-15T13:30:00Z") == ["2020-W37"]
+
+
+def test_weeks_mailed_by_a_clock_that_ran_ahead_are_mailed_again_in_their_time(regbot, mail):
+    weeks_sent_by(regbot, mail, "2020-09-15T14:00:00Z")
+    weeks_sent_by(regbot, mail, "2020-10-01T00:00:00Z")
+    mail.messages.clear()
+    assert weeks_sent_by(regbot, mail, "2020-09-16T00:00:00Z") == []
+    assert weeks_sent_by(regbot, mail, "2020-09-22T14:00:00Z") == ["2020-W38"]
+    assert weeks_sent_by(regbot, mail, "2020-10-02T00:00:00Z") == ["2020-W38", "2020-W39"]
+
+
+@pytest.mark.parametrize("wrong", ["2021-09-15", "2019-09-15", "2020-09-12"])
+def test_one_pass_with_a_wrong_clock_neither_mails_nor_silences_a_report(regbot, mail, wrong):
+    for now in ["2020-09-15T14:00:00Z", "2020-09-16T15:00:00Z", wrong, "2020-09-17", "2020-09-19"]:
+        assert weeks_sent_by(regbot, mail, now) == ["2020-W37"], now
+    assert weeks_sent_by(regbot, mail, "2020-09-22T14:00:00Z") == ["2020-W37", "2020-W38"]
+
+
+def test_a_refused_recipient_is_named_and_holds_up_no_other(regbot, mail):
+    regbot.config["report"]["mail"]["to"] = ["gone@example.com", "a@example.com", "busy@example.com"]
+    regbot.configure()
+    mail.refusals = {"gone@example.com": "550 no such user", "busy@example.com": "451 try later"}
+    said = regbot.error("sync")
+    assert "gone@example.com (550 no such user)" in said and "busy@example.com (451 try later)" in said
+    assert "gone@" not in regbot.error("sync")
+    del mail.refusals["busy@example.com"]
+    regbot.run("sync")
+    regbot.run("sync")
+    assert (mail.recipients, len(mail.messages)) == (["a@example.com", "busy@example.com"], 2)
+
+
+def test_a_report_that_nobody_got_is_tried_again(regbot, mail):
+    mail.refusals = dict.fromkeys(["a@example.com", "b@example.com"], "554 relay denied")
+    assert "b@example.com (554 relay denied)" in regbot.error("sync")
+    mail.refusals, mail.receipt = {}, "451 the queue is full"
+    regbot.error("sync")
+    mail.messages.clear()
+    mail.receipt = "250 queued"
+    regbot.run("sync")
+    assert len(mail.messages) == 1
+
+
+def test_a_mail_whose_answer_is_lost_is_not_sent_again(regbot, mail):
+    mail.receipt = None
+    assert "may have arrived" in regbot.error("sync")
+    regbot.run("sync")
+    assert len(mail.messages) == 1
+
+
+@pytest.mark.parametrize("status, sent_again", [(504, 0), (502, 0), (503, 1), (429, 1), (404, 1)])
+def test_a_post_is_repeated_only_if_it_was_refused(regbot, status, sent_again):
+    with Chat() as chat:
+        regbot.write("webhook", chat.webhook_url)
+        regbot.configure(chat=[{"name": "team", "type": "slack", "webhook_url_file": "webhook"}],
+                         report={"chat": ["team"]})
+        chat.status = status
+        assert "the weekly report to chat team" in regbot.error("sync")
+        chat.status = 200
+        regbot.run("sync")
+        assert chat.announcements.qsize() == sent_again
+
+
 def test_a_failing_source_delays_the_report_by_an_hour(regbot, mail):
     regbot.configure(ci=regbot.config["ci"] + [{"name": "down", "type": "prow", "url": "missing"}])
     for now, sent in [("15T14:00", 0), ("15T14:59", 0), ("15T15:00", 1), ("22T14:00", 1), ("22T15:00", 2)]:

@@ -25,11 +25,19 @@ class Conversation(socketserver.StreamRequestHandler):
                 self.say("334 ")
                 self.server.logins.append(base64.b64decode(self.rfile.readline()).decode().split("\0")[1:])
             elif verb == "RCPT":
-                self.server.recipients.append(line.decode().split("<")[1].split(">")[0])
+                address = line.decode().split("<")[1].split(">")[0]
+                if address in self.server.refusals:
+                    self.say(self.server.refusals[address])
+                    continue
+                self.server.recipients.append(address)
             elif verb == "DATA":
                 self.say("354 go on")
                 text = b"".join(iter(self.rfile.readline, b".\r\n"))
                 self.server.messages.append(email.message_from_bytes(text, policy=email.policy.default))
+                if self.server.receipt is None:
+                    return
+                self.say(self.server.receipt)
+                continue
             self.say(REPLIES.get(verb, "250 ok"))
 
 
@@ -38,6 +46,8 @@ class MailServer(socketserver.ThreadingTCPServer):
         super().__init__(("127.0.0.1", 0), Conversation)
         self.url = f"smtp://127.0.0.1:{self.server_address[1]}"
         self.refusing = False
+        self.refusals: dict[str, str] = {}  # the reply to RCPT for these addresses
+        self.receipt: str | None = "250 queued"  # the reply to a whole message; None hangs up
         self.messages: list[EmailMessage] = []
         self.recipients: list[str] = []
         self.logins: list[list[str]] = []

@@ -1,0 +1,8 @@
+/* Deciding outside a pass. The stage itself, decide_actions, is in bot/stages.h. */
+#pragma once
+
+#include "bot/bot.h"
+
+/* Puts the subjects of the actions @ids (gint64) before the policies again, and withdraws what they no longer
+ * call for. What still holds keeps the text that a person has read. */
+gboolean decide_recheck (Bot *bot, GArray *ids, GError **error);

@@ -1,0 +1,54 @@
+#include "bot/decide/filed.h"
+
+#include "bot/commands/command.h"
+#include "bot/deliver/standing.h"
+#include "bot/ports/store_actions.h"
+#include "bot/util/error.h"
+
+/* @verb is the command `link` or `unlink`. */
+static gboolean
+correct_once (Bot *bot, const char *verb, const Action *filing, const char *cluster, GError **error)
+{
+  g_autofree char *key = g_strdup_printf ("decide.%sed.%" G_GINT64_FORMAT, verb, filing->id);
+  gint64 done = 0;
+  if (!store_number_get (bot->store, key, &done, error))
+    return FALSE;
+  if (done != 0 || filing->filed == 0 || bot->is_replay)
+    return TRUE;
+
+  g_autoptr (json_object) args = json_object_new_object ();
+  json_put_int (args, "bug", filing->filed);
+  json_put_string (args, "target", cluster);
+  Bot itself = *bot;
+  itself.actor = BOT_ACTOR;
+  itself.surface = SURFACE_TERMINAL;
+  g_autoptr (json_object) result = command_call (verb, &itself, args, error);
+  return result != NULL && store_number_set (bot->store, key, filing->filed, error);
+}
+
+gboolean
+filed_bug_link (Bot *bot, const Action *filing, const char *cluster, GError **error)
+{
+  return correct_once (bot, "link", filing, cluster, error);
+}
+
+gboolean
+filed_bugs_release (Bot *bot, GError **error)
+{
+  ActionFilter filter = { .states = ACTION_STATE_BIT (ACTION_UNDONE) };
+  g_autoptr (GPtrArray) undone = store_actions_list (bot->store, &filter, error);
+  for (guint i = 0; undone != NULL && i < undone->len; i++)
+    {
+      const Action *action = undone->pdata[i];
+      g_autoptr (GError) failure = NULL;
+      /* A cluster that has expired has no runs to take back. */
+      if (action->kind == ACTION_FILE && action->cluster != NULL
+          && !correct_once (bot, "unlink", action, action->cluster, &failure)
+          && !error_is (failure, ERROR_NOT_FOUND))
+        {
+          g_propagate_error (error, g_steal_pointer (&failure));
+          return FALSE;
+        }
+    }
+  return undone != NULL;
+}
