@@ -1,4 +1,5 @@
 #include "bot/ports/store_bugs.h"
+#include "bot/read/secrets.h"
 #include "bot/util/error.h"
 #include "db/db.h"
 
@@ -136,9 +137,10 @@ replace_details (Store *store, const Bug *bug, GError **error)
   for (guint i = 0; ok && i < bug->comments->len; i++)
     {
       const BugComment *comment = bug->comments->pdata[i];
+      g_autofree char *text = secrets_redact (comment->text);
       ok = db_run (store, error, "INSERT INTO bug_comments VALUES (?, ?, ?, ?, ?, ?)", DB_INT (bug->id),
                    DB_INT (comment->number), DB_TEXT (comment->author), DB_INT (comment->by_bot),
-                   DB_INT (comment->created), DB_TEXT (comment->text));
+                   DB_INT (comment->created), DB_TEXT (text));
     }
   for (guint i = 0; ok && i < bug->history->len; i++)
     {
@@ -153,7 +155,7 @@ replace_details (Store *store, const Bug *bug, GError **error)
 
 /* An upsert, since REPLACE would delete the rows that refer to the bug. */
 static gboolean
-upsert_row (Store *store, const Bug *bug, const char *fields, const char *digest, gint64 read_at,
+upsert_row (Store *store, const Bug *bug, json_object *fields, const char *digest, gint64 read_at,
             GError **error)
 {
   return db_run (
@@ -163,18 +165,19 @@ upsert_row (Store *store, const Bug *bug, const char *fields, const char *digest
       " ON CONFLICT (id) DO UPDATE SET (revision, digest, read_at, fields, accessible, restricted, is_open,"
       "  state_since, changed, dupe_of, product, component, summary)"
       " = (excluded.revision, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
-      DB_INT (bug->id), DB_TEXT (digest), DB_INT (read_at), DB_TEXT (fields), DB_INT (bug->accessible),
-      DB_INT (bug->restricted), DB_INT (bug_is_open (bug)), DB_INT (bug->state_since), DB_INT (bug->changed),
-      DB_INT_OR_NULL (bug->dupe_of), DB_TEXT (bug->product), DB_TEXT (bug->component),
-      DB_TEXT (bug->summary));
+      DB_INT (bug->id), DB_TEXT (digest), DB_INT (read_at), DB_TEXT (json_format (fields)),
+      DB_INT (bug->accessible), DB_INT (bug->restricted), DB_INT (bug_is_open (bug)),
+      DB_INT (bug->state_since), DB_INT (bug->changed), DB_INT_OR_NULL (bug->dupe_of), DB_TEXT (bug->product),
+      DB_TEXT (bug->component), DB_TEXT (json_get_string (fields, "summary")));
 }
 
 static gboolean
 put_bug (Store *store, const Bug *bug, gint64 read_at, gint64 *changed, GError **error)
 {
   g_autoptr (json_object) fields = bug_to_json (bug);
-  const char *fields_text = json_format (fields);
-  g_autofree char *digest = digest_bug (bug, fields_text);
+  g_autofree char *summary = secrets_redact (bug->summary);
+  json_put_string (fields, "summary", summary);
+  g_autofree char *digest = digest_bug (bug, json_format (fields));
   if (!db_run (store, error, "UPDATE bugs SET read_at = max (read_at, ?) WHERE id = ? AND digest = ?",
                DB_INT (read_at), DB_INT (bug->id), DB_TEXT (digest)))
     return FALSE;
@@ -183,7 +186,7 @@ put_bug (Store *store, const Bug *bug, gint64 read_at, gint64 *changed, GError *
 
   if (changed != NULL)
     ++*changed;
-  return upsert_row (store, bug, fields_text, digest, read_at, error) && replace_details (store, bug, error);
+  return upsert_row (store, bug, fields, digest, read_at, error) && replace_details (store, bug, error);
 }
 
 gboolean

@@ -23,3 +23,6 @@ gboolean migrations_check (Store *store, gint64 *out_version, GError **error);
 
 /* Applies the missing migrations, all or none. */
 gboolean migrations_apply (Store *store, gint64 from_version, GError **error);
+
+/* Redacts all stored text again. */
+gboolean migrations_redact (Store *store, GError **error);

@@ -51,10 +51,16 @@ migrations_apply (Store *store, gint64 from_version, GError **error)
   if (transaction == NULL || !migrations_check (store, &from_version, error))
     return FALSE;
 
+  /* What is deleted or rewritten may hold secrets, and must not linger in free pages. */
+  if (!db_script (store, "PRAGMA secure_delete = ON", error))
+    return FALSE;
+
+  gboolean redacts = FALSE;
   g_auto (GStrv) names = resource_list (FOLDER);
   for (char **name = names; *name != NULL; name++)
     {
       g_autofree char *path = g_build_filename (FOLDER, *name, NULL);
+      redacts |= migration_version (*name) > from_version && g_str_has_suffix (*name, "_redact.sql");
       if (migration_version (*name) > from_version && !db_script (store, resource_get (path), error))
         {
           g_prefix_error (error, "migration %s failed, and nothing was changed: ", *name);
@@ -62,8 +68,15 @@ migrations_apply (Store *store, gint64 from_version, GError **error)
         }
     }
 
+  if (redacts && !migrations_redact (store, error))
+    {
+      g_prefix_error (error, "redacting the stored text failed, and nothing was changed: ");
+      return FALSE;
+    }
+
   g_autofree char *stamp =
       g_strdup_printf ("PRAGMA application_id = %d; PRAGMA user_version = %" G_GINT64_FORMAT, APPLICATION_ID,
                        newest_version ());
-  return db_script (store, stamp, error) && store_commit (transaction, error);
+  return db_script (store, stamp, error) && store_commit (transaction, error)
+         && (from_version == 0 || db_script (store, "PRAGMA wal_checkpoint (TRUNCATE)", error));
 }

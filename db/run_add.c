@@ -1,16 +1,13 @@
 #include "bot/ports/store_collect.h"
 
 #include "db/db.h"
-
-#include <zstd.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ZSTD_CCtx, ZSTD_freeCCtx)
+#include "db/frame.h"
+#include "db/text_pack.h"
 
 typedef struct
 {
   Failure failure; /* without its text */
-  gpointer packed;
-  gsize packed_size;
+  GBytes *text;
 } PackedFailure;
 
 struct RunContent
@@ -27,24 +24,18 @@ packed_failure_clear (gpointer data)
   g_free (packed->failure.test);
   g_free (packed->failure.suite);
   g_free (packed->failure.file);
-  g_free (packed->packed);
+  g_bytes_unref (packed->text);
 }
 
 static PackedFailure
-pack_failure (ZSTD_CCtx *context, const Failure *failure)
+pack_failure (const Failure *failure)
 {
   PackedFailure packed = { *failure };
   packed.failure.test = g_strdup (failure->test);
   packed.failure.suite = g_strdup (failure->suite);
   packed.failure.file = g_strdup (failure->file);
   packed.failure.text = NULL;
-
-  gsize length = strlen (failure->text);
-  gsize bound = ZSTD_compressBound (length);
-  g_autofree gpointer buffer = g_malloc (bound);
-  packed.packed_size = ZSTD_compressCCtx (context, buffer, bound, failure->text, length, ZSTD_CLEVEL_DEFAULT);
-  g_assert (!ZSTD_isError (packed.packed_size));
-  packed.packed = g_memdup2 (buffer, packed.packed_size);
+  packed.text = frame_pack (failure->text, strlen (failure->text));
   return packed;
 }
 
@@ -56,10 +47,9 @@ run_content_new (GPtrArray *failures)
   g_array_set_clear_func (content->failures, packed_failure_clear);
   content->texts = g_ptr_array_new_with_free_func ((GDestroyNotify)text_pack_free);
 
-  g_autoptr (ZSTD_CCtx) context = failures->len > 0 ? ZSTD_createCCtx () : NULL;
   for (guint i = 0; i < failures->len; i++)
     {
-      PackedFailure packed = pack_failure (context, failures->pdata[i]);
+      PackedFailure packed = pack_failure (failures->pdata[i]);
       g_array_append_val (content->failures, packed);
     }
   return content;
@@ -78,6 +68,19 @@ run_content_add_text (RunContent *content, TextPack *pack, gint64 bytes)
 {
   g_ptr_array_add (content->texts, pack);
   content->bytes += bytes;
+}
+
+void
+run_content_take_logs (RunContent *content, RunContent *from)
+{
+  for (guint i = 0; i < from->texts->len;)
+    {
+      const TextFile *file = text_pack_file (from->texts->pdata[i]);
+      if (file->kind == TEXT_LOG)
+        run_content_add_text (content, g_ptr_array_steal_index (from->texts, i), file->bytes);
+      else
+        i++;
+    }
 }
 
 gint64
@@ -135,7 +138,7 @@ insert_failure (Store *store, RunId run, const PackedFailure *packed, GError **e
                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     DB_INT (run), DB_INT (test), DB_TEXT (failure->suite), DB_TEXT (failure->file),
                     DB_REAL (failure->duration), DB_INT (failure->flake), DB_INT (failure->informing),
-                    DB_INT (failure->wrapper), DB_BLOB (packed->packed, packed->packed_size));
+                    DB_INT (failure->wrapper), DB_FRAME (packed->text));
 }
 
 /* Looks before it deletes, since a DELETE opens every table that hangs on runs. */

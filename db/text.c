@@ -174,6 +174,17 @@ store_text_walk_chunks (Store *store, RunId run, TextKind kinds, const TextSelec
   return TRUE;
 }
 
+gboolean
+store_text_walk_file_chunks (Store *store, const TextFile *file, TextChunkFunc func, gpointer data,
+                             GError **error)
+{
+  Walk walk = { store, func, data };
+  for (gint64 chunk = file->first_chunk; chunk <= file->last_chunk && !walk.stopped; chunk++)
+    if (!visit_chunk (&walk, file, chunk, error))
+      return FALSE;
+  return TRUE;
+}
+
 typedef struct
 {
   gint64 first;

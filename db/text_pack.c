@@ -27,6 +27,7 @@ struct TextPack
   GString *text;    /* the chunk being filled */
   gsize line_start; /* where its unfinished line starts */
   gboolean cutting; /* that line is over the limit */
+  gboolean has_cut_line;
   gint64 first_line;
   gint64 next_line;
   GBytes *head;         /* the first chunk's text, until the second is packed */
@@ -156,6 +157,7 @@ extend_line (TextPack *pack, const char *bytes, gsize length)
   gsize room = TEXT_MAX_LINE - (pack->text->len - pack->line_start);
   g_string_append_len (pack->text, bytes, (gssize)MIN (length, room));
   pack->cutting = length > room;
+  pack->has_cut_line |= pack->cutting;
   if (pack->cutting)
     g_string_append (pack->text, TEXT_CUT_MARK);
 }
@@ -257,4 +259,10 @@ const TextFile *
 text_pack_file (const TextPack *pack)
 {
   return &pack->file;
+}
+
+gboolean
+text_pack_has_cut_line (const TextPack *pack)
+{
+  return pack->has_cut_line;
 }

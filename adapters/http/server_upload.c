@@ -1,49 +1,44 @@
 #include "adapters/http/server_upload.h"
 #include "bot/util/error.h"
-#include <gio/gio.h>
-#include <glib/gstdio.h>
 
 #define PARSER_BUFFER_SIZE (64 * 1024)
 
 struct Upload
 {
   struct MHD_PostProcessor *parser;
-  char *folder;
-  GPtrArray *paths;
-  GOutputStream *file; /* the one being written */
-  char *empty_name;    /* its name as sent, while nothing is in it */
+  Spool *spool;
+  GPtrArray *files;
+  char *empty_name; /* the last one's name as sent, while nothing is in it */
   GHashTable *fields;
   gsize fields_size;
   GError *error; /* from the parser's callback */
 };
 
-static char *
-unused_path (const Upload *upload, const char *sent_name)
+static gboolean
+is_named (gconstpointer file, gconstpointer name)
 {
-  g_autofree char *valid = g_utf8_make_valid (sent_name, -1);
-  g_autofree char *name = g_path_get_basename (g_strdelimit (valid, "\\", '/'));
-  const char *extension = strchrnul (name, '.');
-  char *path = g_build_filename (upload->folder, name, NULL);
-  for (guint copy = 2; g_file_test (path, G_FILE_TEST_EXISTS); copy++)
-    {
-      g_free (path);
-      path = g_strdup_printf ("%s/%.*s-%u%s", upload->folder, (int)(extension - name), name, copy, extension);
-    }
-  return path;
+  return g_str_equal (((const RunFile *)file)->name, name);
 }
 
 static gboolean
 start_file (Upload *upload, const char *sent_name, GError **error)
 {
-  if (upload->paths->len == UPLOAD_MAX_FILES)
+  if (upload->files->len == UPLOAD_MAX_FILES)
     return fail_with (error, ERROR_TOO_LARGE, "the form has more than %d files", UPLOAD_MAX_FILES);
 
-  char *path = unused_path (upload, sent_name);
-  g_ptr_array_add (upload->paths, path);
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_clear_object (&upload->file);
-  upload->file = G_OUTPUT_STREAM (g_file_create (file, G_FILE_CREATE_PRIVATE, NULL, error));
-  return upload->file != NULL;
+  g_autofree char *valid = g_utf8_make_valid (sent_name, -1);
+  g_autofree char *base = g_path_get_basename (g_strdelimit (valid, "\\", '/'));
+  g_autofree char *name = g_strdup (base);
+  for (guint copy = 2; g_ptr_array_find_with_equal_func (upload->files, name, is_named, NULL); copy++)
+    {
+      g_free (name);
+      name = run_file_numbered_name (base, copy);
+    }
+  RunFile *file = run_files_add (upload->files, name, "", 0);
+  file->is_named = TRUE;
+  file->spool = upload->spool;
+  file->offset = upload->spool->size;
+  return TRUE;
 }
 
 /* The parser may announce a part with an empty piece, and then start it again. */
@@ -55,7 +50,10 @@ add_to_file (Upload *upload, const char *sent_name, const char *data, gsize size
     return FALSE;
   g_free (upload->empty_name);
   upload->empty_name = starts && size == 0 ? g_strdup (sent_name) : NULL;
-  return g_output_stream_write_all (upload->file, data, size, NULL, NULL, error);
+  if (upload->files->len == 0)
+    return fail_with (error, ERROR_USAGE, "the body is not a well-formed multipart form");
+  ((RunFile *)upload->files->pdata[upload->files->len - 1])->size += (gint64)size;
+  return spool_append (upload->spool, data, size, error);
 }
 
 static gboolean
@@ -91,16 +89,16 @@ Upload *
 upload_new (struct MHD_Connection *connection, GError **error)
 {
   Upload *upload = g_new0 (Upload, 1);
-  upload->paths = g_ptr_array_new_with_free_func (g_free);
+  upload->files = run_files_new ();
   upload->fields = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   upload->parser = MHD_create_post_processor (connection, PARSER_BUFFER_SIZE, take_piece, upload);
   if (upload->parser == NULL)
     g_set_error (error, REGBOT_ERROR, ERROR_USAGE,
                  "the body must be multipart/form-data, as curl -F sends it");
   else
-    upload->folder = g_dir_make_tmp ("regbot-upload-XXXXXX", error);
+    upload->spool = spool_new (error);
 
-  if (upload->folder == NULL)
+  if (upload->spool == NULL)
     g_clear_pointer (&upload, upload_free);
   return upload;
 }
@@ -122,19 +120,13 @@ upload_finish (Upload *upload, GError **error)
 {
   if (MHD_destroy_post_processor (g_steal_pointer (&upload->parser)) != MHD_YES)
     return fail_with (error, ERROR_USAGE, "the form ends before its closing boundary");
-  return upload->file == NULL || g_output_stream_close (upload->file, NULL, error);
+  return TRUE;
 }
 
-const char *
-upload_folder (const Upload *upload)
+GPtrArray *
+upload_files (const Upload *upload)
 {
-  return upload->folder;
-}
-
-guint
-upload_file_count (const Upload *upload)
-{
-  return upload->paths->len;
+  return upload->files;
 }
 
 GHashTable *
@@ -147,15 +139,10 @@ void
 upload_free (Upload *upload)
 {
   g_clear_pointer (&upload->parser, MHD_destroy_post_processor);
-  g_clear_object (&upload->file);
-  for (guint i = 0; i < upload->paths->len; i++)
-    g_unlink (upload->paths->pdata[i]);
-  if (upload->folder != NULL)
-    g_rmdir (upload->folder);
-  g_ptr_array_unref (upload->paths);
+  g_ptr_array_unref (upload->files);
+  g_clear_pointer (&upload->spool, spool_free);
   g_hash_table_unref (upload->fields);
   g_clear_error (&upload->error);
   g_free (upload->empty_name);
-  g_free (upload->folder);
   g_free (upload);
 }

@@ -1,7 +1,8 @@
-/* A multipart form, read as it arrives. Its files go to a temporary folder, so memory use stays small. */
+/* A multipart form, read as it arrives. Its files go to a spool, so memory use stays small. */
 #pragma once
 
-#include <glib.h>
+#include "bot/model/run_file.h"
+
 #include <microhttpd.h>
 
 #define UPLOAD_MAX_FILES 1000
@@ -15,12 +16,10 @@ gboolean upload_feed (Upload *upload, const char *data, gsize size, GError **err
 /* Fails when the form was cut short. */
 gboolean upload_finish (Upload *upload, GError **error);
 
-/* Holds each file under the last part of the name it was sent with. A repeated name gets a number. */
-const char *upload_folder (const Upload *upload);
-guint upload_file_count (const Upload *upload);
+/* Each RunFile has the last part of the name it was sent with. A repeated name gets a number. Borrowed. */
+GPtrArray *upload_files (const Upload *upload);
 
 /* The parts that are no files, name to value. A repeated field's values are joined by commas. Borrowed. */
 GHashTable *upload_fields (const Upload *upload);
 
-/* Removes the folder too. */
 void upload_free (Upload *upload);

@@ -11,6 +11,7 @@ struct Elements
   gpointer data;
   ReportTotals *totals;
   GPtrArray *suites; /* the names of those that are open */
+  guint suites_opened;
   gboolean claims_failures;
 
   gboolean in_case;
@@ -81,8 +82,8 @@ is_flaky_failure (const char *name)
   return is (name, "flakyFailure") || is (name, "flakyError");
 }
 
-static const char *
-attribute (const char **attributes, const char *name)
+const char *
+element_attribute (const char **attributes, const char *name)
 {
   for (; *attributes != NULL; attributes += 2)
     if (is (attributes[0], name))
@@ -99,15 +100,15 @@ suite_name (const Elements *elements)
 static void
 open_case (Elements *elements, const char **attributes)
 {
-  elements->totals->is_junit = elements->in_case = TRUE;
+  elements->totals->is_report = elements->in_case = TRUE;
   elements->is_suite_error = elements->has_body = FALSE;
-  g_string_assign (elements->name, attribute (attributes, "name"));
-  g_string_assign (elements->class_name, attribute (attributes, "classname"));
+  g_string_assign (elements->name, element_attribute (attributes, "name"));
+  g_string_assign (elements->class_name, element_attribute (attributes, "classname"));
   excerpt_clear (elements->reasons);
   excerpt_clear (elements->output);
   elements->test = (TestCase){
-    .duration = junit_duration (attribute (attributes, "time")),
-    .informing = g_ascii_strcasecmp (attribute (attributes, "lifecycle"), "informing") == 0,
+    .duration = junit_duration (element_attribute (attributes, "time")),
+    .informing = g_ascii_strcasecmp (element_attribute (attributes, "lifecycle"), "informing") == 0,
   };
 }
 
@@ -116,8 +117,8 @@ open_failure (Elements *elements, CaseOutcome outcome, const char **attributes)
 {
   if (elements->test.outcome != CASE_FAILED)
     elements->test.outcome = outcome;
-  const char *message = attribute (attributes, "message");
-  g_string_assign (elements->message, *message != '\0' ? message : attribute (attributes, "type"));
+  const char *message = element_attribute (attributes, "message");
+  g_string_assign (elements->message, *message != '\0' ? message : element_attribute (attributes, "type"));
   excerpt_clear (elements->body);
   elements->sink = elements->body;
 }
@@ -157,17 +158,14 @@ close_case (Elements *elements)
   if ((test->outcome == CASE_FAILED || test->outcome == CASE_FLAKED) && !elements->has_body)
     excerpt_append_to (elements->output, elements->scratch);
   test->text = g_strstrip (elements->scratch->str);
+  test->group = elements->suites_opened + 1;
   test->suite = suite_name (elements);
   test->class_name = elements->class_name->str;
   test->name = elements->name->str;
   elements->func (test, elements->data);
 
   if (!elements->is_suite_error)
-    {
-      elements->totals->cases++;
-      elements->totals->failed += test->outcome == CASE_FAILED;
-      elements->totals->skipped += test->outcome == CASE_SKIPPED;
-    }
+    report_totals_count (elements->totals, test);
   elements->in_case = FALSE;
   elements->sink = NULL;
 }
@@ -188,7 +186,8 @@ open_inside_case (Elements *elements, const char *name, const char **attributes)
 static void
 open_suite (Elements *elements, const char **attributes)
 {
-  const char *name = attribute (attributes, "name");
+  const char *name = element_attribute (attributes, "name");
+  elements->suites_opened++;
   g_ptr_array_add (elements->suites, g_strdup (*name != '\0' ? name : suite_name (elements)));
 }
 
@@ -199,20 +198,22 @@ is_positive (const char *number)
 }
 
 static void
-note_root (ReportTotals *totals, const char *name)
+note_root (ReportTotals *totals, const char *name, const char **attributes)
 {
   /* Cobertura and Clover, JaCoCo, Checkstyle, Maven's Failsafe, and TestNG's two. */
   static const char *const companions[] = { "coverage",       "report", "checkstyle", "failsafe-summary",
                                             "testng-results", "suite",  NULL };
-  totals->is_xml = TRUE;
+  totals->is_document = TRUE;
   totals->is_companion = g_strv_contains (companions, name);
+  totals->counts_failures =
+      g_str_equal (name, "testng-results") && is_positive (element_attribute (attributes, "failed"));
 }
 
 void
 elements_open (Elements *elements, const char *name, const char **attributes)
 {
-  if (!elements->totals->is_xml)
-    note_root (elements->totals, name);
+  if (!elements->totals->is_document)
+    note_root (elements->totals, name, attributes);
 
   if (is (name, "testcase"))
     {
@@ -224,9 +225,9 @@ elements_open (Elements *elements, const char *name, const char **attributes)
     open_inside_case (elements, name, attributes);
   else if (is (name, "testsuite") || is (name, "testsuites"))
     {
-      elements->totals->is_junit = TRUE;
-      elements->claims_failures |=
-          is_positive (attribute (attributes, "failures")) || is_positive (attribute (attributes, "errors"));
+      elements->totals->is_report = TRUE;
+      elements->claims_failures |= is_positive (element_attribute (attributes, "failures"))
+                                   || is_positive (element_attribute (attributes, "errors"));
       if (is (name, "testsuite"))
         open_suite (elements, attributes);
     }

@@ -8,6 +8,9 @@ typedef struct Elements Elements;
 Elements *elements_new (TestCaseFunc func, gpointer data, ReportTotals *totals);
 void elements_free (Elements *elements);
 
+/* Empty if there is none. Ignores letter case and a namespace prefix. */
+const char *element_attribute (const char **attributes, const char *name);
+
 /* @attributes holds names and values in turn, and ends in NULL. */
 void elements_open (Elements *elements, const char *name, const char **attributes);
 void elements_close (Elements *elements, const char *name);

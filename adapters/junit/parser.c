@@ -1,4 +1,5 @@
 /* Expat behind the repair filter. After a syntax error it starts again at the next case or suite. */
+#include "adapters/junit/dotnet.h"
 #include "adapters/junit/elements.h"
 #include "adapters/junit/repair.h"
 
@@ -16,6 +17,9 @@ struct ReportParser
   XML_Parser expat;
   Repair *repair;
   Elements *elements;
+  Dotnet *dotnet; /* takes the place of @elements in such a report */
+  TestCaseFunc func;
+  gpointer data;
   GString *repaired;
   ReportTotals totals;
   GHashTable *names;
@@ -59,10 +63,15 @@ on_open (void *data, const char *name, const char **attributes)
   for (const char **attribute = attributes; *attribute != NULL; attribute += 2)
     count_name (parser, *attribute);
 
+  if (!parser->totals.is_document)
+    parser->dotnet = dotnet_new (name, parser->func, parser->data, &parser->totals);
+
   if (++parser->depth > REPORT_MAX_DEPTH)
     give_up (parser, "elements nest deeper than the limit of " G_STRINGIFY (REPORT_MAX_DEPTH));
   else if (parser->name_bytes > MAX_NAME_BYTES)
     give_up (parser, "its different element and attribute names pass the limit of 1 MiB");
+  else if (parser->dotnet != NULL)
+    dotnet_open (parser->dotnet, name, attributes);
   else
     elements_open (parser->elements, name, attributes);
 }
@@ -72,14 +81,20 @@ on_close (void *data, const char *name)
 {
   ReportParser *parser = data;
   parser->depth--;
-  elements_close (parser->elements, name);
+  if (parser->dotnet != NULL)
+    dotnet_close (parser->dotnet, name);
+  else
+    elements_close (parser->elements, name);
 }
 
 static void
 on_text (void *data, const char *text, int length)
 {
   ReportParser *parser = data;
-  elements_text (parser->elements, text, length);
+  if (parser->dotnet != NULL)
+    dotnet_text (parser->dotnet, text, length);
+  else
+    elements_text (parser->elements, text, length);
 }
 
 /* Puts Expat back inside the suites that were open. */
@@ -106,6 +121,8 @@ report_parser_new (TestCaseFunc func, gpointer data)
 {
   ReportParser *parser = g_new0 (ReportParser, 1);
   parser->expat = XML_ParserCreate (NULL);
+  parser->func = func;
+  parser->data = data;
   parser->repair = repair_new ();
   parser->elements = elements_new (func, data, &parser->totals);
   parser->repaired = g_string_new (NULL);
@@ -180,8 +197,11 @@ report_parser_finish (ReportParser *parser)
   elements_abandon_case (parser->elements);
   if (elements_lack_failures (parser->elements))
     note_damage (parser, "its totals count failures, but it holds no test case");
+  if (parser->dotnet != NULL && !dotnet_finish (parser->dotnet))
+    note_damage (parser, "it says that the run failed, but no test in it did");
 
   ReportTotals totals = parser->totals;
+  g_clear_pointer (&parser->dotnet, dotnet_free);
   XML_ParserFree (parser->expat);
   repair_free (parser->repair);
   elements_free (parser->elements);

@@ -243,7 +243,7 @@ limit_tag (Repair *repair, gsize before, GString *out)
       if (was_full)
         g_string_truncate (out, before);
       else if (repair->value_bytes > REPAIR_MAX_ATTRIBUTE)
-        g_string_append (out, " [cut]");
+        g_string_append (out, " [... further bytes cut ...]");
     }
 
   repair->tag_bytes += out->len - before;

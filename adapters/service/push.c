@@ -50,16 +50,11 @@ run_store (Setup *setup, const ServerRequest *request, IngestOutcome *out_outcom
   if (!fields_add (fields, request->query, error)
       || !fields_add (fields, upload_fields (request->upload), error))
     return NULL;
-  if (json_get (fields, "job") == NULL || upload_file_count (request->upload) == 0)
+  if (json_get (fields, "job") == NULL || upload_files (request->upload)->len == 0)
     return fail_null_with (error, ERROR_USAGE,
                            "give a job and files: -F job=NAME -F file=@junit.xml -F file=@build.log");
 
-  char *paths[] = { (char *)upload_folder (request->upload), NULL };
-  Ingest ingest = {
-    .paths = paths,
-    .variants = variants,
-    .all_files = TRUE,
-  };
+  Ingest ingest = { .files = upload_files (request->upload), .variants = variants };
   if (!ingest_read_fields (fields, &ingest, error) || !time_read (fields, "started", &ingest.started, error)
       || !time_read (fields, "finished", &ingest.finished, error))
     return NULL;

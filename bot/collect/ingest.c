@@ -1,8 +1,11 @@
 #include "bot/collect/ingest.h"
 
+#include "bot/collect/shards.h"
 #include "bot/ports/store_runs.h"
+#include "bot/read/file_kind.h"
 #include "bot/read/file_reader.h"
 #include "bot/read/run_files.h"
+#include "bot/read/run_secrets.h"
 #include "bot/read/variants.h"
 #include "bot/util/error.h"
 #include "bot/util/glob.h"
@@ -35,16 +38,6 @@ check_request (const Ingest *request, GError **error)
          && check_name ("repository", request->repository, error);
 }
 
-/* A report must not pass for a log because of its name: its failures would be lost. */
-static gboolean
-starts_like_junit (const RunFile *file)
-{
-  g_autoptr (FileReader) reader = file_reader_open (file->location, NULL);
-  const GString *start = reader ? file_reader_next (reader, NULL) : NULL;
-  return start != NULL && start->str[strspn (start->str, " \t\r\n")] == '<'
-         && strstr (start->str, "<testsuite") != NULL;
-}
-
 /* The last part of @path, unless another of @paths ends the same way. */
 static char *
 name_among (const char *path, char *const *paths)
@@ -62,8 +55,8 @@ name_among (const char *path, char *const *paths)
 static GPtrArray *
 list_files (const Ingest *request, GError **error)
 {
-  g_autoptr (GPtrArray) files = run_files_new ();
-  for (char *const *path = request->paths; *path != NULL; path++)
+  g_autoptr (GPtrArray) files = request->files ? g_ptr_array_ref (request->files) : run_files_new ();
+  for (char *const *path = request->paths; path != NULL && *path != NULL; path++)
     {
       gboolean is_whole_run = request->paths[1] == NULL && g_file_test (*path, G_FILE_TEST_IS_DIR);
       g_autofree char *name = is_whole_run ? g_strdup ("") : name_among (*path, request->paths);
@@ -72,11 +65,7 @@ list_files (const Ingest *request, GError **error)
     }
 
   for (guint i = 0; i < files->len; i++)
-    {
-      RunFile *file = files->pdata[i];
-      file->is_named |= request->all_files;
-      file->is_report = file->is_named && starts_like_junit (file);
-    }
+    run_file_recognise (files->pdata[i]);
   if (files->len == 0)
     return fail_null_with (error, ERROR_USAGE, "there is no file to read");
   return g_steal_pointer (&files);
@@ -136,14 +125,14 @@ sum_content (const RunFile *file)
 {
   guint32 sum = 0;
   g_autoptr (FileReader) reader =
-      file->size <= FILE_MAX_BYTES ? file_reader_open (file->location, NULL) : NULL;
+      file->size <= FILE_MAX_BYTES ? file_reader_of (packed_file_open (file, NULL)) : NULL;
   for (const GString *piece; reader != NULL && (piece = file_reader_next (reader, NULL)) != NULL;)
     sum = crc32 (sum, (const Bytef *)piece->str, piece->len);
   return sum;
 }
 
 /* Of the files' content and of all that was said about the run, since pushed files are new copies every time.
- */
+ * For that reason each file's version becomes its checksum. */
 static char *
 digest_run (const LogsConfig *config, const Run *run, GPtrArray *files)
 {
@@ -153,40 +142,149 @@ digest_run (const LogsConfig *config, const Run *run, GPtrArray *files)
   run_files_sort (files);
   for (guint i = 0; i < files->len; i++)
     {
-      guint32 sum = run_file_is_read (config, files->pdata[i]) ? sum_content (files->pdata[i]) : 0;
+      RunFile *file = files->pdata[i];
+      guint32 sum = run_file_is_read (config, file) ? sum_content (file) : 0;
+      file->version = sum;
       g_checksum_update (digest, (const guchar *)&sum, sizeof sum);
     }
   return g_strdup (g_checksum_get_string (digest));
 }
 
-static gboolean
-infer_result (const RunReading *reading, Run *run, GError **error)
+/* One request on its way into the store. */
+typedef struct
 {
-  if (reading->reports == 0 && !run->partial)
-    return fail_with (error, ERROR_USAGE, "no JUnit report is among the files, so give the run's result");
+  const Ingest *request;
+  Run *run;
+  gboolean has_result; /* for any of the run's parts */
+  const char *digest;
+  gboolean needs_result; /* a report came without one */
+  RunReading reading;
+  RunContent *content;
+} Arrival;
+
+static gboolean
+settle_result (const Arrival *arrival, GError **error)
+{
+  Run *run = arrival->run;
+  if (!arrival->has_result && arrival->reading.reports == 0 && !run->partial)
+    return fail_with (error, ERROR_USAGE, "no test report is among the files, so give the run's result");
   /* Some runners write an empty report when the tests do not compile. */
-  if (run->tests == 0 && !run->partial)
+  if (!arrival->has_result && run->tests == 0 && !run->partial)
     return fail_with (error, ERROR_USAGE, "the reports hold no test that ran, so give the run's result");
-  run->result = reading->has_hard_failure ? RUN_FAILURE : run->partial ? RUN_ERROR : RUN_SUCCESS;
+
+  if (arrival->needs_result && arrival->reading.has_hard_failure)
+    run->result = RUN_FAILURE;
+  else if (arrival->needs_result && run->partial)
+    run->result = shards_worse (run->result, RUN_ERROR);
   return TRUE;
 }
 
-static gboolean
-read_and_store (Bot *bot, Run *run, GPtrArray *files, gboolean has_result, const char *digest, GError **error)
+/* What is not said again about a run still holds. */
+static void
+inherit (const Arrival *arrival, const Run *earlier, gboolean keeps_parts)
 {
+  Run *run = arrival->run;
+  replace_text (&run->url, run->url ? NULL : earlier->url);
+  replace_text (&run->repository,
+                run->repository || (run->payload && g_strcmp0 (run->payload, earlier->payload) != 0)
+                    ? NULL
+                    : earlier->repository);
+  replace_text (&run->payload, run->payload ? NULL : earlier->payload);
+  replace_text (&run->from_payload, run->from_payload ? NULL : earlier->from_payload);
+  if (arrival->request->kind == NULL && run->kind == RUN_PERIODIC)
+    run->kind = earlier->kind;
+  if (earlier->started != 0 && (run->started == 0 || (keeps_parts && earlier->started < run->started)))
+    run->started = earlier->started;
+  if (run->finished == 0 || (keeps_parts && earlier->finished > run->finished))
+    run->finished = MAX (earlier->finished, run->started);
+}
+
+/* Works the run out again from the parts that are @kept and those that have arrived. */
+static void
+combine (Arrival *arrival, const Run *earlier, GPtrArray *kept)
+{
+  Run *run = arrival->run;
+  g_autoptr (GPtrArray) parts = g_ptr_array_new ();
+  g_ptr_array_extend (parts, kept, NULL, NULL);
+  g_ptr_array_extend (parts, arrival->reading.parts, NULL, NULL);
+  shards_variants (parts, run);
+  arrival->has_result |= shards_result (parts, run);
+  arrival->needs_result = !arrival->has_result;
+  gboolean is_recovered = FALSE;
+  for (guint i = 0; i < parts->len; i++)
+    {
+      const RunPart *part = parts->pdata[i];
+      arrival->needs_result |= !part->has_result && (part->cases != NULL || part->partial);
+      is_recovered |= part->origin == NULL;
+    }
+
+  g_clear_pointer (&run->problems, g_free);
+  RunReading replay = { arrival->reading.config,
+                        .lacks_result = arrival->needs_result && run->result != RUN_FAILURE };
+  g_autoptr (RunContent) arrived = arrival->content;
+  arrival->content = run_files_replay (&replay, parts, run);
+  run_content_take_logs (arrival->content, arrived);
+  arrival->reading.reports = replay.reports;
+  arrival->reading.has_hard_failure = replay.has_hard_failure;
+  if (is_recovered)
+    run->tests = MAX (run->tests, earlier->tests);
+}
+
+/* Shards may arrive at the same moment, so what is there is looked up under the lock. */
+static gboolean
+store_arrival (Bot *bot, Arrival *arrival, IngestOutcome *out_outcome, GError **error)
+{
+  Run *run = arrival->run;
+  g_autoptr (Transaction) transaction = store_begin (bot->store, error);
+  g_autoptr (json_object) origin =
+      transaction ? store_run_origin (bot->store, run->job, run->build, error) : NULL;
+  if (origin == NULL)
+    return FALSE;
+
+  RunId earlier_id = json_get_int (origin, "id");
+  g_autoptr (Run) earlier = earlier_id ? store_run_get (bot->store, earlier_id, error) : NULL;
+  g_autoptr (GPtrArray) kept =
+      earlier ? shards_keep (bot->store, earlier, arrival->reading.parts, error) : run_parts_new ();
+  if (kept == NULL || (earlier_id != 0 && earlier == NULL))
+    return FALSE;
+  if (earlier != NULL)
+    inherit (arrival, earlier, kept->len > 0);
+  if (kept->len > 0)
+    combine (arrival, earlier, kept);
+
   g_autoptr (VariantRules) variants = variant_rules_new (bot->config->variants);
   variant_rules_apply (variants, run);
   if (run->finished == 0)
     run->finished = bot->now;
+  *out_outcome = earlier != NULL ? INGEST_UPDATED : INGEST_STORED;
+  return settle_result (arrival, error)
+         && store_run_add_parts (bot->store, run, arrival->content, arrival->digest, earlier_id, kept,
+                                 arrival->reading.parts, error)
+         && store_commit (transaction, error);
+}
 
-  RunReading reading = { &bot->config->logs, NULL, files, LOGS_ALL };
-  g_autoptr (RunContent) content = run_files_read (&reading, run, error);
-  if (content == NULL || (!has_result && !infer_result (&reading, run, error)))
+static gboolean
+read_and_store (Bot *bot, Arrival *arrival, GPtrArray *files, IngestOutcome *out_outcome, GError **error)
+{
+  g_autoptr (GPtrArray) parts = run_parts_new ();
+  arrival->needs_result = !arrival->has_result;
+  arrival->reading =
+      (RunReading){ &bot->config->logs, NULL, files, LOGS_ALL, .lacks_result = arrival->needs_result,
+                    .parts = parts };
+  arrival->content = run_files_read (&arrival->reading, arrival->run, error);
+  if (arrival->content == NULL)
     return FALSE;
 
-  g_autoptr (Transaction) transaction = store_begin (bot->store, error);
-  return transaction != NULL && store_run_add (bot->store, run, content, digest, error)
-         && store_commit (transaction, error);
+  for (guint i = 0; i < parts->len; i++)
+    {
+      RunPart *part = parts->pdata[i];
+      part->has_result = arrival->has_result;
+      part->result = arrival->run->result;
+      json_merge (part->variants, arrival->run->variants);
+    }
+  gboolean stored = store_arrival (bot, arrival, out_outcome, error);
+  run_content_free (arrival->content);
+  return stored;
 }
 
 Run *
@@ -197,13 +295,17 @@ ingest_run (Bot *bot, const Ingest *request, IngestOutcome *out_outcome, GError 
     return NULL;
 
   g_autoptr (Run) run = run_new (INGEST_SOURCE, request->job, request->build ? request->build : "");
-  ci_describe_folder (request->paths[0], run);
+  if (request->files != NULL)
+    ci_describe_files (files, run);
+  else
+    ci_describe_folder (request->paths[0], run);
   gboolean has_result = request->result != NULL || run->finished != 0;
   if (glob_find (bot->config->logs.aggregates, run->job) >= 0)
     run->kind = RUN_AGGREGATE;
   if (!apply_request (request, run, error))
     return NULL;
 
+  run_redact (run);
   g_autofree char *digest = digest_run (&bot->config->logs, run, files);
   g_autofree char *digest_id = g_strndup (digest, DIGEST_ID_DIGITS);
   replace_text (&run->build, request->build ? NULL : digest_id);
@@ -211,12 +313,12 @@ ingest_run (Bot *bot, const Ingest *request, IngestOutcome *out_outcome, GError 
   if (origin == NULL)
     return NULL;
 
-  gboolean is_same = g_strcmp0 (json_get_string (origin, "fingerprint"), digest) == 0;
-  if (out_outcome != NULL)
-    *out_outcome = is_same ? INGEST_UNCHANGED : json_get (origin, "id") ? INGEST_UPDATED : INGEST_STORED;
-  if (is_same)
+  *out_outcome = INGEST_UNCHANGED;
+  if (g_strcmp0 (json_get_string (origin, "fingerprint"), digest) == 0)
     return store_run_get (bot->store, json_get_int (origin, "id"), error);
-  return read_and_store (bot, run, files, has_result, digest, error) ? g_steal_pointer (&run) : NULL;
+
+  Arrival arrival = { request, run, has_result, digest };
+  return read_and_store (bot, &arrival, files, out_outcome, error) ? g_steal_pointer (&run) : NULL;
 }
 
 gboolean

@@ -37,15 +37,17 @@ inspect_run (G_GNUC_UNUSED Bot *bot, json_object *args, GError **error)
       return NULL;
     }
 
-  g_autoptr (RunTests) tests = run_tests_new ();
-  run_tests_set_file (tests, path);
-  ReportTotals totals = report_read (reader, run_tests_add, tests);
+  g_autoptr (Run) run = run_new ("", "", "");
+  g_autoptr (RunTests) tests = run_tests_new (run);
+  run_tests_set_file (tests, path, NULL);
+  ReportTotals totals = report_read (reader, path, run_tests_add, tests);
   g_autofree char *damage = totals.damage;
-  if (!totals.is_junit)
+  if (!totals.is_report && totals.is_refused)
+    return fail_null (error, "%s: %s", path, damage);
+  if (!totals.is_report)
     return fail_null (error, "%s: " NOT_JUNIT "%s%s", path, damage ? "; " : "", damage ? damage : "");
 
-  g_autoptr (Run) run = run_new ("", "", "");
-  GPtrArray *failures = run_tests_finish (tests, &config->logs, run);
+  GPtrArray *failures = run_tests_finish (tests, &config->logs, FALSE);
   return describe (&totals, run, failures);
 }
 

@@ -9,7 +9,8 @@ typedef struct
   gint64 budget;
   gint64 sample_first; /* passing runs of each job whose logs are always stored */
   double sample;       /* the share of the others */
-  GStrv reports;       /* globs of JUnit files */
+  GStrv reports;       /* globs of test reports */
+  GStrv archives;      /* globs of the archives that are downloaded whatever their size */
   GStrv steps;         /* globs of case names that are steps of the CI system, not tests */
   GStrv wrappers;      /* steps that only run tests; the first glob is for those that hold other steps */
   GStrv aggregates;    /* globs of jobs whose reports summarise other runs */

@@ -19,7 +19,7 @@ typedef struct
   char *file;         /* the report, as a path under the run */
   char *text;         /* may be empty; a long one has its middle cut, and says so */
   double duration;    /* seconds, or DURATION_UNKNOWN */
-  gboolean flake;     /* it also passed in this run */
+  gboolean flake;     /* it passed when it was tried again */
   gboolean informing; /* marked as not blocking */
   gboolean wrapper;   /* a step or parent test that only repeats another failure of this run */
 } Failure;

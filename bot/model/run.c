@@ -1,5 +1,8 @@
 #include "bot/model/run.h"
 
+#define MAX_PROBLEM_BYTES 4096
+#define MORE_PROBLEMS "there are more problems than these"
+
 static const char *const result_names[] = { "success", "failure", "aborted", "error", NULL };
 static const char *const kind_names[] = { "periodic", "postsubmit", "presubmit", "aggregate", NULL };
 
@@ -67,9 +70,20 @@ run_add_problem (Run *run, const char *format, ...)
   g_autofree char *problem = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
-  g_autofree char *earlier = run->problems;
   g_strdelimit (problem, "\r\n", ' ');
-  run->problems = earlier ? g_strconcat (earlier, "\n", problem, NULL) : g_steal_pointer (&problem);
+  if (run->problems == NULL)
+    {
+      run->problems = g_steal_pointer (&problem);
+      return;
+    }
+
+  g_autofree char *lines = g_strconcat ("\n", run->problems, "\n", NULL);
+  g_autofree char *line =
+      g_strconcat ("\n", strlen (lines) > MAX_PROBLEM_BYTES ? MORE_PROBLEMS : problem, "\n", NULL);
+  if (strstr (lines, line) != NULL)
+    return;
+  g_autofree char *earlier = run->problems;
+  run->problems = g_strconcat (earlier, g_strchomp (line), NULL);
 }
 
 json_object *

@@ -69,6 +69,7 @@ gint64 run_duration (const Run *run);
  * dropped. @url may be NULL. */
 gboolean run_set_url (Run *run, const char *url);
 
+/* The same problem is added once, and past 4 KiB of them one line stands for the rest. */
 void run_add_problem (Run *run, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* The run as commands show it: `id` is @build, and `name` is JOB/BUILD. The caller owns it. */

@@ -48,6 +48,19 @@ add_entry (GPtrArray *files, const FTSENT *entry, const char *root, const char *
   file->is_named = entry->fts_level == FTS_ROOTLEVEL;
 }
 
+/* Whether @link leads to a folder that neither lies in @root nor holds it. */
+static gboolean
+leads_elsewhere (const char *link, const char *root)
+{
+  g_autofree char *real_link = realpath (link, NULL);
+  g_autofree char *real_root = realpath (root, NULL);
+  if (real_link == NULL || real_root == NULL || !g_file_test (real_link, G_FILE_TEST_IS_DIR))
+    return FALSE;
+  g_autofree char *target = g_build_path ("/", real_link, "/", NULL);
+  g_autofree char *folder = g_build_path ("/", real_root, "/", NULL);
+  return !g_str_has_prefix (target, folder) && !g_str_has_prefix (folder, target);
+}
+
 gboolean
 run_files_add_path (GPtrArray *files, const char *path, const char *name, GError **error)
 {
@@ -56,12 +69,22 @@ run_files_add_path (GPtrArray *files, const char *path, const char *name, GError
   if (tree == NULL)
     return fail (error, "cannot read '%s': %s", path, g_strerror (errno));
 
-  for (const FTSENT *entry; files->len < RUN_MAX_FILES && (entry = fts_read (tree)) != NULL;)
+  for (FTSENT *entry; files->len < RUN_MAX_FILES && (entry = fts_read (tree)) != NULL;)
     if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS || entry->fts_info == FTS_ERR)
       return fail (error, "cannot read %s: %s", entry->fts_path, g_strerror (entry->fts_errno));
+    else if (entry->fts_info == FTS_SL && leads_elsewhere (entry->fts_path, path))
+      fts_set (tree, entry, FTS_FOLLOW);
     else
       add_entry (files, entry, path, name);
   return TRUE;
+}
+
+char *
+run_file_numbered_name (const char *name, guint number)
+{
+  const char *slash = strrchr (name, '/');
+  const char *extension = strchrnul (slash ? slash : name, '.');
+  return g_strdup_printf ("%.*s-%u%s", (int)(extension - name), name, number, extension);
 }
 
 static int

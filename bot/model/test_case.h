@@ -21,6 +21,7 @@ typedef struct
   const char *text; /* why it failed */
   double duration;  /* seconds, or DURATION_UNKNOWN */
   gboolean informing;
+  guint group; /* the same for the cases of one suite element of a report; 0 for a case that stands alone */
 } TestCase;
 
 typedef void (*TestCaseFunc) (const TestCase *test, gpointer data);

@@ -65,3 +65,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CiSource, ci_source_close)
 
 /* Fills in @run from the metadata files that a CI system left in a local @folder, if there are any. */
 void ci_describe_folder (const char *folder, Run *run);
+
+/* The same for an array of RunFile that are not remote. */
+void ci_describe_files (GPtrArray *files, Run *run);

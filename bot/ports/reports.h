@@ -1,4 +1,4 @@
-/* Test reports in JUnit XML, streamed, as real producers write them. */
+/* Test reports in XML (JUnit, TRX, NUnit and xUnit.net), streamed, as real producers write them. */
 #pragma once
 
 #include "bot/model/test_case.h"
@@ -12,11 +12,21 @@ typedef struct
   gint64 cases; /* testcase elements, before flakes are merged */
   gint64 failed;
   gint64 skipped;
-  gboolean is_junit;     /* it has a suite or a case */
-  gboolean is_xml;       /* it has any element */
-  gboolean is_companion; /* XML that build tools leave beside their reports, such as coverage */
-  char *damage;          /* the first fault that may have lost a case, or NULL; the caller frees it */
+  gboolean is_report;       /* it has a suite or a case */
+  gboolean is_refused;      /* it could not be read to its end, or its format is not read */
+  gboolean is_document;     /* it is XML with any element, or JSON */
+  gboolean is_companion;    /* what build tools leave beside their reports, such as coverage */
+  gboolean counts_failures; /* it is such a companion, and says that tests failed */
+  char *damage;             /* the first fault that may have lost a case, or NULL; the caller frees it */
 } ReportTotals;
+
+static inline void
+report_totals_count (ReportTotals *totals, const TestCase *test)
+{
+  totals->cases++;
+  totals->failed += test->outcome == CASE_FAILED;
+  totals->skipped += test->outcome == CASE_SKIPPED;
+}
 
 typedef struct ReportParser ReportParser;
 

@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunContent, run_content_free)
 /* Takes over @pack, which holds @bytes of text. */
 void run_content_add_text (RunContent *content, TextPack *pack, gint64 bytes);
 
+/* Moves the logs of @from into @content. */
+void run_content_take_logs (RunContent *content, RunContent *from);
+
 /* Before compression. */
 gint64 run_content_bytes (const RunContent *content);
 

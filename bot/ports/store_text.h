@@ -41,6 +41,9 @@ void text_pack_skip_lines (TextPack *pack, gint64 count);
  * transaction. Nothing can be written afterwards. */
 void text_pack_finish (TextPack *pack);
 
+/* Whether a line was longer than TEXT_MAX_LINE. */
+gboolean text_pack_has_cut_line (const TextPack *pack);
+
 /* Stores @pack as a file of @run; an empty one is left out. Call it inside a transaction. */
 gboolean store_text_add (Store *store, RunId run, TextPack *pack, GError **error);
 
@@ -91,6 +94,10 @@ typedef struct
 gint64 text_chunk_line_number (const TextChunk *chunk, const char *line);
 
 typedef gboolean (*TextChunkFunc) (const TextChunk *chunk, gpointer data);
+
+/* Calls @func for each chunk of one file, in order. */
+gboolean store_text_walk_file_chunks (Store *store, const TextFile *file, TextChunkFunc func, gpointer data,
+                                      GError **error);
 
 /* The chunks that may match, as far as the index can tell without unpacking them. */
 typedef struct TextSelection TextSelection;

@@ -70,7 +70,17 @@ excerpt_append_to (const Excerpt *excerpt, GString *out)
   head_end = head_end ? head_end : text + excerpt->half;
   tail = tail ? tail + 1 : end - excerpt->half;
   g_string_append_len (out, text, head_end - text);
-  g_string_append_printf (out, "\n[... %" G_GUINT64_FORMAT " bytes cut ...]\n",
+  g_string_append_printf (out, "\n[... %" G_GUINT64_FORMAT EXCERPT_MARK_END "\n",
                           excerpt->dropped + (tail - head_end));
   g_string_append_len (out, tail, end - tail);
+}
+
+char *
+excerpt_of (const char *text, gsize max_bytes)
+{
+  g_autoptr (Excerpt) excerpt = excerpt_new (max_bytes);
+  g_autoptr (GString) kept = g_string_new (NULL);
+  excerpt_add (excerpt, text, strlen (text));
+  excerpt_append_to (excerpt, kept);
+  return g_utf8_make_valid (kept->str, kept->len);
 }

@@ -1,21 +1,15 @@
 #include "bot/read/file_reader.h"
 
-#include "bot/util/error.h"
-
 #include <errno.h>
-#include <fcntl.h>
-#include <gio/gio.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <zlib.h>
 
-#define PIECE_BYTES (64 * 1024)
+#define MIN_PIECE_BYTES (64 * 1024)
 #define REPLACEMENT "\xEF\xBF\xBD"
 
 struct FileReader
 {
-  gzFile file;
-  gint64 total;
+  PackedFile *file;
+  gboolean has_started;
+  GError *fault; /* that comes after the last piece */
   GString *raw;
   gboolean converting;
   GIConv converter;
@@ -27,25 +21,23 @@ struct FileReader
 FileReader *
 file_reader_open (const char *path, GError **error)
 {
-  /* O_NONBLOCK, or a named pipe would hang here. */
-  int descriptor = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (descriptor < 0)
-    return fail_null_with (error, errno == ENOENT || errno == ENOTDIR ? ERROR_NOT_FOUND : ERROR_FAILED, "%s",
-                           g_strerror (errno));
-
-  struct stat status;
-  if (fstat (descriptor, &status) == 0 && S_ISREG (status.st_mode))
-    return file_reader_new (descriptor);
-  close (descriptor);
-  return fail_null (error, "not a regular file");
+  return file_reader_of (packed_file_open (&(RunFile){ .location = (char *)path }, error));
 }
 
 FileReader *
 file_reader_new (int descriptor)
 {
+  return file_reader_of (packed_file_new (descriptor));
+}
+
+FileReader *
+file_reader_of (PackedFile *file)
+{
+  if (file == NULL)
+    return NULL;
   FileReader *reader = g_new0 (FileReader, 1);
-  reader->file = gzdopen (descriptor, "rb");
-  reader->raw = g_string_sized_new (PIECE_BYTES);
+  reader->file = file;
+  reader->raw = g_string_new (NULL);
   reader->converted = g_string_new (NULL);
   return reader;
 }
@@ -62,17 +54,17 @@ void
 file_reader_rewind (FileReader *reader)
 {
   stop_converting (reader);
-  gzclearerr (reader->file);
-  gzrewind (reader->file);
-  reader->total = 0;
-  reader->has_line_feed = FALSE;
+  packed_file_rewind (reader->file);
+  g_clear_error (&reader->fault);
+  reader->has_started = reader->has_line_feed = FALSE;
 }
 
 void
 file_reader_free (FileReader *reader)
 {
   stop_converting (reader);
-  gzclose (reader->file);
+  packed_file_free (reader->file);
+  g_clear_error (&reader->fault);
   g_string_free (reader->raw, TRUE);
   g_string_free (reader->converted, TRUE);
   g_free (reader);
@@ -151,43 +143,25 @@ end_lines (FileReader *reader, GString *piece)
       piece->str[i] = '\n';
 }
 
-static void
-explain_end (FileReader *reader, GError **error)
-{
-  int code = Z_OK;
-  gzerror (reader->file, &code);
-  if (code == Z_ERRNO)
-    g_set_error (error, REGBOT_ERROR, ERROR_FAILED, "%s", g_strerror (errno));
-  else if (code != Z_OK)
-    g_set_error (error, REGBOT_ERROR, ERROR_FAILED, "the gzip data is %s",
-                 code == Z_BUF_ERROR ? "cut short" : "damaged");
-}
-
 const GString *
 file_reader_next (FileReader *reader, GError **error)
 {
-  if (g_cancellable_set_error_if_cancelled (g_cancellable_get_current (), error))
-    return NULL;
-
   gsize kept = reader->converting ? reader->raw->len : 0;
-  g_string_set_size (reader->raw, kept + PIECE_BYTES);
-  int count = gzread (reader->file, reader->raw->str + kept, PIECE_BYTES);
-  g_string_set_size (reader->raw, kept + MAX (count, 0));
-  if (count <= 0)
+  g_string_truncate (reader->raw, kept);
+  gsize length = 0;
+  for (const char *bytes; reader->fault == NULL && reader->raw->len < MIN_PIECE_BYTES
+                          && (bytes = packed_file_read (reader->file, &length, &reader->fault)) != NULL;)
+    g_string_append_len (reader->raw, bytes, (gssize)length);
+  if (reader->raw->len == kept)
     {
-      explain_end (reader, error);
+      if (reader->fault != NULL)
+        g_propagate_error (error, g_error_copy (reader->fault));
       return NULL;
     }
 
-  if (reader->total == 0)
+  if (!reader->has_started)
     choose_encoding (reader);
-  reader->total += count;
-  if (reader->total > FILE_MAX_BYTES)
-    return fail_null_with (error, ERROR_TOO_LARGE, FILE_TOO_LARGE);
-  if (reader->total > GZIP_FREE_BYTES && reader->total / GZIP_MAX_GROWTH > gzoffset (reader->file))
-    return fail_null_with (error, ERROR_TOO_LARGE, "its gzip data grows more than the limit of %d times",
-                           GZIP_MAX_GROWTH);
-
+  reader->has_started = TRUE;
   if (reader->converting)
     convert (reader);
   GString *piece = reader->converting ? reader->converted : reader->raw;

@@ -124,7 +124,7 @@ log_read (FileReader *reader, gint64 allowance, TextPack *pack, LogTotals *out_t
   write_pending (&writer, pending->len);
   text_pack_finish (pack);
 
-  *out_totals = (LogTotals){ size - cut, cut };
+  *out_totals = (LogTotals){ size - cut, cut, text_pack_has_cut_line (pack) };
   if (fault != NULL)
     g_propagate_error (error, fault);
   return fault == NULL;

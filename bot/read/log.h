@@ -8,6 +8,7 @@ typedef struct
 {
   gint64 kept; /* bytes */
   gint64 cut;
+  gboolean has_cut_line; /* one was longer than TEXT_MAX_LINE */
 } LogTotals;
 
 /* Of a log longer than @allowance, the first quarter of that and the last three are kept, with a line between

@@ -3,7 +3,9 @@
 #include "bot/ports/reports.h"
 #include "bot/read/clean.h"
 #include "bot/read/excerpt.h"
+#include "bot/read/flakes.h"
 #include "bot/read/wrappers.h"
+#include "bot/util/glob.h"
 #include "bot/util/text.h"
 
 #include <string.h>
@@ -13,22 +15,73 @@
 /* Tests are known by a 64-bit hash, so that those that pass cost a few bytes each. */
 G_STATIC_ASSERT (sizeof (gpointer) == sizeof (guint64));
 
+/* A case as it is recorded, and so stored. Its three strings follow it, and are empty for a pass. */
+typedef struct
+{
+  guint64 identity;
+  double duration;
+  guint32 group;
+  guint8 outcome;
+  guint8 informing;
+  guint8 has_class;
+  guint8 producer;
+} Case;
+
+enum
+{
+  BY_ANY,
+  BY_GO,
+  BY_OPENSHIFT,
+};
+
+typedef struct
+{
+  const char *test;
+  const char *suite;
+  const char *text;
+} CaseWords;
+
+/* A test that has only passed so far. It is kept in a pointer. */
+typedef union
+{
+  gpointer packed;
+  struct
+  {
+    guint32 place; /* never 0 */
+    guint16 count;
+    guint16 in_retry;
+  };
+} Passes;
+
+typedef struct
+{
+  Failure *failure;
+  guint32 place; /* of its first case */
+  Attempts attempts;
+} FailedTest;
+
 struct RunTests
 {
+  Run *run;
   const char *file;
-  GHashTable *passed;
-  GHashTable *failed; /* to its Failure */
+  gboolean is_retry;
+  RunPart *part;
+  const char *last_limit; /* that this file has reached */
+  guint32 group;
+  guint32 place;
+  GHashTable *passed; /* to Passes */
+  GHashTable *failed; /* to FailedTest */
   GPtrArray *failures;
   gsize text_bytes;
-  gboolean overflowed;
 };
 
 RunTests *
-run_tests_new (void)
+run_tests_new (Run *run)
 {
   RunTests *tests = g_new0 (RunTests, 1);
+  tests->run = run;
   tests->passed = g_hash_table_new (NULL, NULL);
-  tests->failed = g_hash_table_new (NULL, NULL);
+  tests->failed = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   tests->failures = g_ptr_array_new_with_free_func ((GDestroyNotify)failure_free);
   return tests;
 }
@@ -43,13 +96,168 @@ run_tests_free (RunTests *tests)
 }
 
 void
-run_tests_set_file (RunTests *tests, const char *file)
+run_tests_set_file (RunTests *tests, const char *file, RunPart *part)
 {
+  static char *const retries[] = { "*[Rr]etry*", "*[Rr]etries*", "*[Rr]erun*", "*[Aa]ttempt*", NULL };
   tests->file = file;
+  tests->is_retry = glob_find (retries, file) >= 0;
+  tests->part = part;
+  tests->last_limit = NULL;
+  tests->group = 0;
+  if (part != NULL && part->cases == NULL)
+    part->cases = g_byte_array_new ();
+}
+
+static void
+note_limit (RunTests *tests, const char *problem)
+{
+  if (problem == tests->last_limit)
+    return;
+  tests->last_limit = problem;
+  run_add_problem (tests->run, "%s: %s", tests->file, problem);
+  if (tests->part != NULL)
+    run_part_add_problem (tests->part, problem);
+}
+
+/* A second attempt can fail in another way, so its text is kept too while there is room. Gives what was kept.
+ */
+static char *
+add_text (RunTests *tests, Failure *failure, const char *whole)
+{
+  gboolean is_full = tests->text_bytes > RUN_MAX_FAILURE_TEXT;
+  if (strstr (failure->text, whole) != NULL)
+    return is_full ? excerpt_of (whole, SHORT_FAILURE_TEXT) : g_strdup (whole);
+
+  gboolean is_dropped = *failure->text != '\0' && (is_full || strlen (failure->text) > REPORT_MAX_TEXT);
+  if (is_full && (is_dropped || strlen (whole) > SHORT_FAILURE_TEXT))
+    note_limit (tests, "failures were cut to 512 bytes: the limit for a run's failure text is 8 MiB");
+  else if (is_dropped || strstr (whole, EXCERPT_MARK_END) != NULL)
+    note_limit (tests, "a failure's text was cut: the limit is 64 KiB");
+  if (is_dropped)
+    return g_strdup ("");
+
+  char *text = is_full ? excerpt_of (whole, SHORT_FAILURE_TEXT) : g_strdup (whole);
+  g_autofree char *earlier = failure->text;
+  failure->text = g_strconcat (earlier, *earlier != '\0' ? "\n" : "", text, NULL);
+  tests->text_bytes += strlen (text);
+  return text;
+}
+
+static FailedTest *
+add_failure (RunTests *tests, const Case *result, const CaseWords *words)
+{
+  gpointer identity = GSIZE_TO_POINTER (result->identity);
+  Passes passes = { g_hash_table_lookup (tests->passed, identity) };
+  FailedTest *failed = g_new (FailedTest, 1);
+  *failed = (FailedTest){
+    .failure = g_new (Failure, 1),
+    .place = passes.count > 0 ? passes.place : tests->place,
+    .attempts = { .passes = passes.count,
+                  .passed_in_retry = passes.in_retry,
+                  .has_class = result->has_class,
+                  .is_go = result->producer == BY_GO,
+                  .is_openshift = result->producer == BY_OPENSHIFT },
+  };
+  *failed->failure = (Failure){
+    .test = g_strdup (words->test),
+    .suite = g_strdup (words->suite),
+    .file = g_strdup (tests->file),
+    .text = g_strdup (""),
+    .duration = result->duration,
+    .informing = result->informing,
+  };
+  g_ptr_array_add (tests->failures, failed->failure);
+  g_hash_table_remove (tests->passed, identity);
+  g_hash_table_insert (tests->failed, identity, failed);
+  return failed;
+}
+
+static void
+add_pass (RunTests *tests, gpointer identity)
+{
+  Passes passes = { g_hash_table_lookup (tests->passed, identity) };
+  passes.place = tests->place;
+  passes.count = MIN (passes.count + 1, G_MAXUINT16);
+  passes.in_retry = tests->is_retry;
+  g_hash_table_insert (tests->passed, identity, passes.packed);
+}
+
+static void
+add_attempt (const RunTests *tests, FailedTest *failed, const Case *result)
+{
+  Attempts *attempts = &failed->attempts;
+  attempts->ends_in_pass = result->outcome != CASE_FAILED;
+  attempts->passes += attempts->ends_in_pass;
+  attempts->has_failed |= !attempts->ends_in_pass;
+  attempts->passed_in_retry |= attempts->ends_in_pass && tests->is_retry;
+  attempts->is_scattered |= failed->place != tests->place;
+  failed->failure->informing &= attempts->ends_in_pass || result->informing;
+}
+
+static void
+append_record (GByteArray *record, const Case *result, const CaseWords *words)
+{
+  const char *strings[] = { words->test, words->suite, words->text };
+  g_byte_array_append (record, (const guint8 *)result, sizeof *result);
+  for (gsize i = 0; i < G_N_ELEMENTS (strings); i++)
+    g_byte_array_append (record, (const guint8 *)strings[i], strlen (strings[i]) + 1);
+}
+
+/* Reads the case at @offset and moves past it. FALSE at the end. */
+static gboolean
+next_record (const GByteArray *record, gsize *offset, Case *out_result, CaseWords *out_words)
+{
+  if (record->len - *offset < sizeof *out_result)
+    return FALSE;
+  memcpy (out_result, record->data + *offset, sizeof *out_result);
+  *offset += sizeof *out_result;
+
+  const char **strings[] = { &out_words->test, &out_words->suite, &out_words->text };
+  for (gsize i = 0; i < G_N_ELEMENTS (strings); i++)
+    {
+      if (memchr (record->data + *offset, '\0', record->len - *offset) == NULL)
+        return FALSE;
+      *strings[i] = (const char *)record->data + *offset;
+      *offset += strlen (*strings[i]) + 1;
+    }
+  return TRUE;
+}
+
+static void
+add_case (RunTests *tests, const Case *result, CaseWords words)
+{
+  tests->place += result->group == 0 || result->group != tests->group;
+  tests->group = result->group;
+
+  gpointer identity = GSIZE_TO_POINTER (result->identity);
+  FailedTest *failed = g_hash_table_lookup (tests->failed, identity);
+  gboolean passed = result->outcome == CASE_PASSED;
+  if (failed == NULL
+      && (passed ? g_hash_table_size (tests->passed) >= RUN_MAX_TESTS
+                 : tests->failures->len >= RUN_MAX_FAILURES))
+    {
+      tests->run->partial = TRUE;
+      if (tests->part != NULL)
+        tests->part->partial = TRUE;
+      note_limit (tests, "cases were left out: the limits for a run are 1,000,000 tests and 20,000 failures");
+      return;
+    }
+
+  if (failed == NULL && !passed)
+    failed = add_failure (tests, result, &words);
+  if (failed != NULL)
+    add_attempt (tests, failed, result);
+  else
+    add_pass (tests, identity);
+
+  g_autofree char *kept = passed ? NULL : add_text (tests, failed->failure, words.text);
+  words.text = kept ? kept : "";
+  if (tests->part != NULL)
+    append_record (tests->part->cases, result, &words);
 }
 
 /* FNV-1a. Cases with no name cannot be told apart, so the pass of one excuses no failure. */
-static gpointer
+static guint64
 identify (const TestCase *test)
 {
   const char *parts[] = { test->suite, test->class_name, test->name };
@@ -57,14 +265,16 @@ identify (const TestCase *test)
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
     for (gsize at = 0, length = strlen (parts[i]); at <= length; at++)
       hash = (hash ^ (guchar)parts[i][at]) * 1099511628211U;
-  return GSIZE_TO_POINTER (hash);
+  return hash;
 }
 
 static char *
-tidy_name (const char *name)
+tidy_name (RunTests *tests, const char *name)
 {
   g_autofree char *redacted = clean_and_redact (name);
   g_autofree char *line = text_one_line (redacted);
+  if (g_utf8_strlen (line, -1) > TEST_MAX_NAME)
+    note_limit (tests, "a test's name was cut: the limit is 1,000 characters");
   return text_shorten (line, TEST_MAX_NAME);
 }
 
@@ -73,95 +283,93 @@ static char *
 test_name (const TestCase *test)
 {
   if (*test->name == '\0')
-    return tidy_name (*test->class_name != '\0' ? test->class_name : UNNAMED);
+    return g_strdup (*test->class_name != '\0' ? test->class_name : UNNAMED);
   if (*test->class_name == '\0' || strpbrk (test->class_name, " /") != NULL || *test->name == '['
       || g_str_has_prefix (test->name, test->class_name))
-    return tidy_name (test->name);
-
-  g_autofree char *qualified = g_strconcat (test->class_name, ".", test->name, NULL);
-  return tidy_name (qualified);
+    return g_strdup (test->name);
+  return g_strconcat (test->class_name, ".", test->name, NULL);
 }
 
-static char *
-shorten (const char *text)
+/* OpenShift's tools write no class. Its tests have tags, and Prow keeps its reports under artifacts/. */
+static guint8
+producer_of (const TestCase *test, const char *file)
 {
-  g_autoptr (Excerpt) excerpt = excerpt_new (SHORT_FAILURE_TEXT);
-  g_autoptr (GString) kept = g_string_new (NULL);
-  excerpt_add (excerpt, text, strlen (text));
-  excerpt_append_to (excerpt, kept);
-  return g_utf8_make_valid (kept->str, kept->len);
-}
-
-/* A second attempt can fail in another way, so its text is kept too while there is room. */
-static void
-add_text (RunTests *tests, Failure *failure, const char *raw)
-{
-  gboolean is_full = tests->text_bytes > RUN_MAX_FAILURE_TEXT;
-  if (*failure->text != '\0' && (is_full || strlen (failure->text) > REPORT_MAX_TEXT))
-    return;
-
-  g_autofree char *redacted = clean_and_redact (raw);
-  g_autofree char *text = is_full ? shorten (redacted) : g_steal_pointer (&redacted);
-  if (strstr (failure->text, text) != NULL)
-    return;
-
-  g_autofree char *earlier = failure->text;
-  failure->text = g_strconcat (earlier, *earlier != '\0' ? "\n" : "", text, NULL);
-  tests->text_bytes += strlen (text);
-}
-
-static Failure *
-add_failure (RunTests *tests, const TestCase *test, gpointer identity)
-{
-  Failure *failure = g_new (Failure, 1);
-  *failure = (Failure){
-    .test = test_name (test),
-    .suite = tidy_name (*test->suite != '\0' ? test->suite : test->class_name),
-    .file = g_strdup (tests->file),
-    .text = g_strdup (""),
-    .duration = test->duration,
-    .informing = test->informing,
-    .flake = g_hash_table_contains (tests->passed, identity),
-  };
-  g_ptr_array_add (tests->failures, failure);
-  g_hash_table_remove (tests->passed, identity);
-  g_hash_table_insert (tests->failed, identity, failure);
-  return failure;
+  if (g_str_has_prefix (test->suite, "openshift-tests")
+      || (*test->class_name == '\0' && test->group != 0
+          && (*test->name == '[' || g_str_has_prefix (file, "artifacts/"))))
+    return BY_OPENSHIFT;
+  return g_str_has_prefix (test->name, "Test") && strchr (test->class_name, '/') != NULL ? BY_GO : BY_ANY;
 }
 
 void
 run_tests_add (const TestCase *test, gpointer data)
 {
   RunTests *tests = data;
-  if (test->outcome == CASE_SKIPPED)
+  Case result = { identify (test), .group = test->group, .outcome = test->outcome };
+  if (test->outcome == CASE_PASSED)
+    add_case (tests, &result, (CaseWords){ "", "", "" });
+  if (test->outcome == CASE_PASSED || test->outcome == CASE_SKIPPED)
     return;
 
-  gpointer identity = identify (test);
-  Failure *failure = g_hash_table_lookup (tests->failed, identity);
-  gboolean passed = test->outcome == CASE_PASSED;
-  if (failure == NULL
-      && (passed ? g_hash_table_size (tests->passed) >= RUN_MAX_TESTS
-                 : tests->failures->len >= RUN_MAX_FAILURES))
-    tests->overflowed = TRUE;
-  else if (failure == NULL && passed)
-    g_hash_table_add (tests->passed, identity);
-  else
+  result.duration = test->duration;
+  result.informing = test->informing;
+  result.has_class = *test->class_name != '\0';
+  result.producer = producer_of (test, tests->file);
+  g_autofree char *raw_name = test_name (test);
+  g_autofree char *name = tidy_name (tests, raw_name);
+  g_autofree char *suite = tidy_name (tests, *test->suite != '\0' ? test->suite : test->class_name);
+  g_autofree char *text = clean_and_redact (test->text);
+  add_case (tests, &result, (CaseWords){ name, suite, text });
+}
+
+void
+run_tests_replay (RunTests *tests, const char *file, const GByteArray *record)
+{
+  Case result;
+  CaseWords words;
+  run_tests_set_file (tests, file, NULL);
+  for (gsize offset = 0; next_record (record, &offset, &result, &words);)
+    add_case (tests, &result, words);
+}
+
+gboolean
+run_tests_cover (const GByteArray *later, const GByteArray *earlier)
+{
+  Case result;
+  CaseWords words;
+  g_autoptr (GHashTable) missing = g_hash_table_new (NULL, NULL);
+  for (gsize offset = 0; next_record (earlier, &offset, &result, &words);)
+    g_hash_table_add (missing, GSIZE_TO_POINTER (result.identity));
+  for (gsize offset = 0; next_record (later, &offset, &result, &words);)
+    g_hash_table_remove (missing, GSIZE_TO_POINTER (result.identity));
+  return g_hash_table_size (missing) == 0;
+}
+
+/* Returns whether a reason for the run to fail is left. */
+static gboolean
+mark_flakes (RunTests *tests, FlakeChance least)
+{
+  gboolean is_explained = FALSE;
+  GHashTableIter each;
+  g_hash_table_iter_init (&each, tests->failed);
+  for (gpointer value; g_hash_table_iter_next (&each, NULL, &value);)
     {
-      failure = failure ? failure : add_failure (tests, test, identity);
-      failure->flake |= test->outcome != CASE_FAILED;
-      if (!passed)
-        add_text (tests, failure, test->text);
+      FailedTest *failed = value;
+      failed->failure->flake = flake_chance (&failed->attempts) >= least;
+      is_explained |= failure_is_hard (failed->failure);
     }
+  return is_explained;
 }
 
 GPtrArray *
-run_tests_finish (RunTests *tests, const LogsConfig *config, Run *run)
+run_tests_finish (RunTests *tests, const LogsConfig *config, gboolean has_result)
 {
+  Run *run = tests->run;
   run->tests = g_hash_table_size (tests->passed) + tests->failures->len;
-  run->partial |= tests->overflowed;
-  if (tests->overflowed)
-    run_add_problem (run, "cases were left out: the limits for a run are %d tests and %d failures",
-                     RUN_MAX_TESTS, RUN_MAX_FAILURES);
+  gboolean is_explained =
+      mark_flakes (tests, has_result && run->result == RUN_SUCCESS ? FLAKE_DOUBTFUL : FLAKE_LIKELY);
+  if (has_result && run->result == RUN_FAILURE && !is_explained)
+    mark_flakes (tests, FLAKE_YES);
   wrappers_mark (tests->failures, config);
   return tests->failures;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bot/config/logs.h"
+#include "bot/model/run_part.h"
 #include "bot/model/test_case.h"
 
 #define RUN_MAX_TESTS 1000000
@@ -12,16 +13,24 @@
 
 typedef struct RunTests RunTests;
 
-RunTests *run_tests_new (void);
+/* @run is told which limits were reached, and how many tests ran. */
+RunTests *run_tests_new (Run *run);
 void run_tests_free (RunTests *tests);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunTests, run_tests_free)
 
-/* Names the report that the next cases come from. @file must outlast them. */
-void run_tests_set_file (RunTests *tests, const char *file);
+/* Names the report that the next cases come from. @file must outlast them. Unless @part is NULL, they are
+ * recorded in its cases, redacted, and it is told of the limits too. */
+void run_tests_set_file (RunTests *tests, const char *file, RunPart *part);
 
 /* A TestCaseFunc, whose data is a RunTests. */
 void run_tests_add (const TestCase *test, gpointer data);
 
-/* Marks flakes and wrappers, tells @run how many tests ran and which limits were reached, and lends the
- * array of Failure. */
-GPtrArray *run_tests_finish (RunTests *tests, const LogsConfig *config, Run *run);
+/* Adds the cases of a @record as those of @file. */
+void run_tests_replay (RunTests *tests, const char *file, const GByteArray *record);
+
+/* Whether every test in the record @earlier is in @later too. */
+gboolean run_tests_cover (const GByteArray *later, const GByteArray *earlier);
+
+/* Marks flakes and wrappers, and lends the array of Failure. @has_result says that the run's result is known
+ * without its reports. */
+GPtrArray *run_tests_finish (RunTests *tests, const LogsConfig *config, gboolean has_result);

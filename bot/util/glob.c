@@ -39,8 +39,10 @@ path_matches (const char *glob, const char *path)
 int
 glob_find_path (char *const *globs, const char *path)
 {
+  static const char *const compressed[] = { ".gz", ".bz2", ".xz", ".zst", NULL };
+  const char *suffix = strrchr (path, '.');
   g_autofree char *plain =
-      g_str_has_suffix (path, ".gz") ? g_strndup (path, strlen (path) - strlen (".gz")) : NULL;
+      suffix && g_strv_contains (compressed, suffix) ? g_strndup (path, suffix - path) : NULL;
   for (int i = 0; globs[i] != NULL; i++)
     if (path_matches (globs[i], path) || (plain != NULL && path_matches (globs[i], plain)))
       return i;

@@ -2,13 +2,16 @@
 
 import gzip
 import json
+import socket
 import subprocess
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
 from chat import Chat
 from prow_runs import junit
-from service import TOKENS, Service, bearer, configure_service
+from service import TOKENS, Service, bearer, configure_service, wait_for
 
 FAULT = "etcdserver: mvcc: database space exceeded while compacting revision history"
 CAUSE = "kubelet eviction manager failed to reclaim ephemeral storage from image filesystem"
@@ -95,6 +98,33 @@ def test_one_curl_line_stores_a_run_and_names_its_bugs(regbot, service):
     assert (status, answer["bugs"]) == (200, [1, 2])
     assert [(run["job"], run["id"], run["result"]) for run in service.get("/api/v1/runs")] == [
         ("nightly", "7", "failure")]
+
+
+def test_pushed_shards_add_up(regbot, service):
+    regbot.write("1/junit.xml", junit({"etcd takes writes": FAULT}))
+    regbot.write("2/junit.xml", junit(passes=["pods start"]))
+    regbot.write("finished.json", {"timestamp": 1700000000, "result": "ABORTED"})
+    answers = [push(service, "job=a", "id=1", f"file=@{shard}/junit.xml") for shard in "121"]
+    assert [(status, answer["bugs"], answer["run"]["tests"]) for status, answer in answers] \
+        == [(201, [1], 1), (200, [1], 2), (200, [1], 2)]
+    assert push(service, "job=b", "file=@2/junit.xml", "file=@finished.json")[1]["run"]["result"] == "aborted"
+
+
+def test_a_killed_upload_leaves_nothing(regbot, service):
+    def has_arrived():
+        files = [each for each in Path(f"/proc/{service.process.pid}/fd").iterdir() if each.is_file()]
+        return any("(deleted)" in str(each.readlink()) and each.stat().st_size > 100_000 for each in files)
+
+    address = urlsplit(service.address())
+    with socket.create_connection((address.hostname, address.port)) as client:
+        client.sendall(f"POST /api/v1/runs HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {TOKENS['push']}\r\n"
+                       "Content-Type: multipart/form-data; boundary=cut\r\nContent-Length: 2000000\r\n\r\n--cut\r\n"
+                       'Content-Disposition: form-data; name="file"; filename="a.log"\r\n\r\n'.encode()
+                       + b"token=raw\n" * 50_000)
+        wait_for(has_arrived)
+        service.process.kill()
+        service.process.wait()
+    assert list((regbot.folder / "tmp").iterdir()) == []
 
 
 def test_a_wrong_push_stores_nothing(regbot, service):

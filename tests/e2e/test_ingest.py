@@ -24,7 +24,7 @@ def test_a_folder_is_stored_once_and_again_when_it_changes(regbot):
         == ["unit/41", "failure", 3, 1, 1, "stored", NOW]
     assert hits(regbot, "the log") == [("build-log.tail.txt.gz", 1, "the log")]
     assert ingest(regbot, "unit")[0]["outcome"] == "unchanged"
-    regbot.write("unit/41/more.xml", junit(passes=["a"]))
+    regbot.write("unit/41/retry.xml", junit(passes=["a"]))
     assert regbot.text("ingest", "unit/41").splitlines()[1].split() == ["unit/41", "success", "3", "0", "2", "updated"]
     assert len(runs(regbot)) == 1
 
@@ -82,6 +82,27 @@ def test_a_broken_link_to_a_report_never_reads_as_green(regbot):
     (regbot.folder / "unit/1/test.xml").symlink_to("gone")
     (run,) = ingest(regbot, "unit/1")
     assert (run["result"], run["problems"]) == ("error", ["test.xml: No such file or directory"])
+
+
+def test_a_link_to_a_folder_is_followed_unless_it_leads_back(regbot):
+    regbot.write("unit/1/api.xml", junit(passes=["a"]))
+    regbot.write("cache/test.xml", junit({"b": "x"}))
+    regbot.write("unit/2/other.xml", junit({"c": "x"}))
+    for name, target in {"testlogs": "../../cache", "up": "..", "here": ".", "../../cache/again": "."}.items():
+        (regbot.folder / "unit/1" / name).symlink_to(target)
+    ingest(regbot, "unit/1")
+    assert {name: each["file"] for name, each in only_run(regbot)["failures"].items()} == {"b": "testlogs/test.xml"}
+
+
+@pytest.mark.parametrize("name, build, problem", [
+    ("a.xml", lambda: junit({f"t{n}": f"{n} " * 9000 for n in range(300)}), "failure text is 8 MiB"),
+    ("a.xml", lambda: junit({"t": "line\n" * 20_000}), "limit is 64 KiB"),
+    ("a.xml", lambda: junit({"t" * 1001: "x"}), "limit is 1,000 characters"),
+    ("a.log", lambda: "word " * 1_000_000, "limit is 4 MiB"),
+], ids=range(4))
+def test_whatever_a_limit_cuts_is_a_problem(regbot, name, build, problem):
+    (run,) = ingest(regbot, regbot.write(name, build()), "--job", "unit", "--result", "failure")
+    assert [each for each in run["problems"] if each.startswith(f"{name}: ") and problem in each]
 
 
 def test_a_report_without_tests_gives_no_result(regbot):
@@ -154,6 +175,7 @@ def test_wrong_requests(regbot, args, message, status):
 
 def test_real_runs(regbot, corpus):
     found = {run["id"]: run for run in ingest(regbot, *(corpus / "prow" / "openshift").iterdir())}
-    assert len(found) == 7 and all(run["result"] == "failure" and not run["problems"] for run in found.values())
+    assert len(found) == 7 and all(run["result"] == "failure" and not run["partial"] for run in found.values())
+    assert all("was cut" in problem or "were cut" in problem for run in found.values() for problem in run["problems"])
     assert (found["2034368472552574976"]["kind"], found["2034368472552574976"]["failed"]) == ("aggregate", 3775)
     assert (found["2054875257453416448"]["failed"], found["2054875257453416448"]["flakes"]) == (4, 133)

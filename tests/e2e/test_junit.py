@@ -108,7 +108,7 @@ def test_a_declared_encoding_is_used(regbot):
     ('<testsuite tests="3" failures="2"/>', 0, 0, "no test case"),
     (f"<testsuite>{FAIL}{'<a>' * 100_000}", 1, 1, "limit of 256"),
     (f"<testsuite>{FAIL}{''.join(f'<element{n}/>' for n in range(200_000))}</testsuite>", 1, 1, "limit of 1 MiB"),
-    (gzip.compress(REPORT.encode())[:-6], 2, 1, "gzip data is cut short"),
+    (gzip.compress((REPORT + " " * 100_000).encode())[:-20], 2, 1, "truncated gzip"),
 ], ids=range(10))
 def test_a_damaged_report_is_salvaged_and_says_so(regbot, content, cases, failed, problem):
     report = inspect(regbot, content)

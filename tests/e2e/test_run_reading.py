@@ -73,7 +73,8 @@ def test_a_damaged_log_keeps_its_start(regbot):
     log = gzip.compress(b"the start\n" + random.Random(1).randbytes(50_000).hex().encode())[:-9000]
     Bucket(regbot).run("job", result="failure", log=log)
     collect(regbot)
-    assert only_run(regbot)["problems"] == "build-log.txt: the gzip data is cut short" and hits(regbot, "the start")
+    assert only_run(regbot)["problems"] == "build-log.txt: it cannot be unpacked: truncated gzip input"
+    assert hits(regbot, "the start")
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda log: log.replace(b"\n", b"\r")])

@@ -1,0 +1,1 @@
+-- More kinds of secret are recognised from here on. db/redact.c follows each migration of this name.

@@ -1,0 +1,11 @@
+# The default of logs.reports. In files that are handed in, a report is also known by its content.
+- "*.xml"
+- "*.trx"
+- "*.tap"
+- "*ctrf*.json"
+- "*ctrf*/*.json"
+- "*cucumber*.json"
+- "*cucumber*/*.json"
+- report.json
+- results.json
+- test-re*.json

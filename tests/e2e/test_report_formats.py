@@ -1,0 +1,161 @@
+"""Reports that are not JUnit, and reports in archives."""
+
+import bz2
+import gzip
+import io
+import json
+import lzma
+import tarfile
+import zipfile
+
+import pytest
+from prow_runs import NOW, Bucket, junit
+from stored import collect, hits, only_run
+
+WHY = "the basket is empty"
+
+
+def lines(*events):
+    return "".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events)
+
+
+def go(action, test=None, **more):
+    return {"Action": action, "Package": "example.com/shop"} | ({"Test": test} if test else {}) | more
+
+
+def scenario(name, status, **result):
+    return {"keyword": "Scenario", "name": name, "steps": [{"name": "I pay", "result": {"status": status} | result}]}
+
+
+# In each, `pays` fails, one test passes and one is skipped.
+REPORTS = {
+    "shop.trx": f"""\ufeff<?xml version="1.0"?><TestRun xmlns="urn:x"><Results>
+        <UnitTestResult testName="pays" outcome="Timeout" duration="00:01:02.5"><Output><StdOut>noise</StdOut>
+        <ErrorInfo><Message>{WHY}</Message></ErrorInfo></Output></UnitTestResult>
+        <UnitTestResult testName="b" outcome="Passed"/><UnitTestResult testName="c" outcome="NotExecuted"/>
+        </Results><ResultSummary outcome="Failed"/></TestRun>""",
+    "nunit3.xml": f"""<test-run failed="1"><test-suite result="Failed"><failure><message>child</message></failure>
+        <test-case fullname="pays" result="Failed"><failure><message><![CDATA[{WHY}]]></message></failure></test-case>
+        <test-case fullname="b" result="Passed"/><test-case fullname="c" result="Skipped"/></test-suite></test-run>""",
+    "nunit2.xml": f"""<test-results><test-case name="pays" result="Error"><failure><stack-trace>{WHY}</stack-trace>
+        </failure></test-case><test-case name="b" result="Success"/><test-case name="c" result="Ignored"/>
+        </test-results>""",
+    "xunit.xml": f"""<assemblies><assembly failed="1"><errors/><collection><test name="pays" result="Fail"><failure>
+        <message>{WHY}</message></failure></test><test name="b" result="Pass"/><test name="c" result="Skip"/>
+        </collection></assembly></assemblies>""",
+    "bats.txt": f"1..3\nnot ok 1 pays\n# {WHY}\nok 2 b\nnot ok 3 c # TODO later\n",
+    "node.tap": f"> npm test\r\nTAP version 14\r\n# Subtest: shop\r\n    not ok 1 - pays\r\n      ---\r\n      {WHY}\r\n"
+                "      ...\r\n    ok 2 - b\r\n    1..2\r\nnot ok 1 - shop\r\nok 2 - c # SKIP\r\n1..2\r\n",
+    "any.json": json.dumps({"results": {"tool": {"name": "jest"}, "summary": {"failed": 1}, "tests": [
+        {"name": "pays", "status": "failed", "message": WHY}, {"name": "b", "status": "passed"},
+        {"name": "c", "status": "pending"}]}}, indent=1),
+    "features.json": json.dumps([{"name": "Shop", "elements": [
+        scenario("pays", "failed", error_message=WHY), scenario("b", "passed"), scenario("c", "skipped")]}]),
+    "go.jsonl": lines(go("output", "pays", Output=WHY), go("fail", "pays"), go("pass", "b"), go("skip", "c"),
+                      go("fail")),
+}
+
+
+def beside_a_pass(regbot, name, content):
+    regbot.write("unit/1/web.xml", junit(passes=["loads"]))
+    regbot.write(f"unit/1/{name}", content)
+    return regbot.json("ingest", "unit/1")["runs"][0]
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_formats_that_are_read(regbot, name):
+    run = beside_a_pass(regbot, f"api/{name}", REPORTS[name])
+    assert (run["result"], run["tests"], run["failed"], run["problems"]) == ("failure", 3, 1, [])
+    report = regbot.json("inspect", f"unit/1/api/{name}")
+    assert (report["cases"], report["failed"], report["skipped"]) == (3, 1, 1)
+    assert [(each["test"], each["text"].split("\n")[0]) for each in report["failures"]] == [("pays", WHY)]
+
+
+@pytest.mark.parametrize("name, content, problem", [
+    ("a.tap", "1..3\nok 1 a\n", "plans 3 tests, but holds 1"),
+    ("a.tap", "ok 1 a\n", "no plan"),
+    ("a.trx", '<TestRun><UnitTestResult outcome="Passed"/><ResultSummary outcome="Aborted"/></TestRun>', "run failed"),
+    ("a.xml", '<assemblies><assembly><errors><error type="cleanup"/></errors></assembly></assemblies>', "run failed"),
+    ("a.json", REPORTS["features.json"][:-9], "JSON"),
+    ("a.json", lines(go("start"), go("pass", "a")), "cut short"),
+    ("output.xml", '<?xml version="1.0"?>\n<robot generator="Robot 7"></robot>', "with --xunit"),
+    ("jest.json", '{"numFailedTestSuites": 1, "numFailedTests": 1}', "with jest-junit"),
+    ("testng-results.xml", '<testng-results failed="2"/>', "junitreports"),
+    ("bundle.zip", b"PK\3\4 and no more", "cannot be unpacked"),
+    ("bundle.rar", b"Rar!\x1a\x07\0", "cannot be unpacked"),
+], ids=range(11))
+def test_what_is_not_read_is_named_and_never_green(regbot, name, content, problem):
+    run = beside_a_pass(regbot, name, content)
+    assert run["result"] == "error" and run["problems"][0].startswith(f"{name}: ") and problem in run["problems"][0]
+
+
+@pytest.mark.parametrize("name", ["package.json", "results.json"])
+def test_other_json_is_passed_over(regbot, name):
+    run = beside_a_pass(regbot, name, {"name": "shop", "results": [], "tool": "lint"})
+    assert (run["result"], run["problems"]) == ("success", [])
+
+
+def zipped(files):
+    with io.BytesIO() as out:
+        with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        return out.getvalue()
+
+
+def tarred(files):
+    with io.BytesIO() as out:
+        with tarfile.open(fileobj=out, mode="w") as archive:
+            for name, content in files.items():
+                member = tarfile.TarInfo(name)
+                member.size = len(content.encode())
+                archive.addfile(member, io.BytesIO(content.encode()))
+        return out.getvalue()
+
+
+def zstd(data):
+    """A frame of one stored block."""
+    return b"\x28\xb5\x2f\xfd\xa0" + len(data).to_bytes(4, "little") + (len(data) << 3 | 1).to_bytes(3, "little") + data
+
+
+MEMBERS = {"../é/api.xml": junit({"pays": WHY}), "./steps.txt": "a line\n", "__MACOSX/._api.xml": "\0", "app.bin": "x"}
+
+
+@pytest.mark.parametrize("name, content, folder", [
+    ("out.zip", zipped(MEMBERS), "out.zip"), ("out.tar", tarred(MEMBERS), "out.tar"),
+    ("out.tgz", gzip.compress(tarred(MEMBERS)), "out.tgz"), ("o.tar.xz", lzma.compress(tarred(MEMBERS)), "o.tar.xz"),
+    ("o.tar.zst", zstd(tarred(MEMBERS)), "o.tar.zst"), ("out.zip", zipped({"in.zip": zipped(MEMBERS)}), "out.zip/in.zip"),
+], ids=range(6))
+def test_archives(regbot, name, content, folder):
+    run = beside_a_pass(regbot, name, content)
+    assert (run["result"], run["problems"]) == ("failure", [])
+    assert only_run(regbot)["failures"]["pays"]["file"] == f"{folder}/é/api.xml"
+    assert hits(regbot, "a line") == [(f"{folder}/steps.txt", 1, "a line")]
+
+
+@pytest.mark.parametrize("suffix, pack", [("gz", gzip.compress), ("xz", lzma.compress), ("bz2", bz2.compress),
+                                          ("zst", zstd)])
+def test_compressed_files_of_several_members(regbot, suffix, pack):
+    regbot.write(f"unit/1/build.log.{suffix}", pack(b"one\n") + pack(b"two\n"))
+    assert beside_a_pass(regbot, f"api.xml.{suffix}", pack(junit({"pays": WHY}).encode()))["result"] == "failure"
+    assert hits(regbot, "^two") == [(f"build.log.{suffix}", 2, "two")]
+
+
+def test_a_named_archive_is_known_by_its_content(regbot):
+    assert regbot.json("ingest", regbot.write("download", zipped(MEMBERS)), "--job", "a")["runs"][0]["failed"] == 1
+
+
+def test_an_archive_from_a_source(regbot):
+    regbot.now = NOW
+    Bucket(regbot).run("job", result="failure", files={"artifacts/results.zip": zipped(MEMBERS)})
+    collect(regbot)
+    assert list(only_run(regbot)["failures"]) == ["pays"]
+
+
+@pytest.mark.parametrize("build, problem", [
+    (lambda: zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped(MEMBERS)})})}), "limit of 3"),
+    (lambda: zipped({"zeros.bin": b"\0" * (200 << 20)}), "limit of 900 times"),
+], ids=["deep", "bomb"])
+def test_the_limits_of_archives(regbot, build, problem):
+    run = beside_a_pass(regbot, "out.zip", build())
+    assert run["result"] == "error" and problem in run["problems"][0]
