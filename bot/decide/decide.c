@@ -132,8 +132,8 @@ decide_actions (Bot *bot, json_object *summary, GError **error)
       Subject subject = g_array_index (agenda->subjects, Subject, i);
       g_autoptr (GError) problem = NULL;
       g_autoptr (GPtrArray) plan = subject_plan (bot, assessor, owners, subject, awaits_sources, &problem);
-      if (plan != NULL ? !outbox_replan (bot, &subject, plan, error)
-                       : !subject_skip (bot, subject, problem, summary, error))
+      if (problem == NULL ? !outbox_replan (bot, &subject, plan, error)
+                          : !subject_skip (bot, subject, problem, summary, error))
         return FALSE;
     }
   return agenda_finish (bot, agenda, error);
