@@ -2,7 +2,7 @@
 #include "bot/collect/backfill.h"
 #include "bot/collect/freshness.h"
 #include "bot/deliver/standing.h"
-#include "bot/measure/subject_facts.h"
+#include "bot/facts/subject_facts.h"
 #include "bot/ports/store_actions.h"
 #include "bot/ports/store_control.h"
 #include "bot/ports/store_links.h"
@@ -57,8 +57,8 @@ regression_add (Bot *bot, Assessor *assessor, Subject subject, json_object *news
   g_autoptr (Assessment) assessment = assessor_assess (assessor, subject, NULL, error);
   if (assessment == NULL)
     return FALSE;
-  if (assessment->findings.comparison.regression != REGRESSION_YES
-      || assessment->findings.verdict.state != VERDICT_NO_FIX)
+  if (assessment->measurements.comparison.regression != REGRESSION_YES
+      || assessment->measurements.fix.state != FIX_STATE_NONE)
     return TRUE;
 
   g_autoptr (json_object) facts = subject_facts (bot, assessment, error);

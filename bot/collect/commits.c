@@ -1,5 +1,5 @@
 #include "bot/collect/payloads.h"
-#include "bot/measure/changes.h"
+#include "bot/facts/changes.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"

@@ -1,5 +1,5 @@
 #include "bot/commands/command.h"
-#include "bot/measure/impact.h"
+#include "bot/facts/impact.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_measures.h"

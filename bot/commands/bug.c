@@ -1,5 +1,5 @@
 #include "bot/commands/command.h"
-#include "bot/measure/subject_facts.h"
+#include "bot/facts/subject_facts.h"
 
 #define LATEST_PAYLOADS 3
 #define NEIGHBOURS ((gsize)2)

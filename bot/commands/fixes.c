@@ -1,6 +1,6 @@
-#include "bot/measure/fixes.h"
+#include "bot/facts/fixes.h"
 #include "bot/commands/command.h"
-#include "bot/measure/fix_trail.h"
+#include "bot/facts/fix_trail.h"
 #include "bot/model/bug.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_bugs.h"

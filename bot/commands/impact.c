@@ -1,7 +1,7 @@
-#include "bot/measure/impact.h"
+#include "bot/facts/impact.h"
 #include "bot/commands/command.h"
-#include "bot/measure/blocked_edge.h"
-#include "bot/measure/subject_facts.h"
+#include "bot/facts/subject_facts.h"
+#include "bot/impact/blocked_edge.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/util/error.h"
 
@@ -13,8 +13,8 @@ put_blocked_edge (json_object *facts, Bot *bot, const Assessment *assessment, js
   if (payloads == NULL)
     return FALSE;
 
-  VerdictState state = assessment->findings.verdict.state;
-  gboolean fix_stands = state == VERDICT_FIXED || state == VERDICT_TOO_EARLY;
+  FixState state = assessment->measurements.fix.state;
+  gboolean fix_stands = state == FIX_STATE_FIXED || state == FIX_STATE_TOO_EARLY;
   EdgeOptions options = { json_get_string (args, "to"), json_get_string (args, "url"),
                           fix_stands ? fix_trail_first_version (assessment->trail, assessment->release)
                                      : NULL,

@@ -1,5 +1,5 @@
 #include "bot/commands/command.h"
-#include "bot/measure/changes.h"
+#include "bot/facts/changes.h"
 #include "bot/ports/store_payloads.h"
 
 static json_object *

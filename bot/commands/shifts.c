@@ -1,4 +1,4 @@
-#include "bot/measure/shifts.h"
+#include "bot/facts/shifts.h"
 #include "bot/commands/command.h"
 
 static json_object *

@@ -1,8 +1,8 @@
-#include "bot/measure/suspects.h"
+#include "bot/facts/suspects.h"
 
 #include "bot/commands/command.h"
-#include "bot/measure/subject_facts.h"
-#include "bot/measure/suspect_range.h"
+#include "bot/facts/subject_facts.h"
+#include "bot/facts/suspect_range.h"
 #include "bot/util/error.h"
 
 static json_object *
@@ -18,7 +18,7 @@ subject_answer (Bot *bot, json_object *args, GError **error)
     return suspects_none (NULL, "the stored runs show no onset, so there is no range of changes");
   return suspects_of_subject (bot, assessment->subject,
                               (SuspectRange){ onset->earliest, onset->latest, onset->last_good },
-                              assessment->findings.scope, error);
+                              assessment->measurements.scope, error);
 }
 
 /* Scripts get a plain list. What holds for the whole range goes with its first element. */

@@ -1,5 +1,5 @@
 #include "bot/commands/command.h"
-#include "bot/measure/subject_facts.h"
+#include "bot/facts/subject_facts.h"
 
 static json_object *
 verify_run (Bot *bot, json_object *args, GError **error)

@@ -1,10 +1,10 @@
 /* All that the policies know about one bug or cluster, and the actions that they want for it. */
 #pragma once
 
-#include "bot/measure/assessment.h"
-#include "bot/measure/owners.h"
+#include "bot/facts/assessment.h"
 #include "bot/model/action.h"
 #include "bot/model/cluster.h"
+#include "bot/suspects/owners.h"
 
 typedef struct
 {

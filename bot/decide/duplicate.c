@@ -76,7 +76,7 @@ duplicate_plan (Dossier *dossier, const Contender *own, const Contender *origina
   action->edit.dupe_of = original->bug->id;
   g_array_append_val (action->mentions, original->bug->id);
   action->needs_approval = (bug_has_keyword (own->bug, blocker) && !bug_has_keyword (original->bug, blocker))
-                           || count_rate (dossier->assessment->findings.rate) > MAX_RATE_FOR_AUTO;
+                           || count_rate (dossier->assessment->measurements.rate) > MAX_RATE_FOR_AUTO;
   return TRUE;
 }
 
@@ -84,7 +84,7 @@ gboolean
 policy_duplicate (Dossier *dossier, GError **error)
 {
   const Bug *bug = dossier->bug;
-  if (bug->state != BUG_OPEN || dossier->assessment->findings.verdict.state != VERDICT_NO_FIX
+  if (bug->state != BUG_OPEN || dossier->assessment->measurements.fix.state != FIX_STATE_NONE
       || was_reopened_by_a_person (bug) || dossier_settled (dossier, "duplicate", NULL))
     return TRUE;
 

@@ -104,7 +104,7 @@ policy_file (Dossier *dossier, GError **error)
   const PolicyConfig *policy = &dossier->bot->config->policy;
   const Assessment *assessment = dossier->assessment;
   if (dossier->cluster->mark != NULL || *dossier->cluster->sample == '\0'
-      || assessment->findings.total.matched < policy->file_runs
+      || assessment->measurements.total.matched < policy->file_runs
       || assessment->last_seen - assessment->first_seen < policy->file_after
       || assessment->last_seen < dossier->bot->now - STILL_FAILING
       || json_get (dossier->view, "ended") != NULL || dossier_settled (dossier, "file", NULL))

@@ -12,11 +12,11 @@ static gboolean
 recurrence_plan (Dossier *dossier, GError **error)
 {
   const Tallies *tallies = dossier->assessment->tallies;
-  Span later = tallies_span (tallies);
+  StepSpan later = tallies_span (tallies);
   while (later.start < later.end
          && tallies_step (tallies, later.start)->time < dossier->bug->state_since + SHIPPING_TIME)
     later.start++;
-  Count count = tallies_count (tallies, &(Selection){ later, dossier->assessment->findings.in_scope });
+  Count count = tallies_count (tallies, &(Selection){ later, dossier->assessment->measurements.in_scope });
   if (count.matched < RECURRENCE_RUNS)
     return TRUE;
 
@@ -43,22 +43,22 @@ reopen_plan (Dossier *dossier, const char *payload, GError **error)
 gboolean
 policy_fix (Dossier *dossier, GError **error)
 {
-  VerdictState verdict = dossier->assessment->findings.verdict.state;
+  FixState verdict = dossier->assessment->measurements.fix.state;
   BugState state = dossier->bug->state;
   const char *payload = json_get_string (json_get (dossier->view, "fix"), "payload");
   /* For each fix the verdict moves one way only, from verified to not fixed, so that it cannot flap. */
   gboolean refuted =
       dossier_settled (dossier, "not-fixed", payload) || dossier_settled (dossier, "reopen", payload);
 
-  if (verdict == VERDICT_FIXED && !refuted && (state == BUG_OPEN || state == BUG_FIX_MERGED))
+  if (verdict == FIX_STATE_FIXED && !refuted && (state == BUG_OPEN || state == BUG_FIX_MERGED))
     return dossier_plan (dossier, ACTION_VERIFIED, "verified", payload, NULL, error) != NULL;
   if (!dossier_is_current (dossier) || json_get (dossier->view, "ended") != NULL)
     return TRUE;
-  if (verdict == VERDICT_NOT_FIXED && !refuted && bug_is_open (dossier->bug))
+  if (verdict == FIX_STATE_NOT_FIXED && !refuted && bug_is_open (dossier->bug))
     return dossier_plan (dossier, ACTION_NOT_FIXED, "not-fixed", payload, NULL, error) != NULL;
-  if (verdict == VERDICT_NOT_FIXED && state == BUG_FIXED)
+  if (verdict == FIX_STATE_NOT_FIXED && state == BUG_FIXED)
     return reopen_plan (dossier, payload, error);
-  if (verdict == VERDICT_NO_FIX && state == BUG_FIXED)
+  if (verdict == FIX_STATE_NONE && state == BUG_FIXED)
     return recurrence_plan (dossier, error);
   return TRUE;
 }

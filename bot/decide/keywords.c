@@ -38,11 +38,12 @@ change_plan (Dossier *dossier, ActionKind kind, const char *topic, GStrvBuilder 
 static gboolean
 is_new_upgrade_regression (const Dossier *dossier)
 {
-  const Findings *findings = &dossier->assessment->findings;
-  g_auto (GStrv) upgrades = json_get_strings (findings->scope, VARIANT_UPGRADE);
+  const Measurements *measurements = &dossier->assessment->measurements;
+  g_auto (GStrv) upgrades = json_get_strings (measurements->scope, VARIANT_UPGRADE);
   return upgrades[0] != NULL && !g_strv_contains ((const char *const *)upgrades, "none")
-         && findings->comparison.regression == REGRESSION_YES && findings->verdict.state != VERDICT_FIXED
-         && dossier_is_current (dossier) && json_get (dossier->view, "ended") == NULL
+         && measurements->comparison.regression == REGRESSION_YES
+         && measurements->fix.state != FIX_STATE_FIXED && dossier_is_current (dossier)
+         && json_get (dossier->view, "ended") == NULL
          && dossier->assessment->first_seen > dossier->bot->now - NEW_FOR;
 }
 

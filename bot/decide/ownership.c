@@ -1,6 +1,6 @@
 #include "bot/decide/ownership.h"
 
-#include "bot/measure/suspects.h"
+#include "bot/facts/suspects.h"
 #include "bot/ports/store_runs.h"
 #include "bot/triage/shared_lines.h"
 
@@ -21,15 +21,15 @@ clue_add (json_object *clues, const char *kind, const char *component)
 }
 
 /* The first thing that @text names, if all that it names has one owner. */
-static Mention
+static OwnerMention
 sole_mention (const Owners *owners, const char *text)
 {
   g_autoptr (GArray) mentions = owners_mentioned (owners, text ? text : "");
   for (guint i = 1; i < mentions->len; i++)
-    if (!g_str_equal (g_array_index (mentions, Mention, i).component,
-                      g_array_index (mentions, Mention, 0).component))
-      return (Mention){ 0 };
-  return mentions->len > 0 ? g_array_index (mentions, Mention, 0) : (Mention){ 0 };
+    if (!g_str_equal (g_array_index (mentions, OwnerMention, i).component,
+                      g_array_index (mentions, OwnerMention, 0).component))
+      return (OwnerMention){ 0 };
+  return mentions->len > 0 ? g_array_index (mentions, OwnerMention, 0) : (OwnerMention){ 0 };
 }
 
 static gboolean
@@ -47,7 +47,7 @@ log_clue_add (Dossier *dossier, json_object *ownership, json_object *clues, GErr
         continue;
       if (examined++ == 0)
         json_put (ownership, "first_line", unusual_line_to_json (line));
-      Mention mention = sole_mention (dossier->owners, line->text);
+      OwnerMention mention = sole_mention (dossier->owners, line->text);
       if (mention.component == NULL)
         mention = sole_mention (dossier->owners, line->file);
       if (mention.component != NULL)
@@ -93,12 +93,12 @@ static json_object *
 suspects_load (Dossier *dossier, GError **error)
 {
   const OnsetNames *onset = &dossier->assessment->onset;
-  if (!dossier->assessment->findings.onset.found)
+  if (!dossier->assessment->measurements.onset.found)
     return json_object_new_array ();
 
   SuspectRange range = { onset->earliest, onset->latest, onset->last_good };
-  g_autoptr (json_object) found =
-      suspects_of_subject (dossier->bot, dossier->subject, range, dossier->assessment->findings.scope, error);
+  g_autoptr (json_object) found = suspects_of_subject (dossier->bot, dossier->subject, range,
+                                                       dossier->assessment->measurements.scope, error);
   return json_object_get (json_get (found, "suspects"));
 }
 
@@ -173,7 +173,7 @@ owner_of_word (const Config *config, const char *word)
 static void
 scope_clue_add (const Dossier *dossier, json_object *clues)
 {
-  json_object_object_foreach (dossier->assessment->findings.scope, variant, values)
+  json_object_object_foreach (dossier->assessment->measurements.scope, variant, values)
     {
       const char *value = json_object_get_string (json_at (values, 0));
       const char *owner = json_length (values) == 1 ? owner_of_word (dossier->bot->config, value) : NULL;
@@ -206,7 +206,7 @@ test_clue_add (const Dossier *dossier, json_object *clues)
 
 /* What the line of @link names, or else the rest of its failure. */
 static gboolean
-failure_mention (const Dossier *dossier, const Link *link, Mention *out_mention, GError **error)
+failure_mention (const Dossier *dossier, const Link *link, OwnerMention *out_mention, GError **error)
 {
   *out_mention = sole_mention (dossier->owners, link->text);
   if (out_mention->component != NULL || link->test == NULL)
@@ -223,10 +223,10 @@ failure_mention (const Dossier *dossier, const Link *link, Mention *out_mention,
 static gboolean
 symptom_clue_add (const Dossier *dossier, json_object *clues, GError **error)
 {
-  Mention agreed = { 0 };
+  OwnerMention agreed = { 0 };
   for (guint i = 0; i < MIN (dossier->links->len, FAILURES_READ); i++)
     {
-      Mention mention;
+      OwnerMention mention;
       if (!failure_mention (dossier, dossier->links->pdata[i], &mention, error))
         return FALSE;
       if (mention.component == NULL || (i > 0 && !g_str_equal (agreed.component, mention.component)))

@@ -1,7 +1,7 @@
 /* Answers the impact questionnaire on a suspected upgrade blocker, and asks once for what CI cannot know. */
 #include "bot/decide/blocker_stage.h"
 #include "bot/decide/policies.h"
-#include "bot/measure/impact.h"
+#include "bot/facts/impact.h"
 #include "bot/util/clock.h"
 
 #define MIN_PAUSE (3 * DAY)
@@ -43,7 +43,7 @@ policy_questionnaire (Dossier *dossier, GError **error)
 {
   const Bug *bug = dossier->bug;
   BlockerStage stage = blocker_stage (bug, &dossier->bot->config->tracker.keywords);
-  if (stage == STAGE_NONE || !bug_is_open (bug) || dossier->assessment->findings.total.matched == 0)
+  if (stage == STAGE_NONE || !bug_is_open (bug) || dossier->assessment->measurements.total.matched == 0)
     return TRUE;
 
   g_autoptr (json_object) facts = impact_facts (dossier->bot, dossier->assessment, error);

@@ -8,7 +8,7 @@ gboolean
 policy_quiet (Dossier *dossier, GError **error)
 {
   const Assessment *assessment = dossier->assessment;
-  if (dossier->bug->state != BUG_OPEN || assessment->findings.verdict.state != VERDICT_NO_FIX
+  if (dossier->bug->state != BUG_OPEN || assessment->measurements.fix.state != FIX_STATE_NONE
       || dossier->last_seen == 0
       || dossier->bot->now - dossier->last_seen < dossier->bot->config->policy.quiet_after)
     return TRUE;
@@ -19,9 +19,9 @@ policy_quiet (Dossier *dossier, GError **error)
   int split = end;
   while (split > 0 && tallies_step (tallies, split - 1)->time > dossier->last_seen)
     split--;
-  const gboolean *jobs = assessment->findings.in_scope;
+  const gboolean *jobs = assessment->measurements.in_scope;
   Count before = tallies_count (tallies, &(Selection){ { 0, split }, jobs });
-  Count since = tallies_count (tallies, &(Selection){ { split, end }, jobs, .unmasked = TRUE });
+  Count since = tallies_count (tallies, &(Selection){ { split, end }, jobs, .conclusive = TRUE });
   if (before.matched < MIN_EARLIER_MATCHES || fisher_p (before, since) > MAX_CHANCE)
     return TRUE;
 

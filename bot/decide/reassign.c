@@ -33,11 +33,11 @@ gboolean
 policy_reassign (Dossier *dossier, GError **error)
 {
   const Bug *bug = dossier->bug;
-  VerdictState verdict = dossier->assessment->findings.verdict.state;
+  FixState verdict = dossier->assessment->measurements.fix.state;
   gboolean needs_work =
-      bug->state == BUG_OPEN || (bug->state == BUG_FIX_MERGED && verdict == VERDICT_NOT_FIXED);
+      bug->state == BUG_OPEN || (bug->state == BUG_FIX_MERGED && verdict == FIX_STATE_NOT_FIXED);
   if (!needs_work || dossier->links->len < MIN_RUNS || !dossier_is_current (dossier)
-      || verdict == VERDICT_FIXED || dossier_plans (dossier, ACTION_DUPLICATE)
+      || verdict == FIX_STATE_FIXED || dossier_plans (dossier, ACTION_DUPLICATE)
       || dossier_settled (dossier, "reassign", NULL) || dossier_settled (dossier, "owner", NULL))
     return TRUE;
 

@@ -75,7 +75,7 @@ told_new (const Dossier *dossier, json_object *picture, json_object *earlier)
   json_object *seen = json_put_object (told, "seen");
   json_merge (seen, json_get (earlier, "seen"));
   json_merge (seen, json_get (picture, "seen"));
-  json_put_string (told, "trend", trend_direction_name (dossier->assessment->findings.trend.direction));
+  json_put_string (told, "trend", trend_direction_name (dossier->assessment->measurements.trend.direction));
   return told;
 }
 
@@ -88,11 +88,11 @@ news_put (const Dossier *dossier, json_object *picture, json_object *told)
       json_append_string (fresh, name);
 
   /* After a fix, a fall is for its verdict to report. */
-  const Findings *findings = &dossier->assessment->findings;
-  TrendDirection trend = findings->trend.direction;
+  const Measurements *measurements = &dossier->assessment->measurements;
+  TrendDirection trend = measurements->trend.direction;
   gboolean turned = g_strcmp0 (json_get_string (told, "trend"), trend_direction_name (trend)) != 0;
   json_put_bool (picture, "rose", turned && trend == TREND_RISE);
-  json_put_bool (picture, "fell", turned && trend == TREND_FALL && findings->verdict.state == VERDICT_NO_FIX);
+  json_put_bool (picture, "fell", turned && trend == TREND_FALL && measurements->fix.state == FIX_STATE_NONE);
   return json_length (fresh) > 0 || json_get_bool (picture, "rose") || json_get_bool (picture, "fell");
 }
 
@@ -160,7 +160,7 @@ policy_sightings (Dossier *dossier, GError **error)
 {
   const Action *previous = previous_find (dossier);
   if (!bug_is_open (dossier->bug) || !dossier_is_current (dossier) || was_just_reopened (dossier)
-      || dossier->assessment->findings.verdict.state == VERDICT_FIXED
+      || dossier->assessment->measurements.fix.state == FIX_STATE_FIXED
       || (previous != NULL
           && (previous->state != ACTION_DONE || dossier->bot->now - previous->sent < MIN_PAUSE)))
     return TRUE;

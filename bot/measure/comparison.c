@@ -13,14 +13,14 @@
 /* Onsets in two releases this close together look like one event. */
 #define SAME_TIME (2 * DAY)
 
-static Comparison
+static ReleaseComparison
 conclude (Regression regression, RegressionReason reason, Count previous)
 {
-  return (Comparison){ regression, reason, previous, 0 };
+  return (ReleaseComparison){ regression, reason, previous, 0 };
 }
 
 /* Both releases fail alike, and this one has an onset. @other is the episode in @previous. */
-static Comparison
+static ReleaseComparison
 compare_onsets (const Tallies *tallies, Onset onset, const Tallies *previous, Episode other, Count count)
 {
   if (other.span.end < (int)previous->steps->len)
@@ -49,21 +49,21 @@ count_previous (const Tallies *previous, json_object *scope, Episode *out_episod
   return tallies_count (previous, &selection);
 }
 
-Comparison
-comparison_judge (const Tallies *tallies, const Findings *findings, const Tallies *previous)
+ReleaseComparison
+comparison_judge (const Tallies *tallies, const Measurements *measurements, const Tallies *previous)
 {
   Episode episode = { 0 };
-  Count other = previous != NULL ? count_previous (previous, findings->scope, &episode) : (Count){ 0 };
-  Selection unmasked = findings->exposed;
-  unmasked.unmasked = TRUE;
-  Count own = tallies_count (tallies, &unmasked);
+  Count other = previous != NULL ? count_previous (previous, measurements->scope, &episode) : (Count){ 0 };
+  Selection conclusive = measurements->exposed;
+  conclusive.conclusive = TRUE;
+  Count own = tallies_count (tallies, &conclusive);
   if (own.matched == 0)
     return conclude (REGRESSION_UNKNOWN, REASON_NO_MATCHES, other);
 
   gboolean far_lower = count_rate (other) * ALIKE_FACTOR < count_rate (own);
   gboolean alike = previous != NULL && other.matched >= MIN_MATCHES && !far_lower;
-  if (findings->onset.found)
-    return alike ? compare_onsets (tallies, findings->onset, previous, episode, other)
+  if (measurements->onset.found)
+    return alike ? compare_onsets (tallies, measurements->onset, previous, episode, other)
                  : conclude (REGRESSION_YES, REASON_ONSET, other);
   if (alike)
     return conclude (REGRESSION_NO, REASON_PREVIOUS_ALIKE, other);
@@ -72,6 +72,6 @@ comparison_judge (const Tallies *tallies, const Findings *findings, const Tallie
 
   /* Where that many have run and left it open, twice as many is the estimate. */
   int needed = clean_runs_needed (wilson_interval (own).low, SIGNIFICANCE);
-  return (Comparison){ REGRESSION_UNKNOWN, REASON_PREVIOUS_TOO_FEW, other,
-                       needed > other.runs ? needed - other.runs : other.runs };
+  return (ReleaseComparison){ REGRESSION_UNKNOWN, REASON_PREVIOUS_TOO_FEW, other,
+                              needed > other.runs ? needed - other.runs : other.runs };
 }

@@ -15,11 +15,11 @@ runs_to_judge (Count rate)
 
 /* Every job's runs on the payloads of the rate. */
 static Count *
-count_exposed_by_job (const Tallies *tallies, const Findings *findings)
+count_exposed_by_job (const Tallies *tallies, const Measurements *measurements)
 {
-  Selection selection = findings->exposed;
+  Selection selection = measurements->exposed;
   selection.jobs = NULL;
-  selection.unmasked = TRUE;
+  selection.conclusive = TRUE;
   return tallies_count_by_job (tallies, &selection);
 }
 
@@ -36,7 +36,7 @@ typedef struct
   GPtrArray *values; /* for each variant, an array of the values that it could have */
   const char **combination;
   json_object *untested;
-} Survey;
+} UntestedSurvey;
 
 static void
 add_value (GPtrArray *values, const char *value)
@@ -65,7 +65,7 @@ possible_values (const Tallies *tallies, const char *variant)
 }
 
 static Count
-count_combination (const Survey *survey)
+count_combination (const UntestedSurvey *survey)
 {
   Count count = { 0 };
   for (guint job = 0; job < survey->tallies->jobs->len; job++)
@@ -83,7 +83,7 @@ count_combination (const Survey *survey)
 
 /* Whether the combination is a listed one, or a part of one. */
 static gboolean
-is_listed (const Survey *survey)
+is_listed (const UntestedSurvey *survey)
 {
   JSON_FOREACH (entry, survey->untested)
     {
@@ -102,7 +102,7 @@ is_listed (const Survey *survey)
 }
 
 static void
-list_if_under (Survey *survey, int runs_needed)
+list_if_under (UntestedSurvey *survey, int runs_needed)
 {
   if (json_length (survey->untested) >= MAX_UNTESTED)
     return;
@@ -123,7 +123,7 @@ list_if_under (Survey *survey, int runs_needed)
 }
 
 static void
-try_values (Survey *survey, guint variant, int runs_needed)
+try_values (UntestedSurvey *survey, guint variant, int runs_needed)
 {
   GPtrArray *values = survey->values->pdata[variant];
   const char *kept = survey->combination[variant];
@@ -137,7 +137,7 @@ try_values (Survey *survey, guint variant, int runs_needed)
 
 /* Inside the scope, a pair of values that no job runs together is a hole that neither value shows alone. */
 static void
-try_pairs (Survey *survey, guint first)
+try_pairs (UntestedSurvey *survey, guint first)
 {
   GPtrArray *values = survey->values->pdata[first];
   for (guint i = 0; i < values->len; i++)
@@ -151,7 +151,7 @@ try_pairs (Survey *survey, guint first)
 }
 
 static void
-try_neighbours (Survey *survey)
+try_neighbours (UntestedSurvey *survey)
 {
   list_if_under (survey, survey->runs_needed);
   for (guint i = 0; i < survey->variants->len; i++)
@@ -163,7 +163,7 @@ try_neighbours (Survey *survey)
 
 /* Visits each combination of the scope's own values for the variants from @variant on. */
 static void
-walk_scope (Survey *survey, guint variant)
+walk_scope (UntestedSurvey *survey, guint variant)
 {
   if (json_length (survey->untested) >= MAX_UNTESTED)
     return;
@@ -183,9 +183,9 @@ walk_scope (Survey *survey, guint variant)
 }
 
 json_object *
-neighbours_untested (const Tallies *tallies, const Findings *findings)
+neighbours_untested (const Tallies *tallies, const Measurements *measurements)
 {
-  if (findings->rate.matched == 0)
+  if (measurements->rate.matched == 0)
     return json_object_new_array ();
 
   g_autoptr (GPtrArray) variants = variant_names (tallies);
@@ -195,27 +195,27 @@ neighbours_untested (const Tallies *tallies, const Findings *findings)
   for (guint i = 0; i < variants->len; i++)
     g_ptr_array_add (values, possible_values (tallies, variants->pdata[i]));
 
-  g_autofree Count *by_job = count_exposed_by_job (tallies, findings);
+  g_autofree Count *by_job = count_exposed_by_job (tallies, measurements);
   g_autofree const char **combination = g_new0 (const char *, variants->len + 1);
-  Survey survey = { tallies,  by_job, findings->scope, runs_to_judge (findings->rate),
-                    variants, values, combination,     json_object_new_array () };
+  UntestedSurvey survey = { tallies,  by_job, measurements->scope, runs_to_judge (measurements->rate),
+                            variants, values, combination,         json_object_new_array () };
   walk_scope (&survey, 0);
   return survey.untested;
 }
 
 json_object *
-neighbours_unaffected (const Tallies *tallies, const Findings *findings)
+neighbours_unaffected (const Tallies *tallies, const Measurements *measurements)
 {
   json_object *unaffected = json_object_new_array ();
-  g_autofree Count *by_job = count_exposed_by_job (tallies, findings);
-  json_object_object_foreach (findings->scope, variant, kept)
+  g_autofree Count *by_job = count_exposed_by_job (tallies, measurements);
+  json_object_object_foreach (measurements->scope, variant, kept)
     {
-      g_autoptr (GArray) values = variant_counts (tallies, by_job, findings->scope, variant);
+      g_autoptr (GArray) values = variant_counts (tallies, by_job, measurements->scope, variant);
       for (guint i = 0; i < values->len; i++)
         {
           ValueCount value = g_array_index (values, ValueCount, i);
           if (scope_values_have (kept, value.value) || value.count.matched > 0
-              || value.count.runs < runs_to_judge (findings->rate))
+              || value.count.runs < runs_to_judge (measurements->rate))
             continue;
           json_object *entry = count_put (json_append_object (unaffected), value.count);
           json_put_string (entry, "variant", variant);
@@ -250,19 +250,19 @@ stand_in_values (const Tallies *tallies, const Count *by_job, json_object *scope
 }
 
 json_object *
-neighbours_confounded (const Tallies *tallies, const Findings *findings)
+neighbours_confounded (const Tallies *tallies, const Measurements *measurements)
 {
   json_object *confounded = json_object_new_array ();
-  g_autofree Count *by_job = count_exposed_by_job (tallies, findings);
+  g_autofree Count *by_job = count_exposed_by_job (tallies, measurements);
   g_autoptr (GPtrArray) variants = variant_names (tallies);
   for (guint i = 0; i < variants->len; i++)
     for (guint j = 0; j < variants->len; j++)
       {
         const char *variant = variants->pdata[i], *other = variants->pdata[j];
-        if (json_get (findings->scope, variant) == NULL || json_get (findings->scope, other) != NULL
+        if (json_get (measurements->scope, variant) == NULL || json_get (measurements->scope, other) != NULL
             || g_str_equal (other, VARIANT_FROM_RELEASE))
           continue;
-        json_object *values = stand_in_values (tallies, by_job, findings->scope, variant, other);
+        json_object *values = stand_in_values (tallies, by_job, measurements->scope, variant, other);
         if (values == NULL)
           continue;
         json_object *entry = json_append_object (confounded);

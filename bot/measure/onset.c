@@ -91,7 +91,7 @@ log_evidence_before (Count count)
 
 /* For each step of @around, the chance that the one rise in it takes effect there. */
 static double *
-onset_posterior (const Count *sums, Span around)
+onset_posterior (const Count *sums, StepSpan around)
 {
   double *chances = g_new0 (double, around.end);
   double top = -INFINITY, total = 0;
@@ -112,12 +112,12 @@ onset_posterior (const Count *sums, Span around)
   return chances;
 }
 
-static Span
-shortest_range (const double *chances, Span around)
+static StepSpan
+shortest_range (const double *chances, StepSpan around)
 {
-  Span best = around;
+  StepSpan best = around;
   double mass = 0, best_mass = 0;
-  for (Span range = { around.start, around.start }; range.end < around.end;)
+  for (StepSpan range = { around.start, around.start }; range.end < around.end;)
     {
       mass += chances[range.end++];
       while (mass - chances[range.start] >= RANGE_MASS)
@@ -132,8 +132,8 @@ shortest_range (const double *chances, Span around)
   return best;
 }
 
-static Span
-widen_if_narrow (const double *chances, Span range, Span around)
+static StepSpan
+widen_if_narrow (const double *chances, StepSpan range, StepSpan around)
 {
   while (range.end - range.start < NARROW_RANGE)
     {
@@ -150,10 +150,10 @@ widen_if_narrow (const double *chances, Span range, Span around)
 }
 
 static Onset
-locate_onset (const Count *sums, Span around)
+locate_onset (const Count *sums, StepSpan around)
 {
   g_autofree double *chances = onset_posterior (sums, around);
-  Span range = widen_if_narrow (chances, shortest_range (chances, around), around);
+  StepSpan range = widen_if_narrow (chances, shortest_range (chances, around), around);
 
   /* Among equals, as when payloads had no runs, the last is the first one known to be bad. */
   int likeliest = range.start;
@@ -199,7 +199,8 @@ episode_find (const Count *series, int length)
   if (first == 0 && !worse)
     return episode;
 
-  Span around = first > 0 ? (Span){ bounds[first - 1], bounds[first + 1] } : (Span){ 0, bounds[end] };
+  StepSpan around =
+      first > 0 ? (StepSpan){ bounds[first - 1], bounds[first + 1] } : (StepSpan){ 0, bounds[end] };
   episode.onset = locate_onset (sums, around);
   episode.span.start = episode.onset.likeliest;
   return episode;
@@ -226,9 +227,9 @@ change_point_likeliest (const Count *series, int length, gboolean rise)
 
 /* The stream with the most matches in the rate; NULL when only runs with no payload matched. */
 static const char *
-main_stream (const Tallies *tallies, const Findings *findings)
+main_stream (const Tallies *tallies, const Measurements *measurements)
 {
-  g_autofree Count *series = tallies_count_by_step (tallies, &findings->exposed);
+  g_autofree Count *series = tallies_count_by_step (tallies, &measurements->exposed);
   g_autoptr (GHashTable) matches = g_hash_table_new (g_str_hash, g_str_equal);
   const char *best = NULL;
   int most = 0;
@@ -265,12 +266,12 @@ name_in_stream (const Tallies *tallies, const char *stream, int step)
 }
 
 OnsetNames
-onset_names (const Tallies *tallies, const Findings *findings)
+onset_names (const Tallies *tallies, const Measurements *measurements)
 {
-  Onset onset = findings->onset;
+  Onset onset = measurements->onset;
   if (!onset.found)
     return (OnsetNames){ 0 };
-  const char *stream = main_stream (tallies, findings);
+  const char *stream = main_stream (tallies, measurements);
   return (OnsetNames){ nearest_name (tallies, stream, onset.earliest - 1, -1),
                        name_in_stream (tallies, stream, onset.earliest),
                        name_in_stream (tallies, stream, onset.likeliest),

@@ -1,7 +1,7 @@
 /* Change points in a series of counts in payload order. */
 #pragma once
 
-#include "bot/measure/findings.h"
+#include "bot/measure/measurements.h"
 
 /* A rate at most this share of another is, beside it, as good as gone. */
 #define QUIET_SHARE 0.1
@@ -9,8 +9,8 @@
 /* The latest stretch in which a fault strikes. It can have been there before, gone, and come back. */
 typedef struct
 {
-  Onset onset; /* not found when it is there from the start */
-  Span span;   /* from the likeliest onset until it goes quiet, or the series ends */
+  Onset onset;   /* not found when it is there from the start */
+  StepSpan span; /* from the likeliest onset until it goes quiet, or the series ends */
 } Episode;
 
 Episode episode_find (const Count *series, int length);
@@ -30,4 +30,4 @@ typedef struct
 } OnsetNames;
 
 /* The names belong to @tallies. */
-OnsetNames onset_names (const Tallies *tallies, const Findings *findings);
+OnsetNames onset_names (const Tallies *tallies, const Measurements *measurements);

@@ -175,7 +175,7 @@ typedef struct
   const Count *by_job;
   GPtrArray *variants;
   json_object *scope;
-} Search;
+} ScopeSearch;
 
 /* The values of one variant to keep, and the log-likelihood that this gains. */
 typedef struct
@@ -194,7 +194,7 @@ compare_rates_descending (gconstpointer a, gconstpointer b)
 
 /* Whether the values after the first @kept, which hold @inside of @all, can be left out. */
 static gboolean
-can_leave_out (const Search *search, GArray *values, guint kept, Count inside, Count all)
+can_leave_out (const ScopeSearch *search, GArray *values, guint kept, Count inside, Count all)
 {
   Count outside = count_minus (all, inside);
   double log_choices = log_choose (values->len, kept) + log (search->variants->len + 1);
@@ -217,7 +217,7 @@ first_values (GArray *values, guint count)
 
 /* The best way to narrow on @variant, given the rest of the scope. No values when there is none. */
 static Narrowing
-narrow (const Search *search, const char *variant)
+narrow (const ScopeSearch *search, const char *variant)
 {
   g_autoptr (GArray) values = variant_counts (search->tallies, search->by_job, search->scope, variant);
   g_array_sort (values, compare_rates_descending);
@@ -242,7 +242,7 @@ narrow (const Search *search, const char *variant)
 }
 
 static gboolean
-add_best_variant (Search *search)
+add_best_variant (ScopeSearch *search)
 {
   g_autoptr (json_object) best_values = NULL;
   const char *best = NULL;
@@ -269,7 +269,7 @@ add_best_variant (Search *search)
 
 /* Judges @variant anew, given the others. One that only went along with them drops out here. */
 static void
-refit (Search *search, const char *variant)
+refit (ScopeSearch *search, const char *variant)
 {
   json_object *values = narrow (search, variant).values;
   json_object_object_del (search->scope, variant);
@@ -281,7 +281,7 @@ json_object *
 scope_find (const Tallies *tallies, const Count *by_job)
 {
   g_autoptr (GPtrArray) variants = variant_names (tallies);
-  Search search = { tallies, by_job, variants, json_object_new_object () };
+  ScopeSearch search = { tallies, by_job, variants, json_object_new_object () };
   while (add_best_variant (&search))
     continue;
 

@@ -2,7 +2,8 @@
  * the values for each variant in it. The empty scope selects every job. */
 #pragma once
 
-#include "bot/measure/tallies.h"
+#include "bot/measure/stats.h"
+#include "bot/model/tallies.h"
 
 /* The value of a variant that a job does not have. */
 #define VARIANT_UNSET "unset"

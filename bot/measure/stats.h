@@ -1,38 +1,14 @@
 /* Statistics of counts. Pure functions. */
 #pragma once
 
+#include "bot/model/count.h"
 #include "bot/util/json.h"
-
-typedef struct
-{
-  int runs;
-  int matched;
-} Count;
 
 typedef struct
 {
   double low;
   double high;
 } Interval;
-
-static inline Count
-count_plus (Count a, Count b)
-{
-  return (Count){ a.runs + b.runs, a.matched + b.matched };
-}
-
-static inline Count
-count_minus (Count a, Count b)
-{
-  return (Count){ a.runs - b.runs, a.matched - b.matched };
-}
-
-/* 0 when there are no runs. */
-static inline double
-count_rate (Count count)
-{
-  return count.runs > 0 ? (double)count.matched / count.runs : 0;
-}
 
 /* The 95% Wilson interval; 0 to 1 when there are no runs. */
 Interval wilson_interval (Count count);

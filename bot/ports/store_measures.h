@@ -2,9 +2,9 @@
  * Runs that finished after @now are not seen. */
 #pragma once
 
-#include "bot/measure/tallies.h"
 #include "bot/model/failure.h"
 #include "bot/model/subject.h"
+#include "bot/model/tallies.h"
 #include "bot/ports/store.h"
 
 /* Rises when a counted run is stored or removed, and when a person answers. While it, the links, the bugs and
@@ -17,16 +17,16 @@ GStrv store_tallied_releases (Store *store, GError **error);
 /* In payload order. Payloads with no runs are steps too, from the first with runs on. */
 Tallies *store_tallies (Store *store, const char *release, gint64 now, GError **error);
 
-/* Arrays of Sighting, over every release, by run: the runs of @subject; those of the bugs that @bug is cloned
- * from or to; and those in which @test failed. */
-GArray *store_subject_sightings (Store *store, Subject subject, gint64 now, GError **error);
-GArray *store_clone_sightings (Store *store, BugId bug, gint64 now, GError **error);
-GArray *store_test_sightings (Store *store, TestId test, gint64 now, GError **error);
+/* Arrays of CountedRun, over every release, by run: the runs of @subject; those of the bugs that @bug is
+ * cloned from or to; and those in which @test failed. */
+GArray *store_subject_counted_runs (Store *store, Subject subject, gint64 now, GError **error);
+GArray *store_clone_counted_runs (Store *store, BugId bug, gint64 now, GError **error);
+GArray *store_test_counted_runs (Store *store, TestId test, gint64 now, GError **error);
 
-/* [{id, name, runs, cited}]: @limit tests that failed in @sightings' runs, without flakes and wrappers.
+/* [{id, name, runs, cited}]: @limit tests that failed in @counted' runs, without flakes and wrappers.
  * `cited` counts the runs that are @subject's by that test's text. The most cited come first, then the most
  * frequent. */
-json_object *store_common_tests (Store *store, Subject subject, GArray *sightings, int limit, GError **error);
+json_object *store_common_tests (Store *store, Subject subject, GArray *counted, int limit, GError **error);
 
 /* The runs of one job on one day, or those of them in which one test failed. Its strings are borrowed. */
 typedef struct

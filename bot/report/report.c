@@ -2,7 +2,7 @@
 
 #include "bot/collect/freshness.h"
 #include "bot/commands/command.h"
-#include "bot/measure/assessment.h"
+#include "bot/facts/assessment.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_report.h"
@@ -72,7 +72,7 @@ is_verified_at (const Draft *draft, BugId bug, gint64 time, gboolean *out_verifi
   then.now = time;
   g_autoptr (Assessor) assessor = assessor_new (&then);
   g_autoptr (Assessment) assessment = assessor_assess (assessor, (Subject){ bug }, NULL, error);
-  *out_verified = assessment != NULL && assessment->findings.verdict.state == VERDICT_FIXED;
+  *out_verified = assessment != NULL && assessment->measurements.fix.state == FIX_STATE_FIXED;
   return assessment != NULL;
 }
 

@@ -37,9 +37,9 @@ test_wilson_covers (void)
 typedef struct
 {
   const char *name;
-  Fault fault;
-  Fault other;   /* fails the same test, and so hides the fault */
-  Fault earlier; /* the same fault at another time, or in the background */
+  SimulatedFault fault;
+  SimulatedFault other;   /* fails the same test, and so hides the fault */
+  SimulatedFault earlier; /* the same fault at another time, or in the background */
   double least_found;
 } Scenario;
 
@@ -49,18 +49,18 @@ typedef struct
 } Score;
 
 static gboolean
-selects_the_same (const Tallies *tallies, const Findings *findings, const char *where)
+selects_the_same (const Tallies *tallies, const Measurements *measurements, const char *where)
 {
   g_autoptr (json_object) truth = parse_quoted (where);
   g_autofree gboolean *jobs = scope_jobs (truth, tallies);
-  return memcmp (jobs, findings->in_scope, tallies->jobs->len * sizeof (gboolean)) == 0
-         && json_get (findings->scope, VARIANT_FROM_RELEASE) == NULL;
+  return memcmp (jobs, measurements->in_scope, tallies->jobs->len * sizeof (gboolean)) == 0
+         && json_get (measurements->scope, VARIANT_FROM_RELEASE) == NULL;
 }
 
 static void
 score_trial (const Scenario *scenario, GRand *random, Score *score)
 {
-  Fault fault = scenario->fault;
+  SimulatedFault fault = scenario->fault;
   g_autoptr (Tallies) tallies = release_with_matrix (2);
   if (scenario->other.where != NULL)
     release_strike (tallies, random, scenario->other, FALSE);
@@ -68,11 +68,11 @@ score_trial (const Scenario *scenario, GRand *random, Score *score)
     release_strike (tallies, random, scenario->earlier, TRUE);
   release_strike (tallies, random, fault, TRUE);
 
-  g_auto (Findings) findings = findings_measure (tallies, NULL, FALSE, RELEASE_END);
-  Onset onset = findings.onset;
+  g_auto (Measurements) measurements = measurements_take (tallies, NULL, FALSE, RELEASE_END);
+  Onset onset = measurements.onset;
   gboolean covered = onset.found && onset.earliest <= fault.from && fault.from <= onset.latest;
-  Interval interval = wilson_interval (findings.rate);
-  score->scope += selects_the_same (tallies, &findings, fault.where);
+  Interval interval = wilson_interval (measurements.rate);
+  score->scope += selects_the_same (tallies, &measurements, fault.where);
   score->found += onset.found;
   score->covered += covered;
   score->narrow += covered && onset.latest - onset.earliest < 3;
@@ -159,7 +159,7 @@ test_useless_fix_is_not_verified (void)
   double verified = 0;
   for (int trial = 0; trial < TRIALS; trial++)
     {
-      g_autoptr (Tallies) tallies = release_with_fault ((Fault){ GCP_MICRO, 0.2 }, trial);
+      g_autoptr (Tallies) tallies = release_with_fault ((SimulatedFault){ GCP_MICRO, 0.2 }, trial);
       gboolean ever = FALSE;
       for (int seen = 41; seen <= PAYLOADS; seen++)
         {
@@ -168,8 +168,8 @@ test_useless_fix_is_not_verified (void)
           FOREACH_CELL (cell, so_far)
             if (cell->step >= seen)
               cell->runs = cell->matched = 0;
-          g_auto (Findings) findings = findings_measure (so_far, NULL, TRUE, RELEASE_END);
-          ever |= findings.verdict.state == VERDICT_FIXED;
+          g_auto (Measurements) measurements = measurements_take (so_far, NULL, TRUE, RELEASE_END);
+          ever |= measurements.fix.state == FIX_STATE_FIXED;
         }
       verified += ever;
     }

@@ -1,4 +1,4 @@
-#include "bot/measure/owners.h"
+#include "bot/suspects/owners.h"
 
 #include <glib/gstdio.h>
 
@@ -59,7 +59,7 @@ test_mentions (Fixture *fixture, G_GNUC_UNUSED gconstpointer data)
       g_autoptr (GArray) mentions = owners_mentioned (fixture->owners, cases[i][0]);
       g_autoptr (GString) names = g_string_new (NULL);
       for (guint j = 0; j < mentions->len; j++)
-        g_string_append_printf (names, "%s ", g_array_index (mentions, Mention, j).name);
+        g_string_append_printf (names, "%s ", g_array_index (mentions, OwnerMention, j).name);
       g_assert_cmpstr (names->str, ==, cases[i][1]);
     }
 }

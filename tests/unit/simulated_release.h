@@ -1,7 +1,7 @@
 /* Tallies of a made-up release, for tests of the measurements. Each test file uses only some of this. */
 #pragma once
 
-#include "bot/measure/findings.h"
+#include "bot/measure/measurements.h"
 #include "bot/measure/scope.h"
 #include "bot/util/clock.h"
 
@@ -15,7 +15,7 @@ typedef struct
   double rate;
   int from;
   int until; /* 0: to the end */
-} Fault;
+} SimulatedFault;
 
 static inline json_object *
 parse_quoted (const char *text)
@@ -75,15 +75,15 @@ release_with_matrix (int runs)
 
 /* Strikes the runs that nothing has struck yet: as the subject, or as another fault that fails its test. */
 static inline void
-release_strike (Tallies *tallies, GRand *random, Fault fault, gboolean is_subject)
+release_strike (Tallies *tallies, GRand *random, SimulatedFault fault, gboolean is_subject)
 {
   g_autoptr (json_object) where = parse_quoted (fault.where);
   g_autofree gboolean *jobs = scope_jobs (where, tallies);
   Selection exposed = { { fault.from, fault.until > 0 ? fault.until : PAYLOADS }, jobs };
   FOREACH_CELL (cell, tallies)
     if (selection_has (&exposed, cell))
-      for (int left = cell->runs - cell->matched - cell->masked; left > 0; left--)
-        *(is_subject ? &cell->matched : &cell->masked) += g_rand_double (random) < fault.rate;
+      for (int left = cell->runs - cell->matched - cell->inconclusive; left > 0; left--)
+        *(is_subject ? &cell->matched : &cell->inconclusive) += g_rand_double (random) < fault.rate;
 }
 
 static inline void
@@ -95,7 +95,7 @@ release_ship_fix (Tallies *tallies, int step)
 
 /* The matrix with one fault in it. */
 static inline Tallies *
-release_with_fault (Fault fault, guint32 seed)
+release_with_fault (SimulatedFault fault, guint32 seed)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
   Tallies *tallies = release_with_matrix (2);

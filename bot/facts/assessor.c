@@ -1,0 +1,305 @@
+/* Gathers a subject's tallies from the store, for the pure functions of measurements.h. */
+#include "bot/facts/assessment.h"
+
+#include "bot/model/version.h"
+#include "bot/ports/store_bugs.h"
+#include "bot/ports/store_measures.h"
+#include "bot/util/error.h"
+
+/* A subject's test is one that fails in this share of its latest runs. */
+#define OWN_TEST_SHARE 0.8
+#define OWN_TEST_SAMPLE 50
+#define OWN_TEST_CANDIDATES 4
+
+struct Assessor
+{
+  Bot *bot;
+  GStrv releases;
+  GHashTable *tallies;  /* release to Tallies, with no subject's counts */
+  GHashTable *failures; /* TestId to its linked */
+};
+
+Assessor *
+assessor_new (Bot *bot)
+{
+  Assessor *assessor = g_new0 (Assessor, 1);
+  assessor->bot = bot;
+  assessor->tallies = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)tallies_free);
+  assessor->failures = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+  return assessor;
+}
+
+void
+assessor_free (Assessor *assessor)
+{
+  if (assessor == NULL)
+    return;
+  g_strfreev (assessor->releases);
+  g_hash_table_unref (assessor->tallies);
+  g_hash_table_unref (assessor->failures);
+  g_free (assessor);
+}
+
+static Tallies *
+copy_tallies (Assessor *assessor, const char *release, GError **error)
+{
+  Tallies *tallies = g_hash_table_lookup (assessor->tallies, release);
+  if (tallies == NULL)
+    {
+      tallies = store_tallies (assessor->bot->store, release, assessor->bot->now, error);
+      if (tallies == NULL)
+        return NULL;
+      g_hash_table_insert (assessor->tallies, g_strdup (release), tallies);
+    }
+  return tallies_copy (tallies);
+}
+
+/* Borrowed. */
+static GArray *
+test_counted_runs (Assessor *assessor, TestId test, GError **error)
+{
+  GArray *linked = g_hash_table_lookup (assessor->failures, GSIZE_TO_POINTER (test));
+  if (linked == NULL)
+    {
+      linked = store_test_counted_runs (assessor->bot->store, test, assessor->bot->now, error);
+      if (linked != NULL)
+        g_hash_table_insert (assessor->failures, GSIZE_TO_POINTER (test), linked);
+    }
+  return linked;
+}
+
+/* Choosing the release */
+
+static int
+compare_matches (gconstpointer a, gconstpointer b, gpointer matches)
+{
+  const char *first = *(const char *const *)a, *second = *(const char *const *)b;
+  int order = GPOINTER_TO_INT (g_hash_table_lookup (matches, second))
+              - GPOINTER_TO_INT (g_hash_table_lookup (matches, first));
+  return order != 0 ? order : version_compare (second, first);
+}
+
+static GStrv
+releases_by_matches (GArray *linked)
+{
+  g_autoptr (GHashTable) matches = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; i < linked->len; i++)
+    {
+      gpointer release = (gpointer)g_array_index (linked, CountedRun, i).release;
+      g_hash_table_insert (matches, release,
+                           GINT_TO_POINTER (GPOINTER_TO_INT (g_hash_table_lookup (matches, release)) + 1));
+    }
+  guint count = 0;
+  g_autofree gpointer *releases = g_hash_table_get_keys_as_array (matches, &count);
+  g_qsort_with_data (releases, (int)count, sizeof (gpointer), compare_matches, matches);
+  return g_strdupv ((GStrv)releases);
+}
+
+static const char *
+find_own_release (const Bug *bug, GStrv releases)
+{
+  const char *versions[] = { bug->target_release, bug->version };
+  for (guint i = 0; i < G_N_ELEMENTS (versions); i++)
+    for (GStrv release = releases; *release != NULL; release++)
+      {
+        gsize length = strlen (*release);
+        if (length > 0 && g_str_has_prefix (versions[i], *release)
+            && strchr (".", versions[i][length]) != NULL)
+          return *release;
+      }
+  return NULL;
+}
+
+/* The newest of @releases, or the newest before @limit. */
+static const char *
+newest_release (GStrv releases, const char *limit)
+{
+  const char *newest = NULL;
+  for (GStrv release = releases; *release != NULL; release++)
+    if ((limit == NULL || (version_is_valid (*release) && version_compare (*release, limit) < 0))
+        && (newest == NULL || version_compare (*release, newest) > 0))
+      newest = *release;
+  return newest;
+}
+
+static const char *
+choose_release (Assessor *assessor, const Bug *bug, GStrv matched)
+{
+  GStrv among = *matched != NULL ? matched : assessor->releases;
+  const char *release = bug != NULL ? find_own_release (bug, among) : NULL;
+  if (release == NULL)
+    release = *matched != NULL ? *matched : newest_release (among, NULL);
+  return release != NULL ? release : "";
+}
+
+/* Counting */
+
+/* Adds @linked to the cells, and returns those that have one. */
+static GArray *
+count_matches (Tallies *tallies, GArray *linked)
+{
+  FOREACH_CELL (cell, tallies)
+    cell->inconclusive = cell->blind;
+
+  GArray *counted = g_array_new (FALSE, FALSE, sizeof (CountedRun));
+  for (guint i = 0; i < linked->len; i++)
+    {
+      CountedRun *found = &g_array_index (linked, CountedRun, i);
+      Cell *cell = tallies_find_cell (tallies, found->cell);
+      if (cell == NULL || cell->matched == cell->runs)
+        continue; /* of another release, or stored since the tallies were read */
+      cell->matched++;
+      cell->inconclusive = CLAMP (cell->inconclusive - found->blind, 0, cell->runs - cell->matched);
+      g_array_append_val (counted, *found);
+    }
+  return counted;
+}
+
+/* A test fails for one reason at a time, so a run in which another fault failed it shows nothing. */
+static void
+count_inconclusive (Tallies *tallies, GArray *failures, GArray *matches)
+{
+  guint next = 0;
+  for (guint i = 0; i < failures->len; i++)
+    {
+      const CountedRun *failure = &g_array_index (failures, CountedRun, i);
+      Cell *cell = tallies_find_cell (tallies, failure->cell);
+      if (!counted_runs_reach (matches, failure->run, &next) && cell != NULL && !failure->blind)
+        cell->inconclusive = MIN (cell->inconclusive + 1, cell->runs - cell->matched);
+    }
+}
+
+/* Of the tests that nearly always fail with the subject, the one whose text shows it, or else the one that
+ * fails least otherwise. */
+static gboolean
+find_own_test (Assessor *assessor, Assessment *assessment, GError **error)
+{
+  g_autoptr (GArray) sample = g_array_copy (assessment->matches);
+  if (sample->len > OWN_TEST_SAMPLE)
+    g_array_remove_range (sample, 0, sample->len - OWN_TEST_SAMPLE);
+  g_autoptr (json_object) tests =
+      store_common_tests (assessor->bot->store, assessment->subject, sample, OWN_TEST_CANDIDATES, error);
+  if (tests == NULL)
+    return FALSE;
+
+  guint fewest = G_MAXUINT;
+  JSON_FOREACH (test, tests)
+    {
+      if (json_get_int (test, "runs") < OWN_TEST_SHARE * sample->len)
+        continue;
+      if (2 * json_get_int (test, "cited") > sample->len)
+        {
+          assessment->test = json_get_int (test, "id");
+          break;
+        }
+      GArray *failures = test_counted_runs (assessor, json_get_int (test, "id"), error);
+      if (failures == NULL)
+        return FALSE;
+      if (failures->len < fewest)
+        assessment->test = json_get_int (test, "id");
+      fewest = MIN (fewest, failures->len);
+    }
+  return TRUE;
+}
+
+static gboolean
+discount_other_faults (Assessor *assessor, TestId test, Tallies *tallies, GArray *matches, GError **error)
+{
+  if (test == 0)
+    return TRUE;
+  GArray *failures = test_counted_runs (assessor, test, error);
+  if (failures != NULL)
+    count_inconclusive (tallies, failures, matches);
+  return failures != NULL;
+}
+
+static CodeState
+code_state (const FixTrail *trail, const char *release, const Step *step, const char *from)
+{
+  FixPresence presence = step->stream != NULL ? fix_trail_presence (trail, step->name) : FIX_UNKNOWN;
+  if (presence != FIX_PRESENT)
+    return presence == FIX_ABSENT ? CODE_UNFIXED : CODE_UNKNOWN;
+
+  /* A starting version that nobody described may well lack the fix, so it cannot speak against it. */
+  gboolean same_release = from != NULL && (*release == '\0' || version_in_release (from, release));
+  return same_release && fix_trail_presence (trail, from) != FIX_PRESENT ? CODE_FIXED_FROM_UNFIXED
+                                                                         : CODE_FIXED;
+}
+
+static gboolean
+count_own_release (Assessor *assessor, Assessment *assessment, GArray *linked, GError **error)
+{
+  Tallies *tallies = assessment->tallies = copy_tallies (assessor, assessment->release, error);
+  if (tallies == NULL)
+    return FALSE;
+  assessment->matches = count_matches (tallies, linked);
+  if (assessment->trail != NULL && fix_trail_has_fix (assessment->trail))
+    FOREACH_CELL (cell, tallies)
+      cell->code =
+          code_state (assessment->trail, assessment->release, tallies_step (tallies, cell->step), cell->from);
+  return find_own_test (assessor, assessment, error)
+         && discount_other_faults (assessor, assessment->test, tallies, assessment->matches, error);
+}
+
+/* There, the bug's runs are linked to its clone if it has one. */
+static Tallies *
+count_previous_release (Assessor *assessor, const Assessment *assessment, GArray *own, GError **error)
+{
+  Bot *bot = assessor->bot;
+  g_autoptr (GArray) linked =
+      assessment->subject.bug != 0
+          ? store_clone_counted_runs (bot->store, assessment->subject.bug, bot->now, error)
+          : g_array_ref (own);
+  g_autoptr (Tallies) tallies =
+      linked != NULL ? copy_tallies (assessor, assessment->previous_release, error) : NULL;
+  if (tallies == NULL)
+    return NULL;
+  g_autoptr (GArray) matches = count_matches (tallies, linked);
+  return discount_other_faults (assessor, assessment->test, tallies, matches, error)
+             ? g_steal_pointer (&tallies)
+             : NULL;
+}
+
+static gboolean
+measure (Assessor *assessor, Assessment *assessment, GArray *linked, GError **error)
+{
+  if (!count_own_release (assessor, assessment, linked, error))
+    return FALSE;
+
+  g_autoptr (Tallies) previous = NULL;
+  assessment->previous_release = g_intern_string (newest_release (assessor->releases, assessment->release));
+  if (assessment->previous_release != NULL
+      && (previous = count_previous_release (assessor, assessment, linked, error)) == NULL)
+    return FALSE;
+
+  gboolean has_fix = assessment->trail != NULL && fix_trail_has_fix (assessment->trail);
+  assessment->measurements = measurements_take (assessment->tallies, previous, has_fix, assessor->bot->now);
+  assessment_complete (assessment);
+  return TRUE;
+}
+
+Assessment *
+assessor_assess (Assessor *assessor, Subject subject, const char *release, GError **error)
+{
+  Bot *bot = assessor->bot;
+  if (assessor->releases == NULL && (assessor->releases = store_tallied_releases (bot->store, error)) == NULL)
+    return NULL;
+  if (release != NULL && !g_strv_contains ((const char *const *)assessor->releases, release))
+    return fail_null_with (error, ERROR_NOT_FOUND, "no runs of release \"%s\" are stored", release);
+
+  g_autoptr (Assessment) assessment = g_new0 (Assessment, 1);
+  g_autoptr (Bug) bug = NULL;
+  assessment->subject = (Subject){ subject.bug, g_strdup (subject.cluster) };
+  if (subject.bug != 0
+      && ((bug = store_bugs_get (bot->store, subject.bug, BUG_FIELDS_ONLY, error)) == NULL
+          || (assessment->trail = fix_trail_load (bot, subject.bug, error)) == NULL))
+    return NULL;
+
+  g_autoptr (GArray) linked = store_subject_counted_runs (bot->store, subject, bot->now, error);
+  if (linked == NULL)
+    return NULL;
+  assessment->releases = releases_by_matches (linked);
+  assessment->release =
+      g_strdup (release != NULL ? release : choose_release (assessor, bug, assessment->releases));
+  return measure (assessor, assessment, linked, error) ? g_steal_pointer (&assessment) : NULL;
+}

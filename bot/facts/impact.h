@@ -1,0 +1,28 @@
+/* The impact statement: the UpgradeBlocker questionnaire, answered from evidence. */
+#pragma once
+
+#include "bot/facts/assessment.h"
+
+/* What people can answer. `updates` and `clusters` are the halves of `who` in the five-question form. */
+#define IMPACT_QUESTIONS "who", "updates", "clusters", "impact", "remediation", "regression"
+
+/* subject_facts(), with `regression` as a person answered it if one did, and
+ *
+ * { form: four-questions|five-questions,
+ *   updates: exposure_updates(), fleet: exposure_fleet(), effects: effects_measure(),
+ *   workarounds: [{text, comment}],
+ *   suspects: up to three plausible ones of suspects_of_subject(), suspect_count, suspect_gaps,
+ *   answers: {QUESTION: {text, who, time}},       people's, which win
+ *   questions: [{question, text}],                what only the assignee can answer, and has not
+ *   recommendation: {verdict: declare-risk|do-not-declare|need-more-runs, reason, threshold, min_runs},
+ *   fingerprint }                                 changes when a conclusion does, and not with the counts
+ *
+ * @assessment is a bug's, or a cluster's, which has no answers or workarounds. */
+json_object *impact_facts (Bot *bot, const Assessment *assessment, GError **error);
+
+/* The statement as plain text for a bug comment, in the form that @facts name. The caller frees it.
+ * Other templates can include it as the partial impact/statement. */
+char *impact_render (Bot *bot, json_object *facts, GError **error);
+
+/* What a person's answer to the question `regression` says: it begins with yes, no or unknown. */
+gboolean impact_read_regression (const char *answer, Regression *out_regression);

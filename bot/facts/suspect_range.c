@@ -1,0 +1,171 @@
+#include "bot/facts/suspect_range.h"
+
+#include "bot/facts/changes.h"
+#include "bot/model/link.h"
+#include "bot/ports/store_payloads.h"
+#include "bot/suspects/blame.h"
+#include "bot/util/error.h"
+
+/* Beyond this, changes are judged by their titles and names alone. */
+#define MAX_DIFF_BYTES (64 << 20)
+
+GPtrArray *
+payloads_before (Bot *bot, const Payload *payload, GError **error)
+{
+  GPtrArray *payloads = store_payloads_list (bot->store, payload->release, bot->now, error);
+  gboolean passed = FALSE;
+  for (guint i = payloads != NULL ? payloads->len : 0; i-- > 0;)
+    {
+      const Payload *other = payloads->pdata[i];
+      gboolean kept = passed && payload_same_line (other, payload);
+      passed |= g_str_equal (other->name, payload->name);
+      if (!kept)
+        g_ptr_array_remove_index (payloads, i);
+    }
+  return payloads;
+}
+
+char *
+unusual_lines_join (const GPtrArray *lines, gboolean console)
+{
+  GString *text = g_string_new (NULL);
+  for (guint i = 0; i < lines->len; i++)
+    {
+      const UnusualLine *line = lines->pdata[i];
+      if (!line->console == !console)
+        g_string_append_printf (text, "%s\n", line->text);
+    }
+  return g_string_free (text, FALSE);
+}
+
+/* The values of the other variants, such as "minor" or a job's name, are not words that a title uses for
+ * them. */
+static gboolean
+variant_has_telling_values (const char *key)
+{
+  return !g_strv_contains (
+      (const char *const[]){ VARIANT_UPGRADE, VARIANT_RELEASE, VARIANT_FROM_RELEASE, "job", NULL }, key);
+}
+
+void
+failure_texts_add_scope (FailureTexts *failures, json_object *scope, const GPtrArray *runs)
+{
+  for (struct lh_entry *entry = scope != NULL ? lh_table_head (json_object_get_object (scope)) : NULL;
+       entry != NULL; entry = lh_entry_next (entry))
+    {
+      const char *key = lh_entry_k (entry);
+      if (!variant_has_telling_values (key))
+        continue;
+
+      g_auto (GStrv) values = json_get_strings (scope, key);
+      for (GStrv value = values; *value != NULL; value++)
+        failure_texts_add_variant (failures, *value, TRUE);
+      for (guint i = 0; i < runs->len; i++)
+        {
+          const char *value = run_variant (runs->pdata[i], key);
+          if (value != NULL && !g_strv_contains ((const char *const *)values, value))
+            failure_texts_add_variant (failures, value, FALSE);
+        }
+    }
+}
+
+/* Takes over @suspects. */
+static json_object *
+answer_new (const char *from, const char *to, json_object *suspects, json_object *gaps)
+{
+  json_object *answer = json_object_new_object ();
+  json_put_string (answer, "from", from);
+  json_put_string (answer, "to", to);
+  json_put (answer, "suspects", suspects);
+  json_put (answer, "gaps", json_object_get (gaps));
+  return answer;
+}
+
+json_object *
+suspects_none (const char *to, const char *reason)
+{
+  g_autoptr (json_object) gaps = json_object_new_array ();
+  gaps_add (gaps, NULL, reason);
+  return answer_new (NULL, to, json_object_new_array (), gaps);
+}
+
+static void
+note_mentions (Owners *owners, FailureText *failure)
+{
+  g_autofree char *whole = g_strconcat (failure->text, "\n", failure->test, NULL);
+  g_autoptr (GArray) mentions = owners_mentioned (owners, whole);
+  g_array_append_vals (failure->mentions, mentions->data, mentions->len);
+
+  OwnerMention owner = { failure->test != NULL ? owners_of_test (owners, failure->test) : NULL, MENTION_TEST,
+                         failure->test };
+  if (owner.component != NULL)
+    g_array_append_val (failure->mentions, owner);
+}
+
+/* From the store, else from git; empty, with a gap, when neither has it. */
+static GPtrArray *
+diff_of (Bot *bot, Repositories *repositories, const Change *change, json_object *gaps, GError **error)
+{
+  if (change->commit == NULL)
+    return g_ptr_array_new ();
+
+  g_autoptr (GError) problem = NULL;
+  g_autoptr (GPtrArray) files = store_diff_get (bot->store, change->commit, &problem);
+  if (files != NULL)
+    return g_steal_pointer (&files);
+  if (!error_is (problem, ERROR_NOT_FOUND))
+    return fail_null (error, "%s", problem->message);
+
+  g_clear_error (&problem);
+  if ((files = repository_diff (repositories, change->repository, change->commit, &problem)) != NULL)
+    return store_diff_put (bot->store, change->commit, files, bot->now, error) ? g_steal_pointer (&files)
+                                                                               : NULL;
+  gaps_add (gaps, change->repository, problem->message);
+  return g_ptr_array_new ();
+}
+
+static GPtrArray *
+diffs_of (Bot *bot, ChangeSet *set, GError **error)
+{
+  g_autoptr (Repositories) repositories = repositories_for (bot);
+  g_autoptr (GPtrArray) diffs = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
+  gsize bytes = 0;
+  for (guint i = 0; i < set->changes->len; i++)
+    {
+      if (bytes > MAX_DIFF_BYTES)
+        gaps_add (set->gaps, NULL, "the range is too large to read all its diffs");
+      GPtrArray *files = bytes > MAX_DIFF_BYTES
+                             ? g_ptr_array_new ()
+                             : diff_of (bot, repositories, set->changes->pdata[i], set->gaps, error);
+      if (files == NULL)
+        return NULL;
+
+      g_ptr_array_add (diffs, files);
+      for (guint j = 0; j < files->len; j++)
+        bytes +=
+            strlen (((FileDiff *)files->pdata[j])->added) + strlen (((FileDiff *)files->pdata[j])->removed);
+    }
+  return g_steal_pointer (&diffs);
+}
+
+json_object *
+suspects_between (Bot *bot, const char *from, const char *to, FailureTexts *failures, GError **error)
+{
+  g_autoptr (ChangeSet) set = changes_between (bot, from, to, error);
+  g_autoptr (GPtrArray) diffs = set != NULL ? diffs_of (bot, set, error) : NULL;
+  g_autoptr (Owners) owners = diffs != NULL ? owners_load (bot, error) : NULL;
+  if (owners == NULL)
+    return NULL;
+
+  for (guint i = 0; i < failures->list->len; i++)
+    note_mentions (owners, failures->list->pdata[i]);
+  g_autofree Candidate *candidates = g_new (Candidate, diffs->len + 1);
+  for (guint i = 0; i < diffs->len; i++)
+    {
+      const Change *change = set->changes->pdata[i];
+      candidates[i] =
+          (Candidate){ change, diffs->pdata[i], owners_of_repository (owners, change->repository) };
+    }
+  return answer_new (set->from->name, set->to->name,
+                     blame_rank (failures, candidates, diffs->len, json_length (set->gaps) == 0), set->gaps);
+}

@@ -1,0 +1,76 @@
+#include "bot/measure/fix_status.h"
+
+#include "bot/measure/onset.h"
+
+#include <math.h>
+
+/* The chance that a fault which is still there leaves the runs that verify its fix all clean. */
+#define FALSE_VERIFICATION 0.01
+
+/* Even a fault that struck every run is not called fixed on fewer. */
+#define MIN_CLEAN_RUNS 10
+
+/* One failure may be a wrong link. */
+#define MIN_FAILURES 2
+
+/* Failures after a fix count as strays up to this share of the earlier rate, and up to this rate. */
+#define STRAY_SHARE 0.05
+#define STRAY_RATE 0.01
+
+static Count
+count_code (const Tallies *tallies, const Measurements *measurements, StepSpan span, CodeState code)
+{
+  Selection selection = { span, measurements->in_scope, ~CODE_BIT (code), TRUE };
+  return tallies_count (tallies, &selection);
+}
+
+/* Whether payloads with the fix were quiet before the latest onset. */
+static gboolean
+has_returned (const Tallies *tallies, const Measurements *measurements)
+{
+  if (!measurements->onset.found)
+    return FALSE;
+  Count quiet = count_code (tallies, measurements, (StepSpan){ 0, measurements->onset.earliest }, CODE_FIXED);
+  Count back = count_code (tallies, measurements, measurements->exposed.span, CODE_FIXED);
+  return quiet.runs >= MIN_CLEAN_RUNS && back.matched >= MIN_FAILURES
+         && count_rate (quiet) <= QUIET_SHARE * count_rate (back);
+}
+
+static void
+judge_counts (FixStatus *status)
+{
+  Count before = status->before, after = status->after;
+  double stray_rate = MIN (STRAY_SHARE * count_rate (before), STRAY_RATE);
+  status->runs_needed = 0;
+  status->state = FIX_STATE_TOO_EARLY;
+  if (status->returned || (after.matched >= MIN_FAILURES && count_rate (after) > stray_rate))
+    status->state = FIX_STATE_NOT_FIXED;
+  else if (before.matched > 0)
+    {
+      int needed = MAX (clean_runs_needed (wilson_interval (before).low, FALSE_VERIFICATION), MIN_CLEAN_RUNS);
+      status->runs_needed = MAX (MAX (needed, (int)ceil (after.matched / stray_rate)) - after.runs, 0);
+      if (status->runs_needed == 0)
+        status->state = FIX_STATE_FIXED;
+    }
+}
+
+FixStatus
+fix_status_judge (const Tallies *tallies, const Measurements *measurements)
+{
+  StepSpan all = tallies_span (tallies);
+  FixStatus status = { .returned = has_returned (tallies, measurements) };
+  status.before =
+      count_code (tallies, measurements, status.returned ? all : measurements->exposed.span, CODE_UNFIXED);
+  status.after = count_code (tallies, measurements, all, CODE_FIXED);
+  status.from_unfixed = count_code (tallies, measurements, all, CODE_FIXED_FROM_UNFIXED);
+  judge_counts (&status);
+
+  status.needs_fix_in_source =
+      status.from_unfixed.matched > 0 && (status.after.matched == 0 || status.state == FIX_STATE_FIXED);
+  if (!status.needs_fix_in_source)
+    {
+      status.after = count_plus (status.after, status.from_unfixed);
+      judge_counts (&status);
+    }
+  return status;
+}

@@ -1,0 +1,440 @@
+#include "bot/suspects/clues.h"
+
+#include "bot/model/payload.h"
+
+#include <math.h>
+#include <string.h>
+
+#define EVERYDAY_WORTH 0.1
+#define EVERYDAY_WORTH_IN_QUOTE 0.3 /* plain words in the same order still make a sentence */
+#define CHANCE_QUOTE_WORTH 0.6      /* what three of them are worth, which any text has */
+#define BARE_FRAME_STRENGTH 0.3
+#define VARIANT_IN_PATH_STRENGTH 0.6
+#define MAX_NAME_WORDS 8
+#define SHOWN_WORDS 5
+
+/* Up to this many different words, a part of a change counts in full. A larger one matches more by chance. */
+static const double USUAL_WORDS[CLUE_COUNT] = { [CLUE_TITLE] = 12, [CLUE_PATH] = 12, [CLUE_DIFF] = 60 };
+
+typedef struct
+{
+  guint16 file; /* index + 1 of the first file whose diff has the phrase; 0 for none */
+  gboolean added : 1;
+  gboolean removed : 1;
+} Phrase;
+
+typedef struct
+{
+  guint8 *terms; /* by term id: the first of name, title, path and diff to have it, so that it counts once; or
+                    0 */
+  Phrase *phrases; /* by triple id */
+  double bulk[CLUE_COUNT];
+  GArray *names; /* ProjectName */
+  Clue variant;
+  gboolean harmless;
+  gboolean for_spared;
+} Footprint;
+
+/* A repository's or image's name, without its affixes. */
+typedef struct
+{
+  guint terms[MAX_NAME_WORDS];
+  guint length;
+} ProjectName;
+
+struct ClueFinder
+{
+  const FailureTexts *failures;
+  const Candidate *candidates;
+  guint count;
+  Footprint *footprints;
+  double *rarity;        /* by term id: 1 when one candidate has it, falling as more do */
+  guint *phrase_holders; /* by triple id */
+};
+
+static gboolean
+path_is_harmless (const char *path, GStrv patterns)
+{
+  gboolean harmless = FALSE;
+  for (; *patterns != NULL; patterns++)
+    if (g_pattern_match_simple (*patterns + (**patterns == '!'), path))
+      harmless = **patterns != '!';
+  return harmless;
+}
+
+/* Marks the failures' words that @text has. With @phrase, marks their phrases too. */
+static void
+mark_text (const FailureTexts *failures, Footprint *footprint, GHashTable *seen, ClueKind kind,
+           const char *text, const Phrase *phrase)
+{
+  gsize first = 0, second = 0;
+  Word word;
+  for (const char *at = text, *end = at + strlen (at); word_next (&at, end, &word);)
+    {
+      g_hash_table_add (seen, GSIZE_TO_POINTER (word.stem));
+      guint term = failure_texts_id (failures->terms, word.stem);
+      if (term != NO_ID && footprint->terms[term] == 0)
+        footprint->terms[term] = kind;
+
+      guint triple = term != NO_ID && phrase != NULL
+                         ? failure_texts_id (failures->triples, word_triple (first, second, word.stem))
+                         : NO_ID;
+      if (triple != NO_ID)
+        {
+          Phrase *held = &footprint->phrases[triple];
+          *held = (Phrase){ held->file != 0 ? held->file : phrase->file, held->added || phrase->added,
+                            held->removed || phrase->removed };
+        }
+      first = second;
+      second = word.stem;
+    }
+}
+
+static void
+mark_part (const FailureTexts *failures, Footprint *footprint, const Candidate *candidate, ClueKind kind)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  if (kind == CLUE_TITLE)
+    mark_text (failures, footprint, seen, kind, candidate->change->title, NULL);
+
+  for (guint i = 0; kind != CLUE_TITLE && i < MIN (candidate->files->len, G_MAXUINT16); i++)
+    {
+      const FileDiff *file = candidate->files->pdata[i];
+      if (kind == CLUE_PATH)
+        mark_text (failures, footprint, seen, kind, file->path, NULL);
+      else if (!path_is_harmless (file->path, failures->config->harmless_paths))
+        {
+          mark_text (failures, footprint, seen, kind, file->added, &(Phrase){ i + 1, .added = TRUE });
+          mark_text (failures, footprint, seen, kind, file->removed, &(Phrase){ i + 1, .removed = TRUE });
+        }
+    }
+  footprint->bulk[kind] = sqrt (MAX (1, g_hash_table_size (seen) / USUAL_WORDS[kind]));
+}
+
+static void
+add_name (const FailureTexts *failures, GHashTable *affixes, Footprint *footprint, const char *text)
+{
+  ProjectName name = { 0 };
+  guint length = 0;
+  Word word;
+  for (const char *at = text, *end = at + strlen (at);
+       length < MAX_NAME_WORDS && word_next (&at, end, &word);)
+    {
+      gboolean affix = word_is_among (&word, affixes);
+      if (!affix || length > 0)
+        name.terms[length++] = failure_texts_id (failures->terms, word.stem);
+      if (!affix)
+        name.length = length;
+    }
+  if (name.length == 1 && name.terms[0] != NO_ID)
+    footprint->terms[name.terms[0]] = CLUE_NAME;
+  if (name.length > 0)
+    g_array_append_val (footprint->names, name);
+}
+
+static gboolean
+text_has_word (const char *text, const char *wanted)
+{
+  Word sought, word;
+  if (!word_next (&wanted, wanted + strlen (wanted), &sought))
+    return FALSE;
+  for (const char *end = text + strlen (text); word_next (&text, end, &word);)
+    if (word.stem == sought.stem)
+      return TRUE;
+  return FALSE;
+}
+
+static Clue
+variant_clue (const GPtrArray *variants, const Candidate *candidate)
+{
+  Clue best = { 0 };
+  for (guint i = 0; i < variants->len; i++)
+    {
+      const char *variant = variants->pdata[i];
+      guint paths = 0;
+      for (guint j = 0; j < candidate->files->len; j++)
+        paths += text_has_word (((FileDiff *)candidate->files->pdata[j])->path, variant);
+
+      double strength = text_has_word (candidate->change->title, variant);
+      if (text_has_word (repository_name (candidate->change->repository), variant))
+        strength += VARIANT_IN_PATH_STRENGTH;
+      else if (paths > 0)
+        strength += VARIANT_IN_PATH_STRENGTH * sqrt ((double)paths / candidate->files->len);
+      if (strength > best.strength)
+        best = (Clue){ strength, variant, strlen (variant) };
+    }
+  return best;
+}
+
+static void
+footprint_init (Footprint *footprint, const FailureTexts *failures, GHashTable *affixes,
+                const Candidate *candidate)
+{
+  footprint->terms = g_new0 (guint8, g_hash_table_size (failures->terms) + 1);
+  footprint->phrases = g_new0 (Phrase, g_hash_table_size (failures->triples) + 1);
+  footprint->names = g_array_new (FALSE, FALSE, sizeof (ProjectName));
+  const char *repository = repository_name (candidate->change->repository), *slash = strchr (repository, '/');
+  add_name (failures, affixes, footprint, slash != NULL ? slash + 1 : repository);
+  for (GStrv image = candidate->change->images; image != NULL && *image != NULL; image++)
+    add_name (failures, affixes, footprint, *image);
+  for (ClueKind kind = CLUE_TITLE; kind <= CLUE_DIFF; kind++)
+    mark_part (failures, footprint, candidate, kind);
+
+  footprint->variant = variant_clue (failures->affected, candidate);
+  footprint->for_spared =
+      footprint->variant.strength == 0 && variant_clue (failures->spared, candidate).strength >= 1;
+  footprint->harmless = candidate->files->len > 0;
+  for (guint i = 0; footprint->harmless && i < candidate->files->len; i++)
+    footprint->harmless =
+        path_is_harmless (((FileDiff *)candidate->files->pdata[i])->path, failures->config->harmless_paths);
+}
+
+ClueFinder *
+clue_finder_new (const FailureTexts *failures, const Candidate *candidates, guint count)
+{
+  guint terms = g_hash_table_size (failures->terms), triples = g_hash_table_size (failures->triples);
+  g_autoptr (GHashTable) affixes = word_stems (failures->config->name_affixes);
+  g_autofree guint *term_holders = g_new0 (guint, terms + 1);
+  ClueFinder *finder = g_new (ClueFinder, 1);
+  *finder = (ClueFinder){ failures,
+                          candidates,
+                          count,
+                          g_new0 (Footprint, count + 1),
+                          g_new0 (double, terms + 1),
+                          g_new0 (guint, triples + 1) };
+
+  for (guint i = 0; i < count; i++)
+    {
+      Footprint *footprint = &finder->footprints[i];
+      footprint_init (footprint, failures, affixes, &candidates[i]);
+      for (guint term = 0; term < terms; term++)
+        term_holders[term] += footprint->terms[term] != 0;
+      for (guint triple = 0; triple < triples; triple++)
+        finder->phrase_holders[triple] += footprint->phrases[triple].file != 0;
+    }
+  for (guint term = 0; count > 0 && term < terms; term++)
+    finder->rarity[term] = log ((count + 1.0) / MAX (1, term_holders[term])) / log (count + 1.0);
+  return finder;
+}
+
+void
+clue_finder_free (ClueFinder *finder)
+{
+  for (guint i = 0; i < finder->count; i++)
+    {
+      g_free (finder->footprints[i].terms);
+      g_free (finder->footprints[i].phrases);
+      g_array_unref (finder->footprints[i].names);
+    }
+  g_free (finder->footprints);
+  g_free (finder->rarity);
+  g_free (finder->phrase_holders);
+  g_free (finder);
+}
+
+static const Token *
+token_at (const FailureText *failure, guint index)
+{
+  return &g_array_index (failure->tokens, Token, index);
+}
+
+static double
+worth_in_quote (const ClueFinder *finder, const Token *token)
+{
+  return token->everyday ? EVERYDAY_WORTH_IN_QUOTE : (1 + finder->rarity[token->term]) / 2;
+}
+
+/* The quote whose triples end at the tokens from @start up to @end. Any two words meet by chance somewhere,
+ * so the first two count half. */
+static Clue
+quote_of (const ClueFinder *finder, guint candidate, const FailureText *failure, guint start, guint end)
+{
+  const Phrase *phrases = finder->footprints[candidate].phrases;
+  const Token *first = token_at (failure, start - 2), *last = token_at (failure, end - 1);
+  const FileDiff *file = finder->candidates[candidate].files->pdata[phrases[last->triple].file - 1];
+  double worth = (worth_in_quote (finder, first) + worth_in_quote (finder, first + 1)) / 2;
+  guint fewest_holders = G_MAXUINT, introduced = 0;
+  for (const Token *token = first + 2; token <= last; token++)
+    {
+      worth += worth_in_quote (finder, token);
+      fewest_holders = MIN (fewest_holders, finder->phrase_holders[token->triple]);
+      introduced += !phrases[token->triple].removed;
+    }
+  return (Clue){ MAX (0, worth - CHANCE_QUOTE_WORTH) * last->salience / fewest_holders, first->word.start,
+                 last->word.start + last->word.length - first->word.start, file->path,
+                 .introduced = last->in_message && 2 * introduced > end - start };
+}
+
+static Clue
+quote_clue (const ClueFinder *finder, guint candidate, const FailureText *failure)
+{
+  const Phrase *phrases = finder->footprints[candidate].phrases;
+  Clue best = { 0 };
+  for (guint start = 0, end = 0; end <= failure->tokens->len; end++)
+    {
+      guint triple = end < failure->tokens->len ? token_at (failure, end)->triple : NO_ID;
+      if (triple != NO_ID && phrases[triple].file != 0)
+        continue;
+
+      Clue quote = end > start ? quote_of (finder, candidate, failure, start, end) : best;
+      if (quote.strength > best.strength)
+        best = quote;
+      start = end + 1;
+    }
+  return best;
+}
+
+/* Whether @path is @ending, or ends with it after a slash. */
+static gboolean
+path_ends_with (const char *path, const char *ending)
+{
+  gssize before = (gssize)strlen (path) - (gssize)strlen (ending);
+  return before >= 0 && (before == 0 || path[before - 1] == '/') && g_str_equal (path + before, ending);
+}
+
+static Clue
+stack_clue (const Candidate *candidate, const FailureText *failure)
+{
+  Clue best = { 0 };
+  for (guint i = 0; i < failure->frames->len; i++)
+    for (guint j = 0; j < candidate->files->len; j++)
+      {
+        const char *frame = failure->frames->pdata[i], *path = ((FileDiff *)candidate->files->pdata[j])->path;
+        if (!path_ends_with (frame, path) && !path_ends_with (path, frame))
+          continue;
+
+        double strength = strchr (frame, '/') != NULL && strchr (path, '/') != NULL ? 1 : BARE_FRAME_STRENGTH;
+        if (strength > best.strength)
+          best = (Clue){ strength, frame, strlen (frame), path };
+      }
+  return best;
+}
+
+/* A name counts for its telling words, and more when the failure keeps coming back to it. */
+static Clue
+clue_of_name (const ProjectName *name, const FailureText *failure)
+{
+  const Token *found = NULL;
+  double salience = 0;
+  for (guint start = 0; start + name->length <= failure->tokens->len; start++)
+    {
+      const Token *tokens = token_at (failure, start);
+      guint same = 0;
+      while (same < name->length && tokens[same].term == name->terms[same]
+             && (same == 0 || !tokens[same].starts_line))
+        same++;
+      if (same < name->length)
+        continue;
+      salience += tokens->salience;
+      found = found != NULL ? found : tokens;
+    }
+  if (found == NULL)
+    return (Clue){ 0 };
+
+  double worth = 0;
+  for (guint i = 0; i < name->length; i++)
+    worth += found[i].everyday ? EVERYDAY_WORTH : 1;
+  const Word *last = &found[name->length - 1].word;
+
+  return (Clue){ MIN (worth, sqrt (worth)) * salience_of_repeats (salience) / failure->breadth,
+                 found->word.start, last->start + last->length - found->word.start };
+}
+
+static Clue
+name_clue (const Footprint *footprint, const FailureText *failure)
+{
+  Clue best = { 0 };
+  for (guint i = 0; i < footprint->names->len; i++)
+    {
+      Clue clue = clue_of_name (&g_array_index (footprint->names, ProjectName, i), failure);
+      if (clue.strength > best.strength)
+        best = clue;
+    }
+  return best;
+}
+
+static Clue
+owner_clue (const Candidate *candidate, const FailureText *failure)
+{
+  Clue clue = { 0 };
+  for (guint i = 0; i < failure->mentions->len; i++)
+    {
+      const OwnerMention *mention = &g_array_index (failure->mentions, OwnerMention, i);
+      if (g_strcmp0 (mention->component, candidate->component) == 0)
+        clue = (Clue){ clue.strength + 1.0 / failure->mentions->len, mention->name, strlen (mention->name) };
+    }
+  return clue;
+}
+
+static double
+shared_worth (const ClueFinder *finder, guint candidate, const FailureText *failure, ClueKind kind,
+              guint index)
+{
+  const FailureTerm *term = &g_array_index (failure->terms, FailureTerm, index);
+  const Token *token = token_at (failure, term->token);
+  if (finder->footprints[candidate].terms[token->term] != kind)
+    return 0;
+
+  double rarity = finder->rarity[token->term];
+  return term->salience * rarity * rarity * (token->everyday ? EVERYDAY_WORTH : 1);
+}
+
+void
+clues_find (const ClueFinder *finder, guint candidate, const FailureText *failure, Clue out_clues[CLUE_COUNT])
+{
+  const Footprint *footprint = &finder->footprints[candidate];
+  out_clues[CLUE_QUOTE] = quote_clue (finder, candidate, failure);
+  out_clues[CLUE_STACK] = stack_clue (&finder->candidates[candidate], failure);
+  out_clues[CLUE_NAME] = name_clue (footprint, failure);
+  out_clues[CLUE_OWNER] = owner_clue (&finder->candidates[candidate], failure);
+  out_clues[CLUE_VARIANT] = footprint->variant;
+  for (ClueKind kind = CLUE_TITLE; kind <= CLUE_DIFF; kind++)
+    {
+      double worth = 0;
+      for (guint i = 0; i < failure->terms->len; i++)
+        worth += shared_worth (finder, candidate, failure, kind, i);
+      out_clues[kind] = (Clue){ worth / footprint->bulk[kind] / failure->breadth };
+    }
+}
+
+char *
+clues_shared_words (const ClueFinder *finder, guint candidate, const FailureText *failure, ClueKind kind)
+{
+  g_autofree double *worths = g_new0 (double, failure->terms->len + 1);
+  for (guint i = 0; i < failure->terms->len; i++)
+    if (!token_at (failure, g_array_index (failure->terms, FailureTerm, i).token)->everyday)
+      worths[i] = shared_worth (finder, candidate, failure, kind, i);
+
+  GString *words = g_string_new (NULL);
+  for (int shown = 0; shown < SHOWN_WORDS; shown++)
+    {
+      guint best = 0;
+      for (guint i = 1; i < failure->terms->len; i++)
+        best = worths[i] > worths[best] ? i : best;
+      if (worths[best] == 0)
+        break;
+
+      const Word *word = &token_at (failure, g_array_index (failure->terms, FailureTerm, best).token)->word;
+      g_string_append_printf (words, "%s%.*s", shown > 0 ? ", " : "", (int)word->length, word->start);
+      worths[best] = 0;
+    }
+  return g_string_free (words, FALSE);
+}
+
+gboolean
+candidate_has_diff (const ClueFinder *finder, guint candidate)
+{
+  return finder->candidates[candidate].files->len > 0;
+}
+
+gboolean
+candidate_is_harmless (const ClueFinder *finder, guint candidate)
+{
+  return finder->footprints[candidate].harmless;
+}
+
+gboolean
+candidate_is_for_spared (const ClueFinder *finder, guint candidate)
+{
+  return finder->footprints[candidate].for_spared;
+}

@@ -1,0 +1,233 @@
+#include "bot/suspects/failure_texts.h"
+
+#include <math.h>
+#include <string.h>
+
+#define SALIENCE_TROUBLE 1.0
+#define SALIENCE_PLAIN 0.6
+#define SALIENCE_NARRATION 0.2
+#define SALIENCE_JOB 0.4
+#define MAX_SALIENCE 3.0
+#define SHORT_TEXT_TERMS 12.0
+
+static const char *const TROUBLE_MARKS[] = { "error",     "fail",    "panic",     "fatal",
+                                             "unable",    "cannot",  "timed out", "exception",
+                                             "not found", "invalid", NULL };
+static const char *const NARRATION_MARKS[] = { "level=info", "level=debug", "\"level\":\"info\"",
+                                               "INFO",       "DEBUG",       "Successfully",
+                                               NULL };
+
+static void
+failure_text_free (FailureText *failure)
+{
+  g_array_unref (failure->tokens);
+  g_array_unref (failure->terms);
+  g_ptr_array_unref (failure->frames);
+  g_array_unref (failure->mentions);
+  g_free (failure);
+}
+
+FailureTexts *
+failure_texts_new (const SuspectsConfig *config)
+{
+  FailureTexts *failures = g_new0 (FailureTexts, 1);
+  failures->list = g_ptr_array_new_with_free_func ((GDestroyNotify)failure_text_free);
+  failures->terms = g_hash_table_new (NULL, NULL);
+  failures->triples = g_hash_table_new (NULL, NULL);
+  failures->affected = g_ptr_array_new ();
+  failures->spared = g_ptr_array_new ();
+  failures->config = config;
+  failures->everyday = word_stems (config->everyday_words);
+  failures->strings = g_string_chunk_new (FAILURE_TEXT_MAX_BYTES);
+  return failures;
+}
+
+void
+failure_texts_free (FailureTexts *failures)
+{
+  g_ptr_array_unref (failures->list);
+  g_hash_table_unref (failures->terms);
+  g_hash_table_unref (failures->triples);
+  g_ptr_array_unref (failures->affected);
+  g_ptr_array_unref (failures->spared);
+  g_hash_table_unref (failures->everyday);
+  g_string_chunk_free (failures->strings);
+  g_free (failures);
+}
+
+static gboolean
+has_any (const char *text, const char *const *marks, char *(*search) (const char *, const char *))
+{
+  for (; *marks != NULL; marks++)
+    if (search (text, *marks) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static double
+line_salience (const char *start, gsize length)
+{
+  g_autofree char *line = g_strndup (start, length);
+  if (has_any (line, NARRATION_MARKS, strstr))
+    return SALIENCE_NARRATION;
+  return has_any (line, TROUBLE_MARKS, strcasestr) ? SALIENCE_TROUBLE : SALIENCE_PLAIN;
+}
+
+static guint
+intern (GHashTable *ids, gsize key)
+{
+  guint id = failure_texts_id (ids, key);
+  if (id == NO_ID)
+    {
+      id = g_hash_table_size (ids);
+      g_hash_table_insert (ids, GSIZE_TO_POINTER (key), GUINT_TO_POINTER (id + 1));
+    }
+  return id;
+}
+
+static void
+add_line (FailureTexts *failures, FailureText *failure, const char *line, gsize length, Token token)
+{
+  gsize first = 0, second = 0;
+  for (const char *at = line; word_next (&at, line + length, &token.word);)
+    {
+      token.starts_line = second == 0;
+      token.everyday = word_is_among (&token.word, failures->everyday);
+      token.term = intern (failures->terms, token.word.stem);
+      token.triple =
+          first != 0 ? intern (failures->triples, word_triple (first, second, token.word.stem)) : NO_ID;
+      g_array_append_val (failure->tokens, token);
+      first = second;
+      second = token.word.stem;
+    }
+}
+
+double
+salience_of_repeats (double sum)
+{
+  return MIN (log2 (1 + sum), MAX_SALIENCE);
+}
+
+static void
+list_terms (FailureText *failure)
+{
+  g_autoptr (GHashTable) places = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; i < failure->tokens->len; i++)
+    {
+      const Token *token = &g_array_index (failure->tokens, Token, i);
+      guint place = intern (places, token->word.stem);
+      if (place == failure->terms->len)
+        g_array_append_vals (failure->terms, &(FailureTerm){ i, 0 }, 1);
+      FailureTerm *term = &g_array_index (failure->terms, FailureTerm, place);
+      term->salience += token->salience;
+    }
+
+  g_autoptr (GHashTable) job_words = word_stems ((char *[]){ (char *)failure->job, NULL });
+  double telling = 0;
+  for (guint i = 0; i < failure->terms->len; i++)
+    {
+      FailureTerm *term = &g_array_index (failure->terms, FailureTerm, i);
+      const Token *token = &g_array_index (failure->tokens, Token, term->token);
+      /* A job's name comes back in its steps' names and its URLs, whatever went wrong. */
+      if (word_is_among (&token->word, job_words))
+        term->salience = SALIENCE_JOB;
+      if (!token->everyday)
+        telling += MIN (term->salience, SALIENCE_TROUBLE);
+      term->salience = salience_of_repeats (term->salience);
+    }
+  failure->breadth = sqrt (MAX (1, telling / SHORT_TEXT_TERMS));
+}
+
+/* A frame is a file name with a line number after it, or a path whose last part has an extension. */
+static void
+list_frames (FailureTexts *failures, FailureText *failure)
+{
+  static const char PATH_CHARACTERS[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./@";
+  for (const char *at = failure->text; *at != '\0'; at += strcspn (at, PATH_CHARACTERS))
+    {
+      const char *start = at;
+      at += strspn (at, PATH_CHARACTERS);
+      const char *dot = memrchr (start, '.', at - start), *slash = memrchr (start, '/', at - start);
+      gboolean numbered = at[0] == ':' && g_ascii_isdigit (at[1]);
+      if (dot == NULL || !g_ascii_isalpha (dot[1]) || (slash != NULL ? slash > dot : !numbered))
+        continue;
+
+      g_autofree char *path = g_strndup (start, at - start);
+      char *frame = g_string_chunk_insert_const (failures->strings, path);
+      if (!g_ptr_array_find (failure->frames, frame, NULL))
+        g_ptr_array_add (failure->frames, frame);
+    }
+}
+
+static const char *
+keep_text (FailureTexts *failures, const char *text)
+{
+  gsize length = strlen (text);
+  g_autofree char *ends = length <= FAILURE_TEXT_MAX_BYTES
+                              ? NULL
+                              : g_strdup_printf ("%.*s\n%s", FAILURE_TEXT_MAX_BYTES / 2, text,
+                                                 text + length - FAILURE_TEXT_MAX_BYTES / 2);
+  return g_string_chunk_insert (failures->strings, ends != NULL ? ends : text);
+}
+
+FailureText *
+failure_texts_add (FailureTexts *failures, const char *job, const char *test, const char *text, double weight)
+{
+  FailureText *failure = g_new0 (FailureText, 1);
+  failure->job = g_string_chunk_insert_const (failures->strings, job);
+  failure->test = test != NULL ? keep_text (failures, test) : NULL;
+  failure->text = keep_text (failures, text != NULL ? text : "");
+  failure->weight = weight;
+  failure->tokens = g_array_new (FALSE, FALSE, sizeof (Token));
+  failure->terms = g_array_new (FALSE, FALSE, sizeof (FailureTerm));
+  failure->frames = g_ptr_array_new ();
+  failure->mentions = g_array_new (FALSE, FALSE, sizeof (OwnerMention));
+  g_ptr_array_add (failures->list, failure);
+
+  if (test != NULL)
+    add_line (failures, failure, failure->test, strlen (failure->test),
+              (Token){ .salience = SALIENCE_TROUBLE });
+  for (const char *line = failure->text; *line != '\0'; line += strspn (line, "\n"))
+    {
+      gsize length = strcspn (line, "\n");
+      add_line (failures, failure, line, length,
+                (Token){ .salience = line_salience (line, length), .in_message = TRUE });
+      line += length;
+    }
+  add_line (failures, failure, failure->job, strlen (failure->job), (Token){ .salience = SALIENCE_JOB });
+  list_terms (failure);
+  list_frames (failures, failure);
+  failure->outage =
+      has_any (failure->text, (const char *const *)failures->config->outage_phrases, strcasestr);
+  return failure;
+}
+
+void
+failure_texts_add_variant (FailureTexts *failures, const char *word, gboolean affected)
+{
+  GPtrArray *words = affected ? failures->affected : failures->spared;
+  char *kept = g_string_chunk_insert_const (failures->strings, word);
+  if (!g_ptr_array_find (words, kept, NULL))
+    g_ptr_array_add (words, kept);
+}
+
+double *
+failure_texts_shares (const FailureTexts *failures)
+{
+  guint count = failures->list->len;
+  FailureText *const *list = (FailureText *const *)failures->list->pdata;
+  double *shares = g_new0 (double, count + 1);
+  double total = 0;
+  for (guint i = 0; i < count; i++)
+    {
+      double job_weight = 0;
+      for (guint j = 0; j < count; j++)
+        job_weight += list[j]->job == list[i]->job ? list[j]->weight : 0;
+      /* A job with nothing but faint failures has less than a full say. */
+      shares[i] = list[i]->weight / MAX (1, job_weight);
+      total += shares[i];
+    }
+  for (guint i = 0; i < count; i++)
+    shares[i] /= total;
+  return shares;
+}
