@@ -112,7 +112,7 @@ onset_to_json (const Assessment *assessment)
 static void
 put_comparison (json_object *facts, const Assessment *assessment)
 {
-  const Comparison *comparison = &assessment->measurements.comparison;
+  const ReleaseComparison *comparison = &assessment->measurements.comparison;
   json_put_string (facts, "regression", regression_name (comparison->regression));
   json_object *entry = count_put (json_put_object (facts, "comparison"), comparison->previous);
   json_put_string (entry, "reason", regression_reason_name (comparison->reason));
