@@ -9,6 +9,7 @@ bot_open (const Config *config, GError **error)
   g_autoptr (Bot) bot = g_new0 (Bot, 1);
   bot->now = clock_now ();
   bot->is_replay = clock_is_replay ();
+  bot->capabilities = AS_OPERATOR;
   bot->actor = "regbot";
   bot->templates = templates_new (config ? config->templates_dir : NULL);
   if (config == NULL)
@@ -28,6 +29,12 @@ bot_close (Bot *bot)
   if (bot->config != NULL)
     config_unref ((Config *)bot->config);
   g_free (bot);
+}
+
+gboolean
+bot_can (const Bot *bot, Capabilities needed)
+{
+  return (bot->capabilities & needed) == needed;
 }
 
 gint64
@@ -52,12 +59,12 @@ bot_progress (Bot *bot, const char *what, guint done, guint total)
 gboolean
 bot_may_show_bug (Bot *bot, BugId bug)
 {
-  if (bot->surface == SURFACE_TERMINAL && !bot->is_replay)
+  if (bot_can (bot, CAN_SEE_RESTRICTED) && !bot->is_replay)
     return TRUE;
   g_autoptr (Bug) stored = store_bugs_get (bot->store, bug, BUG_FIELDS_ONLY, NULL);
   if (bot->is_replay && stored != NULL && stored->created > bot->now)
     return FALSE;
-  return bot->surface == SURFACE_TERMINAL || (stored != NULL && !stored->restricted);
+  return bot_can (bot, CAN_SEE_RESTRICTED) || (stored != NULL && !stored->restricted);
 }
 
 void

@@ -49,7 +49,7 @@ render_error (Bot *bot, const Delivery *delivery, const Command *command, const 
   g_autoptr (json_object) view = view_new (delivery);
   json_put_string (view, "message", error->message);
   if (command != NULL && error_is (error, ERROR_USAGE))
-    json_put (view, "help", command_help (command, SURFACE_CHAT));
+    json_put (view, "help", command_help (command, AS_VISITOR));
   return render (bot->config, bot->templates, delivery, "chat/error", view);
 }
 

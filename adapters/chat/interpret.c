@@ -22,10 +22,10 @@ take_command (const char **cursor, GError **error)
   char *const *rest = NULL;
   *cursor = second;
   if (g_strv_contains (shorthands, first_word))
-    return command_find ((char *[]){ "actions", first_word, NULL }, SURFACE_CHAT, &rest, error);
+    return command_find ((char *[]){ "actions", first_word, NULL }, AS_VISITOR, &rest, error);
 
   char *words[] = { *first_word ? first_word : "help", *second_word ? second_word : NULL, NULL };
-  const Command *command = command_find (words, SURFACE_CHAT, &rest, error);
+  const Command *command = command_find (words, AS_VISITOR, &rest, error);
   const char *meant = command == NULL ? text_nearest (first_word, shorthands) : NULL;
   if (meant != NULL)
     {
@@ -58,7 +58,7 @@ free_text_position (const Command *command)
   int position = 0;
   for (const Param *param = command->params; param != NULL && param->name != NULL; param++)
     {
-      if (!(param->flags & PARAM_POSITIONAL) || !param_is_offered (param, SURFACE_CHAT))
+      if (!(param->flags & PARAM_POSITIONAL) || !param_is_offered (param, AS_VISITOR))
         continue;
       if (param->flags & PARAM_REST)
         return position;
@@ -144,5 +144,5 @@ chat_interpret (const char *typed, const Command **out_command, GError **error)
   const char *at = text;
   *out_command = take_command (&at, error);
   g_autoptr (GPtrArray) words = *out_command ? take_words (*out_command, at, error) : NULL;
-  return words ? command_parse (*out_command, (char *const *)words->pdata, SURFACE_CHAT, error) : NULL;
+  return words ? command_parse (*out_command, (char *const *)words->pdata, AS_VISITOR, error) : NULL;
 }

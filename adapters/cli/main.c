@@ -110,7 +110,7 @@ exit_status (const GError *error, const Command *command)
     terminal_complain (error->message);
   else
     {
-      g_autoptr (json_object) help = command_help (command, SURFACE_TERMINAL);
+      g_autoptr (json_object) help = command_help (command, AS_OPERATOR);
       g_autofree char *message =
           g_strdup_printf ("%s\nusage: regbot %s", error->message, json_get_string (help, "usage"));
       terminal_complain (message);
@@ -123,8 +123,8 @@ words_run (char *const *words)
 {
   g_autoptr (GError) error = NULL;
   char *const *rest = NULL;
-  const Command *command = command_find (words, SURFACE_TERMINAL, &rest, &error);
-  g_autoptr (json_object) args = command ? command_parse (command, rest, SURFACE_TERMINAL, &error) : NULL;
+  const Command *command = command_find (words, AS_OPERATOR, &rest, &error);
+  g_autoptr (json_object) args = command ? command_parse (command, rest, AS_OPERATOR, &error) : NULL;
   g_autoptr (Bot) bot = args ? bot_start (command, &error) : NULL;
   g_autoptr (json_object) result = bot ? command_run (command, bot, args, &error) : NULL;
   /* A reader that has seen enough, such as head, ends the program quietly. */

@@ -16,7 +16,7 @@ api_command (const char *path)
   for (const Command *const *command = command_table (); *command != NULL; command++)
     {
       g_autofree char *its_path = api_path (*command);
-      if (g_str_equal (its_path, path) && command_is_offered (*command, SURFACE_HTTP))
+      if (g_str_equal (its_path, path) && command_is_offered (*command, AS_VISITOR))
         return *command;
     }
   return NULL;

@@ -7,7 +7,7 @@
 struct BotPool
 {
   const Config *config;
-  Surface surface;
+  Capabilities capabilities;
   gint64 fixed_now;
   GAsyncQueue *idle; /* of BotLoan, the latest used first: its caches are warm, and the rest may never open */
 };
@@ -21,10 +21,10 @@ loan_free (gpointer data)
 }
 
 BotPool *
-bot_pool_new (const Config *config, Surface surface, guint size, gint64 fixed_now)
+bot_pool_new (const Config *config, Capabilities capabilities, guint size, gint64 fixed_now)
 {
   BotPool *pool = g_new (BotPool, 1);
-  *pool = (BotPool){ config, surface, fixed_now, g_async_queue_new_full (loan_free) };
+  *pool = (BotPool){ config, capabilities, fixed_now, g_async_queue_new_full (loan_free) };
   for (guint i = 0; i < size; i++)
     g_async_queue_push (pool->idle, g_memdup2 (&(BotLoan){ pool }, sizeof (BotLoan)));
   return pool;
@@ -46,7 +46,7 @@ bot_pool_lend (BotPool *pool, const char *actor, GError **error)
   if (loan->bot == NULL && (loan->bot = bot_open (pool->config, error)) == NULL)
     return NULL;
 
-  loan->bot->surface = pool->surface;
+  loan->bot->capabilities = pool->capabilities;
   loan->bot->clock_is_fixed = pool->fixed_now != 0;
   loan->bot->now = pool->fixed_now != 0 ? pool->fixed_now : clock_now ();
   loan->bot->actor = actor;

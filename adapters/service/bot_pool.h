@@ -6,7 +6,7 @@
 typedef struct BotPool BotPool;
 
 /* Each Bot opens on first use. With a @fixed_now other than 0, their clocks stand still. */
-BotPool *bot_pool_new (const Config *config, Surface surface, guint size, gint64 fixed_now);
+BotPool *bot_pool_new (const Config *config, Capabilities capabilities, guint size, gint64 fixed_now);
 
 /* Every loan must have ended. */
 void bot_pool_free (BotPool *pool);

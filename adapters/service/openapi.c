@@ -30,7 +30,7 @@ query_describe (json_object *operation, const Command *command)
   json_object *parameters = json_put_array (operation, "parameters");
   for (const Param *param = command->params; param != NULL && param->name != NULL; param++)
     {
-      if (!param_is_offered (param, SURFACE_HTTP))
+      if (!param_is_offered (param, AS_VISITOR))
         continue;
       json_object *parameter = json_append_object (parameters);
       json_put_string (parameter, "name", param->name);
@@ -51,7 +51,7 @@ body_describe (json_object *operation, const Command *command)
   g_autoptr (json_object) required = json_object_new_array ();
   for (const Param *param = command->params; param != NULL && param->name != NULL; param++)
     {
-      if (!param_is_offered (param, SURFACE_HTTP))
+      if (!param_is_offered (param, AS_VISITOR))
         continue;
       json_put (properties, param->name, schema_make (param));
       if (param->flags & PARAM_REQUIRED)
@@ -64,7 +64,7 @@ body_describe (json_object *operation, const Command *command)
 static json_object *
 operation_add (json_object *path, const char *method, const Command *command)
 {
-  g_autoptr (json_object) help = command_help (command, SURFACE_HTTP);
+  g_autoptr (json_object) help = command_help (command, AS_VISITOR);
   g_autofree char *id = g_strdelimit (g_strconcat (method, " ", command->name, NULL), " -", '_');
   g_autofree char *description = g_strdup_printf ("```\n%s```", json_get_string (help, "text"));
   json_object *operation = json_put_object (path, method);
@@ -102,7 +102,7 @@ openapi_document (const Config *config, GError **error)
     json_put_string (json_append_object (json_put_array (document, "servers")), "url",
                      config->http.public_url);
   for (const Command *const *command = command_table (); *command != NULL; command++)
-    if (command_is_offered (*command, SURFACE_HTTP))
+    if (command_is_offered (*command, AS_VISITOR))
       command_describe (json_get (document, "paths"), *command);
   return document;
 }

@@ -63,12 +63,12 @@ setup_load (const char *config_path, gint64 fixed_now, GError **error)
   setup->tokens = g_ptr_array_new_with_free_func (g_free);
   setup->workspaces = g_ptr_array_new_with_free_func ((GDestroyNotify)workspace_free);
   /* Tasks are what `sync` does, and see what it sees. Those that write to people narrow that themselves. */
-  setup->task_bots = bot_pool_new (config, SURFACE_TERMINAL, tasks->len, fixed_now);
-  setup->web_bots = bot_pool_new (config, SURFACE_HTTP, WEB_BOTS, fixed_now);
-  setup->upload_bots = bot_pool_new (config, SURFACE_HTTP, UPLOAD_BOTS, fixed_now);
+  setup->task_bots = bot_pool_new (config, AS_PASS, tasks->len, fixed_now);
+  setup->web_bots = bot_pool_new (config, AS_VISITOR, WEB_BOTS, fixed_now);
+  setup->upload_bots = bot_pool_new (config, AS_VISITOR, UPLOAD_BOTS, fixed_now);
   setup->chat_bots =
-      bot_pool_new (config, SURFACE_CHAT, CHAT_QUESTION_THREADS + CHAT_CHANGE_THREADS, fixed_now);
-  setup->health_bots = bot_pool_new (config, SURFACE_HTTP, HEALTH_BOTS, fixed_now);
+      bot_pool_new (config, AS_VISITOR, CHAT_QUESTION_THREADS + CHAT_CHANGE_THREADS, fixed_now);
+  setup->health_bots = bot_pool_new (config, AS_VISITOR, HEALTH_BOTS, fixed_now);
   if (!tls_read (setup, error) || !tokens_read (setup, error) || !workspaces_open (setup, error))
     return NULL;
   return g_steal_pointer (&setup);

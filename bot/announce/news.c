@@ -105,7 +105,7 @@ json_object *
 news_gather (const Bot *bot, gint64 polling_since, GError **error)
 {
   Bot in_chat = *bot;
-  in_chat.surface = SURFACE_CHAT;
+  in_chat.capabilities = AS_VISITOR;
   g_autoptr (json_object) news = json_object_new_array ();
   gboolean settled = FALSE;
   if (!alarm_add (&in_chat, news, error) || !stale_sources_add (&in_chat, polling_since, news, error)

@@ -58,15 +58,17 @@ typedef struct
 /* Every command, sorted by name; NULL ends it. */
 const Command *const *command_table (void);
 
-gboolean command_is_offered (const Command *command, Surface surface);
-gboolean param_is_offered (const Param *param, Surface surface);
+gboolean command_is_offered (const Command *command, Capabilities capabilities);
+gboolean param_is_offered (const Param *param, Capabilities capabilities);
 
 /* The command with the longest name that starts @words. @out_rest points at the words after the name.
  * The error, ERROR_USAGE, suggests the nearest command. */
-const Command *command_find (char *const *words, Surface surface, char *const **out_rest, GError **error);
+const Command *command_find (char *const *words, Capabilities capabilities, char *const **out_rest,
+                             GError **error);
 
 /* Typed words as arguments for command_run (). After a word "--", nothing is an option. */
-json_object *command_parse (const Command *command, char *const *words, Surface surface, GError **error);
+json_object *command_parse (const Command *command, char *const *words, Capabilities capabilities,
+                            GError **error);
 
 /* Checks and converts @args (an object of texts, numbers, booleans and arrays; or NULL), and runs the
  * command. Whether the asker may run a COMMAND_WRITES is for the caller to check. */
@@ -76,7 +78,7 @@ json_object *command_run (const Command *command, Bot *bot, json_object *args, G
 json_object *command_call (const char *name, Bot *bot, json_object *args, GError **error);
 
 /* {name, usage, summary, text, writes} */
-json_object *command_help (const Command *command, Surface surface);
+json_object *command_help (const Command *command, Capabilities capabilities);
 
 /* The name of @command's template in @folder, such as terminal/rule-add. The caller frees it. */
 char *command_template (const Command *command, const char *folder);

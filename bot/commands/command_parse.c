@@ -57,7 +57,7 @@ options_take (const Command *command, GStrv *argv, json_object *args, GError **e
 }
 
 json_object *
-command_parse (const Command *command, char *const *words, Surface surface, GError **error)
+command_parse (const Command *command, char *const *words, Capabilities capabilities, GError **error)
 {
   g_autoptr (GStrvBuilder) before = g_strv_builder_new ();
   g_strv_builder_add (before, "regbot");
@@ -75,7 +75,7 @@ command_parse (const Command *command, char *const *words, Surface surface, GErr
   char **next = positionals;
   for (const Param *param = command->params; param != NULL && param->name != NULL && *next != NULL; param++)
     {
-      if (!(param->flags & PARAM_POSITIONAL) || !param_is_offered (param, surface))
+      if (!(param->flags & PARAM_POSITIONAL) || !param_is_offered (param, capabilities))
         continue;
       g_autofree char *rest = g_strjoinv (" ", next);
       if (param->flags & PARAM_MANY)

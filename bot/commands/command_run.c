@@ -26,8 +26,8 @@ bug_read (Bot *bot, const char *text, BugId *out_bug, GError **error)
     return fail_with (error, ERROR_USAGE, "'%s' is not a bug's number or URL", text);
   return bot_may_show_bug (bot, *out_bug)
          || fail_with (error, ERROR_NOT_FOUND, "bug %" G_GINT64_FORMAT " %s", *out_bug,
-                       bot->surface == SURFACE_TERMINAL ? "was filed after the time of --now"
-                                                        : "is unknown or restricted");
+                       bot_can (bot, CAN_SEE_RESTRICTED) ? "was filed after the time of --now"
+                                                         : "is unknown or restricted");
 }
 
 static gboolean
@@ -80,7 +80,7 @@ param_check (const Param *param, Bot *bot, json_object *given, json_object *chec
   if (given == NULL && param->fallback != NULL)
     json_append_string (values, param->fallback);
 
-  if (given != NULL && !param_is_offered (param, bot->surface))
+  if (given != NULL && !param_is_offered (param, bot->capabilities))
     return fail_with (error, ERROR_USAGE, "%s names a file, so it works only on the terminal", param->name);
   if (json_length (values) == 0)
     return !(param->flags & PARAM_REQUIRED) || fail_with (error, ERROR_USAGE, "%s is missing", param->name);
@@ -121,7 +121,7 @@ names_check (const Command *command, json_object *args, GError **error)
 json_object *
 command_run (const Command *command, Bot *bot, json_object *args, GError **error)
 {
-  if (!command_is_offered (command, bot->surface))
+  if (!command_is_offered (command, bot->capabilities))
     return fail_null_with (error, ERROR_USAGE, "'%s' works only on the terminal", command->name);
   if (args != NULL && !names_check (command, args, error))
     return NULL;

@@ -20,35 +20,35 @@ command_table (void)
 }
 
 gboolean
-command_is_offered (const Command *command, Surface surface)
+command_is_offered (const Command *command, Capabilities capabilities)
 {
-  return surface == SURFACE_TERMINAL || !(command->flags & COMMAND_LOCAL);
+  return (capabilities & CAN_READ_FILES) || !(command->flags & COMMAND_LOCAL);
 }
 
 gboolean
-param_is_offered (const Param *param, Surface surface)
+param_is_offered (const Param *param, Capabilities capabilities)
 {
-  return surface == SURFACE_TERMINAL || !(param->flags & PARAM_LOCAL);
+  return (capabilities & CAN_READ_FILES) || !(param->flags & PARAM_LOCAL);
 }
 
 static const Command *
-command_named (const char *name, Surface surface)
+command_named (const char *name, Capabilities capabilities)
 {
   for (const Command *const *command = command_table (); *command != NULL; command++)
-    if (g_ascii_strcasecmp ((*command)->name, name) == 0 && command_is_offered (*command, surface))
+    if (g_ascii_strcasecmp ((*command)->name, name) == 0 && command_is_offered (*command, capabilities))
       return *command;
   return NULL;
 }
 
 static const Command *
-refuse_unknown (const char *word, const char *two_words, Surface surface, GError **error)
+refuse_unknown (const char *word, const char *two_words, Capabilities capabilities, GError **error)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (0, NULL, TRUE);
   g_autoptr (GString) family = g_string_new (NULL);
   g_autofree char *prefix = g_strconcat (word, " ", NULL);
   for (const Command *const *command = command_table (); *command != NULL; command++)
     {
-      if (!command_is_offered (*command, surface))
+      if (!command_is_offered (*command, capabilities))
         continue;
       g_ptr_array_add (names, (char *)(*command)->name);
       if (g_str_has_prefix ((*command)->name, prefix))
@@ -56,7 +56,7 @@ refuse_unknown (const char *word, const char *two_words, Surface surface, GError
     }
   if (family->len > 0)
     return fail_null_with (error, ERROR_USAGE, "'%s' needs a second word: %s", word, family->str);
-  if (command_named (word, SURFACE_TERMINAL) != NULL)
+  if (command_named (word, AS_OPERATOR) != NULL)
     return fail_null_with (error, ERROR_USAGE, "'%s' works only on the terminal", word);
 
   const char *nearest = text_nearest (word, (const char *const *)names->pdata);
@@ -68,23 +68,23 @@ refuse_unknown (const char *word, const char *two_words, Surface surface, GError
 }
 
 const Command *
-command_find (char *const *words, Surface surface, char *const **out_rest, GError **error)
+command_find (char *const *words, Capabilities capabilities, char *const **out_rest, GError **error)
 {
   if (words[0] == NULL)
     return fail_null_with (error, ERROR_USAGE, "name a command; 'help' lists them");
 
   g_autofree char *two_words = g_strjoin (" ", words[0], words[1], NULL);
-  const Command *command = words[1] ? command_named (two_words, surface) : NULL;
+  const Command *command = words[1] ? command_named (two_words, capabilities) : NULL;
   *out_rest = words + (command ? 2 : 1);
   if (command == NULL)
-    command = command_named (words[0], surface);
-  return command ? command : refuse_unknown (words[0], two_words, surface, error);
+    command = command_named (words[0], capabilities);
+  return command ? command : refuse_unknown (words[0], two_words, capabilities, error);
 }
 
 json_object *
 command_call (const char *name, Bot *bot, json_object *args, GError **error)
 {
-  const Command *command = command_named (name, bot->surface);
+  const Command *command = command_named (name, bot->capabilities);
   if (command == NULL)
     return fail_null_with (error, ERROR_NOT_FOUND, "there is no command '%s'", name);
   return command_run (command, bot, args, error);
@@ -117,11 +117,11 @@ usage_append (GString *usage, const Param *param)
 }
 
 json_object *
-command_help (const Command *command, Surface surface)
+command_help (const Command *command, Capabilities capabilities)
 {
   g_autoptr (GString) usage = g_string_new (command->name);
   for (const Param *param = command->params; param != NULL && param->name != NULL; param++)
-    if (param_is_offered (param, surface))
+    if (param_is_offered (param, capabilities))
       usage_append (usage, param);
 
   g_autofree char *name = command_template (command, "templates/help");

@@ -7,15 +7,15 @@ help_run (Bot *bot, json_object *args, GError **error)
   if (words[0] != NULL)
     {
       char *const *rest = NULL;
-      const Command *command = command_find (words, bot->surface, &rest, error);
-      return command ? command_help (command, bot->surface) : NULL;
+      const Command *command = command_find (words, bot->capabilities, &rest, error);
+      return command ? command_help (command, bot->capabilities) : NULL;
     }
 
   json_object *help = json_object_new_object ();
   json_object *commands = json_put_array (help, "commands");
   for (const Command *const *command = command_table (); *command != NULL; command++)
-    if (command_is_offered (*command, bot->surface))
-      json_append (commands, command_help (*command, bot->surface));
+    if (command_is_offered (*command, bot->capabilities))
+      json_append (commands, command_help (*command, bot->capabilities));
   return help;
 }
 

@@ -65,7 +65,7 @@ static char *
 read_text (const Bot *bot, json_object *args, GError **error)
 {
   const char *file = json_get_string (args, "file"), *text = json_get_string (args, "text");
-  if (bot->surface != SURFACE_TERMINAL)
+  if (!bot_can (bot, CAN_READ_FILES))
     return g_strdup (text != NULL ? text : "");
   if (text != NULL)
     return fail_null_with (error, ERROR_USAGE,

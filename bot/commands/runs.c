@@ -65,9 +65,9 @@ runs_run (Bot *bot, json_object *args, GError **error)
     return NULL;
   subject.cluster = cluster != NULL ? cluster->id : NULL;
 
-  gint64 limit = json_get (args, "limit") != NULL   ? json_get_int (args, "limit")
-                 : bot->surface != SURFACE_TERMINAL ? REMOTE_LIMIT
-                                                    : 0;
+  gint64 limit = json_get (args, "limit") != NULL ? json_get_int (args, "limit")
+                 : !bot_can (bot, CAN_READ_FILES) ? REMOTE_LIMIT
+                                                  : 0;
   RunFilter filter = {
     .since = window_start (bot, args),
     .until = bot->now,

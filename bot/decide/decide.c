@@ -144,7 +144,7 @@ decide_recheck (Bot *bot, GArray *ids, GError **error)
 {
   /* It must see all that a pass sees, wherever the person asks from. */
   Bot as_in_a_pass = *bot;
-  as_in_a_pass.surface = SURFACE_TERMINAL;
+  as_in_a_pass.capabilities = AS_PASS;
   gboolean has_decided = FALSE;
   if (!agenda_was_ever_finished (bot, &has_decided, error))
     return FALSE;

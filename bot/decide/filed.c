@@ -21,7 +21,7 @@ correct_once (Bot *bot, const char *verb, const Action *filing, const char *clus
   json_put_string (args, "target", cluster);
   Bot itself = *bot;
   itself.actor = BOT_ACTOR;
-  itself.surface = SURFACE_TERMINAL;
+  itself.capabilities |= CAN_SEE_RESTRICTED;
   g_autoptr (json_object) result = command_call (verb, &itself, args, error);
   return result != NULL && store_number_set (bot->store, key, filing->filed, error);
 }

@@ -23,7 +23,7 @@ gaps_add (json_object *gaps, const char *repository, const char *reason)
 Repositories *
 repositories_for (Bot *bot)
 {
-  return repositories_open (bot->config, bot->surface == SURFACE_TERMINAL);
+  return repositories_open (bot->config, bot_can (bot, CAN_FETCH));
 }
 
 /* What @image was built from among @earlier; for an image that is new there, what its repository's others

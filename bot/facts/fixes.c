@@ -152,7 +152,7 @@ search_if_due (Bot *bot, Repositories *repositories, const char *url, const Chan
   json_object *last = json_at (searches, 0);
   const char *reason = json_get_string (last, "problem");
   g_autoptr (GError) problem = NULL;
-  if (bot->surface == SURFACE_TERMINAL && ABS (bot->now - json_get_int (last, "searched")) >= SEARCH_INTERVAL)
+  if (bot_can (bot, CAN_FETCH) && ABS (bot->now - json_get_int (last, "searched")) >= SEARCH_INTERVAL)
     {
       g_autoptr (Change) change = repository_find (repositories, url, ref, &problem);
       if (change != NULL)

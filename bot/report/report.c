@@ -155,7 +155,7 @@ json_object *
 report_facts (Bot *asker, Week week, GError **error)
 {
   Bot public = *asker;
-  public.surface = SURFACE_HTTP;
+  public.capabilities = AS_VISITOR;
   const ReportConfig *config = &public.config->report;
   g_autoptr (json_object) facts = json_object_new_object ();
   Draft draft = { &public, week, week_before (config, week).start, MIN (week.end, public.now + 1), facts };

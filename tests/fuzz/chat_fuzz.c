@@ -41,7 +41,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   const Command *command = NULL;
   g_autoptr (json_object) args = chat_interpret (typed, &command, &error);
   g_assert_true ((args == NULL) == (error != NULL));
-  g_assert_true (args == NULL || command_is_offered (command, SURFACE_CHAT));
+  g_assert_true (args == NULL || command_is_offered (command, AS_VISITOR));
 
   echo_check (delivered, CHAT_SLACK);
   echo_check (delivered, CHAT_MATTERMOST);
