@@ -1,7 +1,7 @@
 #include "adapters/cli/sample.h"
 #include "adapters/service/serve.h"
 #include "bot/commands/command.h"
-#include "bot/stages.h"
+#include "bot/stages/stages.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
 

@@ -1,6 +1,6 @@
 #include "adapters/service/push.h"
-#include "adapters/service/tasks.h"
 #include "bot/collect/ingest.h"
+#include "bot/stages/stages.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
 

@@ -1,6 +1,6 @@
 #include "adapters/service/scheduler.h"
 #include "adapters/service/log.h"
-#include "adapters/service/tasks.h"
+#include "bot/stages/stages.h"
 
 /* Keeps pollers that started together from asking together for ever. */
 #define JITTER 0.1
@@ -75,7 +75,7 @@ pass_run (Worker *worker, Setup *setup, const Task *task)
   g_autoptr (GError) error = NULL;
   g_autoptr (json_object) summary = json_object_new_object ();
   g_autoptr (BotLoan) loan = bot_pool_lend (setup->task_bots, "regbot", &error);
-  gboolean succeeded = loan != NULL && task->run (task, loan->bot, summary, &error);
+  gboolean succeeded = loan != NULL && task_run (task, loan->bot, summary, &error);
   if (succeeded)
     summary_log (worker, summary);
   else if (!g_cancellable_is_cancelled (worker->scheduler->stopping))
@@ -109,7 +109,7 @@ worker_pass (Worker *worker, const Task *task)
   worker->due = now + delay * G_TIME_SPAN_SECOND * g_random_double_range (1 - JITTER, 1);
 
   /* Also after a failure, since a source that failed halfway has stored something. */
-  for (int i = 0; i < TASK_MAX_WAKES && task->wakes[i] != NULL; i++)
+  for (int i = 0; task->wakes[i] != NULL; i++)
     worker_find (scheduler, task->wakes[i])->woken = TRUE;
   g_cond_broadcast (&scheduler->changed);
 }

@@ -1,6 +1,6 @@
 #include "adapters/service/setup.h"
-#include "adapters/service/tasks.h"
 #include "bot/ports/input.h"
+#include "bot/stages/stages.h"
 #include "bot/util/error.h"
 
 #define WEB_BOTS 4

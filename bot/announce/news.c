@@ -1,7 +1,7 @@
 #include "bot/announce/news.h"
 #include "bot/collect/backfill.h"
 #include "bot/collect/freshness.h"
-#include "bot/deliver/standing.h"
+#include "bot/deliver/eligibility.h"
 #include "bot/facts/subject_facts.h"
 #include "bot/ports/store_actions.h"
 #include "bot/ports/store_control.h"
@@ -95,7 +95,7 @@ proposals_add (Bot *bot, json_object *news, GError **error)
     {
       const Action *action = actions->pdata[i];
       g_autoptr (json_object) facts = action_to_json (action);
-      if (!action->from_replay && standing_may_show (bot, action))
+      if (!action->from_replay && eligibility_may_show (bot, action))
         news_add (news, "proposal", action->key, QUIET_BEFORE_REPEAT, facts);
     }
   return actions != NULL;

@@ -4,7 +4,6 @@
 
 #include "bot/collect/unread.h"
 #include "bot/ports/store_sources.h"
-#include "bot/stages.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
 

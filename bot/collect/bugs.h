@@ -1,4 +1,4 @@
-/* Keeping the mirror of the tracker's bugs. The stage itself, collect_bugs, is in bot/stages.h. */
+/* Keeping the mirror of the tracker's bugs. */
 #pragma once
 
 #include "bot/bot.h"
@@ -25,3 +25,6 @@ Site *mirror_discover (Bot *bot, Tracker *tracker, GError **error);
 /* For a person's command: one whole bug from the tracker, or from the mirror when there is no tracker to
  * reach. ERROR_NOT_FOUND if neither has it, or the asker may not see it. */
 Bug *mirror_read_bug (Bot *bot, BugId id, GError **error);
+
+/* The stage that brings the copy up to date. */
+gboolean collect_bugs (Bot *bot, json_object *summary, GError **error);

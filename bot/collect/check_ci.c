@@ -1,6 +1,6 @@
 /* For `doctor`: lists each CI source's jobs, and reads the newest build of one. */
+#include "bot/collect/checks.h"
 #include "bot/ports/ci_source.h"
-#include "bot/stages.h"
 #include "bot/util/error.h"
 
 static gboolean

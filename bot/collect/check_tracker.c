@@ -1,7 +1,7 @@
 /* `doctor`'s look at the tracker: the login, the products, and what the site lacks. */
 #include "bot/collect/bugs.h"
+#include "bot/collect/checks.h"
 #include "bot/ports/store_sources.h"
-#include "bot/stages.h"
 #include "bot/util/error.h"
 
 static void

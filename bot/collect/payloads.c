@@ -1,11 +1,11 @@
 #include "bot/collect/payloads.h"
 
+#include "bot/collect/checks.h"
 #include "bot/collect/unread.h"
 #include "bot/ports/payload_source.h"
 #include "bot/ports/repositories.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/ports/store_sources.h"
-#include "bot/stages.h"
 #include "bot/util/error.h"
 
 typedef struct
@@ -65,20 +65,6 @@ collect_payload_source (Bot *bot, const PayloadsConfig *source, json_object *sum
       || !unread_conclude (unread, source_failure, summary, &failure, error))
     return FALSE;
   return failure == NULL || fail (error, "payload source %s: %s", source->name, failure->message);
-}
-
-gboolean
-collect_payloads (Bot *bot, json_object *summary, GError **error)
-{
-  g_autoptr (GString) failures = g_string_new (NULL);
-  json_put_int (summary, "read", 0);
-  for (guint i = 0; i < bot->config->payloads->len; i++)
-    {
-      g_autoptr (GError) failure = NULL;
-      if (!collect_payload_source (bot, bot->config->payloads->pdata[i], summary, &failure))
-        g_string_append_printf (failures, "%s%s", failures->len > 0 ? "; " : "", failure->message);
-    }
-  return collect_commits (bot, summary, error) && (failures->len == 0 || fail (error, "%s", failures->str));
 }
 
 void

@@ -1,4 +1,4 @@
-/* The two halves of the stage collect_payloads (), for a service that polls each at its own pace. */
+/* Collecting payloads, and what git says about them. */
 #pragma once
 
 #include "bot/bot.h"
@@ -7,7 +7,7 @@
 gboolean collect_payload_source (Bot *bot, const PayloadsConfig *source, json_object *summary,
                                  GError **error);
 
-/* A Stage that makes payloads of tested commits, and reads from git what changed from each payload to the
+/* The stage that makes payloads of tested commits, and reads from git what changed from each payload to the
  * next. It may fetch. A repository that cannot be read is a warning, and is tried again next time. */
 gboolean collect_commits (Bot *bot, json_object *summary, GError **error);
 

@@ -1,7 +1,7 @@
 /* The stage that deletes runs older than `retention`, in short transactions, and gives their space back. */
+#include "bot/collect/retain.h"
 #include "bot/collect/steady_clock.h"
 #include "bot/ports/store_collect.h"
-#include "bot/stages.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
 

@@ -2,7 +2,6 @@
 
 #include "bot/collect/pass.h"
 #include "bot/ports/store_sources.h"
-#include "bot/stages.h"
 #include "bot/util/error.h"
 
 #define FAULTS_TO_GIVE_UP 20
@@ -110,17 +109,4 @@ collect_runs_from (Bot *bot, const CiConfig *ci, json_object *summary, GError **
       || !unread_conclude (unread, source_fault, summary, &fault, error))
     return FALSE;
   return fault == NULL || fail_with (error, fault->code, "%s: %s", ci->name, fault->message);
-}
-
-gboolean
-collect_runs (Bot *bot, json_object *summary, GError **error)
-{
-  g_autoptr (GString) faults = g_string_new (NULL);
-  for (guint i = 0; i < bot->config->ci->len; i++)
-    {
-      g_autoptr (GError) fault = NULL;
-      if (!collect_runs_from (bot, bot->config->ci->pdata[i], summary, &fault))
-        g_string_append_printf (faults, "%s%s", faults->len > 0 ? "; " : "", fault->message);
-    }
-  return faults->len == 0 || fail (error, "%s", faults->str);
 }

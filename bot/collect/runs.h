@@ -1,4 +1,4 @@
-/* Collecting runs. The stage for every source, collect_runs, is in bot/stages.h. */
+/* Collecting runs. */
 #pragma once
 
 #include "bot/bot.h"

@@ -2,9 +2,9 @@
 #include "bot/commands/command.h"
 #include "bot/decide/decide.h"
 #include "bot/decide/filed.h"
+#include "bot/deliver/eligibility.h"
 #include "bot/deliver/message.h"
 #include "bot/deliver/review.h"
-#include "bot/deliver/standing.h"
 #include "bot/ports/store_actions.h"
 #include "bot/util/error.h"
 
@@ -42,8 +42,8 @@ select_actions (Bot *bot, json_object *args, guint default_states, GError **erro
   for (guint i = actions != NULL ? actions->len : 0; i-- > 0;)
     {
       const Action *action = actions->pdata[i];
-      if ((kind != ACTION_KIND_COUNT && action->kind != kind) || !standing_may_show (bot, action)
-          || (json_get_bool (args, "backlog") && !standing_is_backlog (bot, action)))
+      if ((kind != ACTION_KIND_COUNT && action->kind != kind) || !eligibility_may_show (bot, action)
+          || (json_get_bool (args, "backlog") && !eligibility_is_backlog (bot, action)))
         g_ptr_array_remove_index (actions, i);
     }
   return actions;
@@ -80,7 +80,7 @@ show_run (Bot *bot, json_object *args, GError **error)
     return NULL;
 
   g_autoptr (Bug) bug = NULL;
-  if (!standing_find_bug (bot, action->bug, &bug, error))
+  if (!eligibility_find_bug (bot, action->bug, &bug, error))
     return NULL;
 
   g_autoptr (GPtrArray) alone = g_ptr_array_new ();

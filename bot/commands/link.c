@@ -1,6 +1,7 @@
 /* `link` and `unlink`. */
 #include "bot/commands/command.h"
 #include "bot/commands/link_view.h"
+#include "bot/match/links_lock.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_links.h"
@@ -92,6 +93,7 @@ judge (Bot *bot, json_object *args, gboolean linked, GError **error)
                            "bug %" G_GINT64_FORMAT " is a duplicate of one that cannot be shown here",
                            named->id);
 
+  g_autoptr (LinksLock) lock = links_lock ();
   gint64 revision = 0;
   g_autoptr (GPtrArray) verdicts = judgement_verdicts (bot, &judgement, error);
   g_autoptr (GPtrArray) before = verdicts != NULL ? store_subjects_changed (bot->store, 0, error) : NULL;

@@ -1,5 +1,6 @@
 #include "bot/commands/command.h"
 
+#include "bot/match/links_lock.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_links.h"
@@ -87,6 +88,7 @@ rule_add_run (Bot *bot, json_object *args, GError **error)
   if (!allowed)
     return g_steal_pointer (&result);
 
+  g_autoptr (LinksLock) lock = links_lock ();
   if (!save (bot, rule, error) || !match_new_rule (bot, rule, result, error))
     return NULL;
   json_put (result, "rule", rule_to_json (rule));
@@ -129,6 +131,7 @@ rule_list_run (Bot *bot, json_object *args, GError **error)
 static json_object *
 rule_remove_run (Bot *bot, json_object *args, GError **error)
 {
+  g_autoptr (LinksLock) lock = links_lock ();
   g_autoptr (Transaction) transaction = store_begin (bot->store, error);
   g_autoptr (Rule) rule = transaction != NULL ? visible_rule (bot, json_get_int (args, "id"), error) : NULL;
   g_autoptr (json_object) removed = rule != NULL ? rule_with_hits (bot, rule, error) : NULL;

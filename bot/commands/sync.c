@@ -1,5 +1,5 @@
 #include "bot/commands/command.h"
-#include "bot/stages.h"
+#include "bot/stages/stages.h"
 
 static json_object *
 sync_run (Bot *bot, G_GNUC_UNUSED json_object *args, G_GNUC_UNUSED GError **error)

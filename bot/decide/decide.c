@@ -9,7 +9,6 @@
 #include "bot/decide/policies.h"
 #include "bot/deliver/outbox.h"
 #include "bot/ports/store_sources.h"
-#include "bot/stages.h"
 #include "bot/util/error.h"
 
 #define WAITING_SINCE_KEY "decide.waiting_since"

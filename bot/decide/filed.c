@@ -1,7 +1,7 @@
 #include "bot/decide/filed.h"
 
 #include "bot/commands/command.h"
-#include "bot/deliver/standing.h"
+#include "bot/deliver/eligibility.h"
 #include "bot/ports/store_actions.h"
 #include "bot/util/error.h"
 

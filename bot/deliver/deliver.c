@@ -2,10 +2,10 @@
 #include "bot/deliver/deliver.h"
 
 #include "bot/collect/bugs.h"
-#include "bot/deliver/standing.h"
+#include "bot/deliver/eligibility.h"
+#include "bot/deliver/outbox.h"
 #include "bot/ports/store_actions.h"
 #include "bot/ports/store_control.h"
-#include "bot/stages.h"
 #include "bot/util/error.h"
 
 /* A broken server is not sent one write after another. */
@@ -149,8 +149,8 @@ review_waiting (Pass *pass, GError **error)
   int backlog = 0;
   for (guint i = 0; i < waiting->len; i++)
     {
-      standing_assign_state (bot, waiting->pdata[i]);
-      backlog += standing_is_backlog (bot, waiting->pdata[i]);
+      eligibility_assign_state (bot, waiting->pdata[i]);
+      backlog += eligibility_is_backlog (bot, waiting->pdata[i]);
     }
   warn_of_backlog (pass, backlog);
   if (!pass->only_prompted && !limits_watch_flood (bot, waiting, &pass->alarm, error))
@@ -303,7 +303,7 @@ gboolean
 deliver_outbox (Bot *bot, json_object *summary, GError **error)
 {
   g_auto (Pass) pass = pass_new (bot, FALSE);
-  if ((standing_is_live (bot) && !run_pass (&pass, error)) || !summarize (&pass, summary, error))
+  if ((eligibility_is_live (bot) && !run_pass (&pass, error)) || !summarize (&pass, summary, error))
     return FALSE;
   if (pass.alarm != NULL)
     return fail (error, "%s", pass.alarm);
@@ -319,7 +319,7 @@ explain_waiting (Bot *bot, const GError *failure)
   gboolean paused = FALSE;
   if (bot->is_replay)
     return "--now makes this a replay, so nothing is sent";
-  if (!standing_is_live (bot))
+  if (!eligibility_is_live (bot))
     return "this is a dry run, so nothing is sent";
   if (store_brake_is_on (bot->store, BRAKE_PAUSE, &paused, NULL) && paused)
     return "writes are paused until `regbot resume`";
@@ -331,7 +331,7 @@ deliver_now (Bot *bot, GArray *ids, GError **error)
 {
   g_auto (Pass) pass = pass_new (bot, TRUE);
   g_autoptr (GError) failure = NULL;
-  if (standing_is_live (bot))
+  if (eligibility_is_live (bot))
     run_pass (&pass, &failure);
 
   const char *why_waiting = explain_waiting (bot, failure ?: pass.first_failure);

@@ -1,4 +1,4 @@
-/* Sending, for the files of bot/deliver/. The stage itself, deliver_outbox, is in bot/stages.h. */
+/* Sending, for the files of bot/deliver/. The stage itself, deliver_outbox, is in outbox.h. */
 #pragma once
 
 #include "bot/bot.h"

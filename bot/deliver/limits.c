@@ -2,7 +2,7 @@
 #include "bot/collect/bugs.h"
 #include "bot/collect/steady_clock.h"
 #include "bot/deliver/deliver.h"
-#include "bot/deliver/standing.h"
+#include "bot/deliver/eligibility.h"
 #include "bot/ports/store_actions.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_control.h"

@@ -4,8 +4,8 @@
 #include "bot/collect/bugs.h"
 #include "bot/deliver/deliver.h"
 #include "bot/deliver/edit.h"
+#include "bot/deliver/eligibility.h"
 #include "bot/deliver/message.h"
-#include "bot/deliver/standing.h"
 #include "bot/ports/store_audit.h"
 #include "bot/util/error.h"
 #include "bot/util/text.h"
@@ -25,7 +25,8 @@ prepare (Bot *bot, Action *action, Site *site, GError **error)
   g_autoptr (Bug) bug = NULL;
   if (action->kind == ACTION_FILE && action->edit.product == NULL)
     action->edit.product = g_strdup (bot->config->tracker.products[0]);
-  if (!standing_find_bug (bot, action->bug, &bug, error) || !standing_admit (bot, action, bug, site, error))
+  if (!eligibility_find_bug (bot, action->bug, &bug, error)
+      || !eligibility_admit (bot, action, bug, site, error))
     return FALSE;
 
   make_one_line (&action->reason);
@@ -103,7 +104,7 @@ plan_one (Bot *bot, const Action *planned, Site *site, GError **error)
 
   if (stored != NULL)
     inherit (action, stored);
-  standing_assign_state (bot, action);
+  eligibility_assign_state (bot, action);
   return store_actions_put (bot->store, action, error);
 }
 
@@ -191,7 +192,7 @@ store_request (Bot *bot, Action *action, GError **error)
   if (!prepare (bot, action, site, error))
     return FALSE;
 
-  standing_assign_state (bot, action);
+  eligibility_assign_state (bot, action);
   return store_actions_put (bot->store, action, error)
          && outbox_audit (bot, action, bot->actor, "request", action->reason, error)
          && store_commit (transaction, error);

@@ -30,3 +30,6 @@ gboolean outbox_audit (Bot *bot, const Action *action, const char *actor, const 
 
 /* Gives a person's request its text and reason, from templates/by-hand/. */
 gboolean outbox_describe (Bot *bot, Action *action, json_object *view, GError **error);
+
+/* The stage that sends what is due. */
+gboolean deliver_outbox (Bot *bot, json_object *summary, GError **error);

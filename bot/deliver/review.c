@@ -3,16 +3,16 @@
 #include "bot/collect/bugs.h"
 #include "bot/deliver/deliver.h"
 #include "bot/deliver/edit.h"
+#include "bot/deliver/eligibility.h"
 #include "bot/deliver/message.h"
 #include "bot/deliver/outbox.h"
-#include "bot/deliver/standing.h"
 #include "bot/util/error.h"
 
 Action *
 review_get (Bot *bot, gint64 id, GError **error)
 {
   g_autoptr (Action) action = store_actions_get (bot->store, id, error);
-  if (action != NULL && !standing_may_show (bot, action))
+  if (action != NULL && !eligibility_may_show (bot, action))
     return fail_null_with (error, ERROR_NOT_FOUND, "action %" G_GINT64_FORMAT " is not accessible", id);
   return g_steal_pointer (&action);
 }

@@ -3,9 +3,9 @@
 #include "bot/collect/bugs.h"
 #include "bot/deliver/deliver.h"
 #include "bot/deliver/edit.h"
+#include "bot/deliver/eligibility.h"
 #include "bot/deliver/message.h"
 #include "bot/deliver/outbox.h"
-#include "bot/deliver/standing.h"
 #include "bot/ports/store_control.h"
 #include "bot/util/error.h"
 
@@ -75,7 +75,7 @@ conclude (Bot *bot, Action *action, ActionState state, const char *note, GError 
 static gboolean
 wait_again (Bot *bot, Action *action, const char *note, GError **error)
 {
-  standing_assign_state (bot, action);
+  eligibility_assign_state (bot, action);
   action_set_state (action, action->state, note);
   action->sent = action->write = 0;
   return store_actions_put (bot->store, action, error);
@@ -139,7 +139,7 @@ check_still_holds (Delivery *delivery, Action *action, const Bug *bug, GError **
   const char *changed = bug != NULL && bug->accessible ? edit_find_any_change (action, bug) : NULL;
   if (changed != NULL)
     return fail_with (error, ERROR_DENIED, "the bug's %s has changed since it was planned", changed);
-  return standing_admit (delivery->bot, action, bug, delivery->site, error);
+  return eligibility_admit (delivery->bot, action, bug, delivery->site, error);
 }
 
 /* Takes @action over if it fits into @write; else it waits for the next pass. */

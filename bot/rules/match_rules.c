@@ -6,7 +6,6 @@
 #include "bot/ports/store_rules.h"
 #include "bot/ports/store_runs.h"
 #include "bot/rules/rules.h"
-#include "bot/stages.h"
 #include "bot/triage/triage.h"
 
 #define BATCH_RUNS 200

@@ -1,8 +1,8 @@
 /* The stage: learn from new passing runs, read new failed ones, and settle what that changes. */
+#include "bot/match/match_runs.h"
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_symptoms.h"
 #include "bot/read/mask.h"
-#include "bot/stages.h"
 #include "bot/triage/clusters.h"
 #include "bot/triage/findings_pair.h"
 #include "bot/triage/state.h"

@@ -3,9 +3,9 @@
  *   planner CONFIG NOW ACTIONS.json
  *
  * reads the bugs, plans the actions and delivers them. It prints the summary, with `errors`. */
+#include "bot/collect/bugs.h"
 #include "bot/deliver/outbox.h"
 #include "bot/ports/input.h"
-#include "bot/stages.h"
 #include "bot/util/clock.h"
 
 static const char *plan_path;
@@ -42,7 +42,8 @@ plan_from_file (Bot *bot, G_GNUC_UNUSED json_object *summary, GError **error)
 int
 main (int argc, char **argv)
 {
-  static const Stage STAGES[] = { collect_bugs, plan_from_file, deliver_outbox };
+  static gboolean (*const STAGES[]) (Bot *, json_object *, GError **) = { collect_bugs, plan_from_file,
+                                                                          deliver_outbox };
   g_autoptr (GError) error = NULL;
   g_return_val_if_fail (argc == 4, 2);
   g_autoptr (Config) config = config_load (argv[1], &error);

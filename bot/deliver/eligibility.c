@@ -1,4 +1,4 @@
-#include "bot/deliver/standing.h"
+#include "bot/deliver/eligibility.h"
 
 #include "bot/deliver/edit.h"
 #include "bot/ports/store_bugs.h"
@@ -9,13 +9,13 @@
 #define deny_bug(error, id, why) fail_with (error, ERROR_DENIED, "bug %" G_GINT64_FORMAT " %s", id, why)
 
 gboolean
-standing_is_live (const Bot *bot)
+eligibility_is_live (const Bot *bot)
 {
   return bot_is_live (bot) && bot->config->tracker.url != NULL;
 }
 
 gboolean
-standing_find_bug (Bot *bot, BugId id, Bug **out_bug, GError **error)
+eligibility_find_bug (Bot *bot, BugId id, Bug **out_bug, GError **error)
 {
   g_autoptr (GError) failure = NULL;
   *out_bug = id != 0 ? store_bugs_get (bot->store, id, BUG_WITH_HISTORY, &failure) : NULL;
@@ -56,7 +56,7 @@ static gboolean
 admit_original (Bot *bot, const Action *action, const Bug *bug, GError **error)
 {
   g_autoptr (Bug) original = NULL;
-  if (!standing_find_bug (bot, action->edit.dupe_of, &original, error))
+  if (!eligibility_find_bug (bot, action->edit.dupe_of, &original, error))
     return FALSE;
   if (original == NULL)
     return TRUE;
@@ -80,7 +80,7 @@ admit_mentions (Bot *bot, const Action *action, GError **error)
   for (guint i = 0; i < action->mentions->len; i++)
     {
       g_autoptr (Bug) other = NULL;
-      if (!standing_find_bug (bot, g_array_index (action->mentions, BugId, i), &other, error))
+      if (!eligibility_find_bug (bot, g_array_index (action->mentions, BugId, i), &other, error))
         return FALSE;
       if (other != NULL && other->restricted && other->id != action->bug)
         return deny_bug (error, other->id, "is restricted, and the text names it");
@@ -113,7 +113,7 @@ admit_cluster (Bot *bot, const char *id, GError **error)
 }
 
 gboolean
-standing_admit (Bot *bot, Action *action, const Bug *bug, Site *site, GError **error)
+eligibility_admit (Bot *bot, Action *action, const Bug *bug, Site *site, GError **error)
 {
   if (!admit_mentions (bot, action, error))
     return FALSE;
@@ -141,17 +141,17 @@ autonomy_of (const Bot *bot, const Action *action)
 }
 
 gboolean
-standing_is_backlog (const Bot *bot, const Action *action)
+eligibility_is_backlog (const Bot *bot, const Action *action)
 {
-  return standing_is_live (bot) && action->from_dry_run && !action->from_replay && action->approved_by == NULL
-         && autonomy_of (bot, action) == AUTONOMY_AUTO;
+  return eligibility_is_live (bot) && action->from_dry_run && !action->from_replay
+         && action->approved_by == NULL && autonomy_of (bot, action) == AUTONOMY_AUTO;
 }
 
 void
-standing_assign_state (const Bot *bot, Action *action)
+eligibility_assign_state (const Bot *bot, Action *action)
 {
   Autonomy autonomy = autonomy_of (bot, action);
-  action->from_dry_run |= !standing_is_live (bot);
+  action->from_dry_run |= !eligibility_is_live (bot);
   if (action->from_replay && !bot->is_replay)
     action_set_state (action, ACTION_WITHDRAWN, "only a replay called for it");
   else if (autonomy == AUTONOMY_OFF)
@@ -160,14 +160,14 @@ standing_assign_state (const Bot *bot, Action *action)
     action->state = ACTION_APPROVED;
   else if (autonomy == AUTONOMY_PROPOSE)
     action_set_state (action, ACTION_PROPOSED, NULL);
-  else if (standing_is_backlog (bot, action))
+  else if (eligibility_is_backlog (bot, action))
     action_set_state (action, ACTION_PROPOSED, "planned in a dry run");
   else if (action->state != ACTION_HELD && action->state != ACTION_PLANNED)
     action_set_state (action, ACTION_PLANNED, NULL);
 }
 
 gboolean
-standing_may_show (Bot *bot, const Action *action)
+eligibility_may_show (Bot *bot, const Action *action)
 {
   const BugId named[] = { action->bug, action->filed, action->edit.dupe_of };
   for (gsize i = 0; i < G_N_ELEMENTS (named); i++)

@@ -9,20 +9,20 @@
 #define BOT_ACTOR "regbot"
 
 /* Live mode, with a server to write to. */
-gboolean standing_is_live (const Bot *bot);
+gboolean eligibility_is_live (const Bot *bot);
 
 /* Fits @action's edit to @bug and the site. Fails with ERROR_DENIED and the reason if it may not go out.
  * @bug is NULL for a new bug, or one that has not been read yet. */
-gboolean standing_admit (Bot *bot, Action *action, const Bug *bug, Site *site, GError **error);
+gboolean eligibility_admit (Bot *bot, Action *action, const Bug *bug, Site *site, GError **error);
 
 /* Puts an unsent action in the state that the configuration and people's decisions give it. */
-void standing_assign_state (const Bot *bot, Action *action);
+void eligibility_assign_state (const Bot *bot, Action *action);
 
 /* Whether only its having been planned in a dry run keeps @action waiting for approval. */
-gboolean standing_is_backlog (const Bot *bot, const Action *action);
+gboolean eligibility_is_backlog (const Bot *bot, const Action *action);
 
 /* Whether the asker may see @action: it names no bug that they may not see. */
-gboolean standing_may_show (Bot *bot, const Action *action);
+gboolean eligibility_may_show (Bot *bot, const Action *action);
 
 /* A stored bug with its history; TRUE and NULL for one that is not stored. */
-gboolean standing_find_bug (Bot *bot, BugId id, Bug **out_bug, GError **error);
+gboolean eligibility_find_bug (Bot *bot, BugId id, Bug **out_bug, GError **error);
