@@ -1,11 +1,11 @@
 /* `actions`: listing, showing, approving, rejecting and undoing. */
 #include "bot/commands/command.h"
-#include "bot/decide/decide.h"
-#include "bot/decide/filed.h"
 #include "bot/deliver/eligibility.h"
 #include "bot/deliver/message.h"
 #include "bot/deliver/review.h"
 #include "bot/ports/store_actions.h"
+#include "bot/stages/deciding/decide.h"
+#include "bot/stages/deciding/filed.h"
 #include "bot/util/error.h"
 
 static gboolean

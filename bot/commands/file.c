@@ -1,8 +1,7 @@
 #include "bot/collect/bugs.h"
 #include "bot/commands/command.h"
-#include "bot/decide/policies.h"
 #include "bot/deliver/outbox.h"
-#include "bot/ports/store_links.h"
+#include "bot/stages/deciding/decide.h"
 #include "bot/util/error.h"
 
 static json_object *
@@ -15,14 +14,8 @@ file_run (Bot *bot, json_object *args, GError **error)
     return fail_null (
         error, "the copy of the tracker is stale or incomplete, so this bug may exist already; sync first");
 
-  /* The id that was typed may be that of a cluster which has been merged since. */
-  g_autoptr (Cluster) cluster =
-      store_cluster_get (bot->store, json_get_string (args, "cluster"), bot->now, error);
-  g_autoptr (Owners) owners = cluster ? owners_load (bot, error) : NULL;
-  g_autoptr (Assessor) assessor = assessor_new (bot);
-  g_autoptr (Dossier) dossier =
-      owners ? dossier_load (bot, assessor, owners, (Subject){ 0, cluster->id }, error) : NULL;
-  Action *action = dossier ? filing_plan (dossier, json_get_string (args, "component"), error) : NULL;
+  g_autoptr (Action) action =
+      decide_filing (bot, json_get_string (args, "cluster"), json_get_string (args, "component"), error);
   if (action == NULL)
     return NULL;
 

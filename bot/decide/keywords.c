@@ -1,7 +1,7 @@
 /* Keeps the upgrade blocker's keywords in step. Only people decide to block. */
 #include "bot/decide/blocker_stage.h"
 #include "bot/decide/policies.h"
-#include "bot/util/clock.h"
+#include "bot/decide/told.h"
 
 #define NEW_FOR (30 * DAY)
 
@@ -13,61 +13,45 @@ addition_add (GStrvBuilder *additions, const Bug *bug, const char *keyword)
     g_strv_builder_add (additions, keyword);
 }
 
-/* Plans to add or remove @builder's keywords, if there are any. */
-static gboolean
-change_plan (Dossier *dossier, ActionKind kind, const char *topic, GStrvBuilder *builder,
-             gboolean needs_approval, GError **error)
+/* Plans to add or remove @builder's keywords, as @topic has it, if there are any. */
+static void
+change_plan (Plan *plan, Topic topic, GStrvBuilder *builder)
 {
   g_auto (GStrv) keywords = g_strv_builder_end (builder);
   if (keywords[0] == NULL)
-    return TRUE;
+    return;
 
-  g_autoptr (json_object) extra = json_object_new_object ();
-  json_put_strings (extra, "keywords", keywords);
-  json_put_time (extra, "closed", dossier->bug->state_since);
   g_autofree char *occasion = g_strjoinv (",", keywords);
-  Action *action = dossier_plan (dossier, kind, topic, occasion, extra, error);
-  if (action == NULL)
-    return FALSE;
-  *(kind == ACTION_KEYWORDS ? &action->edit.add_keywords : &action->edit.remove_keywords) =
-      g_steal_pointer (&keywords);
-  action->needs_approval = needs_approval;
-  return TRUE;
+  Action *action = plan_add (plan, topic, occasion)->action;
+  if (action->kind == ACTION_KEYWORDS)
+    action->edit.add_keywords = g_steal_pointer (&keywords);
+  else
+    action->edit.remove_keywords = g_steal_pointer (&keywords);
+  action->needs_approval = topic == TOPIC_BLOCKER;
 }
 
-static gboolean
-is_new_upgrade_regression (const Dossier *dossier)
-{
-  const Measurements *measurements = &dossier->assessment->measurements;
-  g_auto (GStrv) upgrades = json_get_strings (measurements->scope, VARIANT_UPGRADE);
-  return upgrades[0] != NULL && !g_strv_contains ((const char *const *)upgrades, "none")
-         && measurements->comparison.regression == REGRESSION_YES
-         && measurements->fix.state != FIX_STATE_FIXED && dossier_is_current (dossier)
-         && json_get (dossier->view, "ended") == NULL
-         && dossier->assessment->first_seen > dossier->bot->now - NEW_FOR;
-}
-
-/* Where regbot's own statement takes the bug: to a request while questions are open, and then to a proposal.
- */
+/* regbot's own statement takes the bug to a request while questions are open, and then to a proposal. */
 static BlockerStage
-stage_reached (const Dossier *dossier)
+stage_reached (const PolicyInput *input, const Plan *plan)
 {
-  const Action *statement = questionnaire_statement (dossier);
+  const Action *statement = questionnaire_statement (input, plan);
   if (statement == NULL)
     return STAGE_NONE;
-  return json_get_bool (statement->facts, "complete") ? STAGE_PROPOSED : STAGE_REQUESTED;
+  return told_every_answer (statement) ? STAGE_PROPOSED : STAGE_REQUESTED;
 }
 
-static gboolean
-stage_tidy (Dossier *dossier, BlockerStage stage, GError **error)
+static void
+open_blocker_tidy (const PolicyInput *input, BlockerStage stage, Plan *plan)
 {
-  const Bug *bug = dossier->bug;
-  const KeywordsConfig *keywords = &dossier->bot->config->tracker.keywords;
+  const Bug *bug = input->bug;
+  const KeywordsConfig *keywords = &input->config->tracker.keywords;
   g_autoptr (GStrvBuilder) additions = g_strv_builder_new ();
   addition_add (additions, bug, keywords->upgrades);
   addition_add (additions, bug, keywords->blocker);
-  if (stage_reached (dossier) > stage)
-    addition_add (additions, bug, blocker_stage_keyword (stage_reached (dossier), keywords));
+  BlockerStage reached = stage_reached (input, plan);
+  if (reached > stage)
+    addition_add (additions, bug, blocker_stage_keyword (reached, keywords));
+  change_plan (plan, TOPIC_KEYWORDS, additions);
 
   /* An earlier stage that was set after the later one is somebody asking again. */
   g_autoptr (GStrvBuilder) removals = g_strv_builder_new ();
@@ -78,50 +62,66 @@ stage_tidy (Dossier *dossier, BlockerStage stage, GError **error)
       if (bug_has_keyword (bug, keyword) && keyword_since (bug, keyword) <= since)
         g_strv_builder_add (removals, keyword);
     }
-  return change_plan (dossier, ACTION_KEYWORDS, "keywords", additions, FALSE, error)
-         && change_plan (dossier, ACTION_KEYWORD_REMOVAL, "keywords-outdated", removals, FALSE, error);
+  change_plan (plan, TOPIC_KEYWORDS_OUTDATED, removals);
 }
 
 /* A blocked edge stays on record, and so does a keyword that somebody set after closing. */
-static gboolean
-closed_tidy (Dossier *dossier, BlockerStage stage, GError **error)
+static void
+closed_blocker_tidy (const PolicyInput *input, BlockerStage stage, Plan *plan)
 {
-  const Bug *bug = dossier->bug;
-  const Config *config = dossier->bot->config;
-  gint64 since =
-      MAX (bug->state_since, keyword_since (bug, blocker_stage_keyword (stage, &config->tracker.keywords)));
-  if (stage == STAGE_BLOCKED || dossier->bot->now - since < config->policy.unblock_after
-      || dossier_plans (dossier, ACTION_REOPEN))
-    return TRUE;
+  const Bug *bug = input->bug;
+  const KeywordsConfig *keywords = &input->config->tracker.keywords;
+  gint64 since = MAX (bug->state_since, keyword_since (bug, blocker_stage_keyword (stage, keywords)));
+  if (stage == STAGE_BLOCKED || input->now - since < input->config->policy.unblock_after
+      || plan_find (plan, ACTION_REOPEN))
+    return;
 
   g_autoptr (GStrvBuilder) removals = g_strv_builder_new ();
   for (BlockerStage earlier = STAGE_SUSPECTED; earlier <= stage; earlier++)
-    if (bug_has_keyword (bug, blocker_stage_keyword (earlier, &config->tracker.keywords)))
-      g_strv_builder_add (removals, blocker_stage_keyword (earlier, &config->tracker.keywords));
-  return change_plan (dossier, ACTION_KEYWORD_REMOVAL, "blocker-closed", removals, FALSE, error);
+    if (bug_has_keyword (bug, blocker_stage_keyword (earlier, keywords)))
+      g_strv_builder_add (removals, blocker_stage_keyword (earlier, keywords));
+  change_plan (plan, TOPIC_BLOCKER_CLOSED, removals);
 }
 
-gboolean
-policy_keywords (Dossier *dossier, GError **error)
+static gboolean
+is_new_upgrade_regression (const PolicyInput *input)
 {
-  const Bug *bug = dossier->bug;
-  const KeywordsConfig *keywords = &dossier->bot->config->tracker.keywords;
-  BlockerStage stage = blocker_stage (bug, keywords);
-  if (stage != STAGE_NONE)
-    {
-      /* Whoever took the blocker keyword off has ruled, whatever stage was left behind. */
-      if (!bug_has_keyword (bug, keywords->blocker)
-          && keyword_last_change (bug, keywords->blocker, FALSE) != NULL)
-        return TRUE;
-      return bug_is_open (bug) ? stage_tidy (dossier, stage, error) : closed_tidy (dossier, stage, error);
-    }
-  if (!bug_is_open (bug) || !is_new_upgrade_regression (dossier)
-      || keyword_last_change (bug, keywords->blocker, FALSE) != NULL
-      || dossier_settled (dossier, "blocker", NULL) || dossier_plans (dossier, ACTION_DUPLICATE))
-    return TRUE;
+  return input->strikes_only_upgrades && input->regression == REGRESSION_YES && input->fix != FIX_STATE_FIXED
+         && input_is_current (input) && !input->has_ended && input->first_counted > input->now - NEW_FOR;
+}
+
+static void
+blocker_suggest (const PolicyInput *input, Plan *plan)
+{
+  if (!is_new_upgrade_regression (input) || input_settled (input, TOPIC_BLOCKER, NULL)
+      || plan_find (plan, ACTION_DUPLICATE))
+    return;
 
   g_autoptr (GStrvBuilder) additions = g_strv_builder_new ();
-  addition_add (additions, bug, keywords->blocker);
-  addition_add (additions, bug, keywords->upgrades);
-  return change_plan (dossier, ACTION_KEYWORDS, "blocker", additions, TRUE, error);
+  addition_add (additions, input->bug, input->config->tracker.keywords.blocker);
+  addition_add (additions, input->bug, input->config->tracker.keywords.upgrades);
+  change_plan (plan, TOPIC_BLOCKER, additions);
 }
+
+/* Whoever took the blocker keyword off has ruled, whatever stage was left behind. */
+static gboolean
+applies (const PolicyInput *input)
+{
+  const char *blocker = input->config->tracker.keywords.blocker;
+  return bug_has_keyword (input->bug, blocker) || keyword_last_change (input->bug, blocker, FALSE) == NULL;
+}
+
+static void
+decide (const PolicyInput *input, Plan *plan)
+{
+  BlockerStage stage = blocker_stage (input->bug, &input->config->tracker.keywords);
+  gboolean is_open = bug_is_open (input->bug);
+  if (stage == STAGE_NONE && is_open)
+    blocker_suggest (input, plan);
+  else if (is_open)
+    open_blocker_tidy (input, stage, plan);
+  else if (stage != STAGE_NONE)
+    closed_blocker_tidy (input, stage, plan);
+}
+
+const Policy policy_keywords = { applies, decide, .needs_sources = TRUE };

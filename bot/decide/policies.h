@@ -1,31 +1,40 @@
-/* Each policy reads a dossier and adds to its plan what holds now. docs/actions.md gives their conditions.
- * They run in this order, and a later one may look at what an earlier one planned. */
+/* The policies: pure functions from a PolicyInput to a Plan. docs/actions.md gives their conditions.
+ *
+ *   InputParts parts = policies_need (&input);
+ *   ... load those parts into input ...
+ *   g_autoptr (Plan) plan = policies_decide (&input);
+ */
 #pragma once
 
-#include "bot/decide/dossier.h"
+#include "bot/decide/plan.h"
 
-typedef gboolean (*Policy) (Dossier *dossier, GError **error);
+InputParts policies_need (const PolicyInput *input);
+Plan *policies_decide (const PolicyInput *input);
+
+typedef struct
+{
+  gboolean (*applies) (const PolicyInput *input); /* reads none of the InputParts */
+  void (*decide) (const PolicyInput *input, Plan *plan);
+  InputParts needs;
+  gboolean needs_sources; /* it goes by onsets, suspects or fixes */
+} Policy;
 
 /* For a bug. */
-gboolean policy_fix (Dossier *dossier, GError **error);
-gboolean policy_duplicate (Dossier *dossier, GError **error);
-gboolean policy_sightings (Dossier *dossier, GError **error);
-gboolean policy_two_faults (Dossier *dossier, GError **error);
-gboolean policy_quiet (Dossier *dossier, GError **error);
-gboolean policy_reassign (Dossier *dossier, GError **error);
-gboolean policy_questionnaire (Dossier *dossier, GError **error);
-gboolean policy_keywords (Dossier *dossier, GError **error);
+extern const Policy policy_fix, policy_duplicate, policy_sightings, policy_two_faults, policy_quiet,
+    policy_reassign, policy_questionnaire, policy_keywords;
 
 /* For a cluster. */
-gboolean policy_file (Dossier *dossier, GError **error);
+extern const Policy policy_file;
 
-/* Plans a bug for the cluster, however young it is. @component may be NULL; when the evidence names none
- * either, the error is ERROR_USAGE. */
-Action *filing_plan (Dossier *dossier, const char *component, GError **error);
+/* Plans a bug for the cluster, however young it is, from the parts that policy_file needs. @component may be
+ * NULL. FALSE when the evidence names none either. */
+gboolean filing_plan (const PolicyInput *input, const char *component, Plan *plan);
 
-/* What a text with the subject's present counts has told its readers: the Action.facts that
- * policy_sightings () compares with. */
-json_object *sightings_told (Dossier *dossier, GError **error);
+/* A bug that shares fewer of the subject's @runs is no rival. */
+int duplicate_min_shared (int runs);
+
+/* If regbot has been silent on the bug for long enough to sum up, since when; else 0. */
+gint64 summary_due_since (const PolicyInput *input);
 
 /* The impact statement that is on the bug, or will be with this pass's write; or NULL. */
-const Action *questionnaire_statement (const Dossier *dossier);
+const Action *questionnaire_statement (const PolicyInput *input, const Plan *plan);

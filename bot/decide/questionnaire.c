@@ -1,29 +1,22 @@
 /* Answers the impact questionnaire on a suspected upgrade blocker, and asks once for what CI cannot know. */
 #include "bot/decide/blocker_stage.h"
 #include "bot/decide/policies.h"
-#include "bot/facts/impact.h"
-#include "bot/util/clock.h"
+#include "bot/decide/told.h"
 
 #define MIN_PAUSE (3 * DAY)
 
-static gboolean
-statement_plan (Dossier *dossier, json_object *facts, const Action *previous, GError **error)
+static void
+statement_plan (const PolicyInput *input, Plan *plan)
 {
-  g_autofree char *statement = impact_render (dossier->bot, facts, error);
-  if (statement == NULL)
-    return FALSE;
+  const Action *previous = input_settled (input, TOPIC_IMPACT, NULL);
+  if (previous != NULL
+      && (input->now - action_time (previous) < MIN_PAUSE || told_this_statement (previous, input)))
+    return;
 
-  json_put_string (facts, "statement", statement);
-  json_put_bool (facts, "revised", previous != NULL);
   g_autofree char *occasion = occasion_after (previous);
-  Action *action = dossier_plan (dossier, ACTION_IMPACT, "impact", occasion, facts, error);
-  if (action == NULL)
-    return FALSE;
-
-  action->facts = json_object_new_object ();
-  json_put_string (action->facts, "fingerprint", json_get_string (facts, "fingerprint"));
-  json_put_bool (action->facts, "complete", json_length (json_get (facts, "questions")) == 0);
-  return TRUE;
+  Decision *decision = plan_add (plan, TOPIC_IMPACT, occasion);
+  decision->is_revision = previous != NULL;
+  told_note_statement (decision->action, input);
 }
 
 static gboolean
@@ -38,45 +31,40 @@ was_asked (const Bug *bug)
   return FALSE;
 }
 
-gboolean
-policy_questionnaire (Dossier *dossier, GError **error)
+static void
+question_plan (const PolicyInput *input, Plan *plan)
 {
-  const Bug *bug = dossier->bug;
-  BlockerStage stage = blocker_stage (bug, &dossier->bot->config->tracker.keywords);
-  if (stage == STAGE_NONE || !bug_is_open (bug) || dossier->assessment->measurements.total.matched == 0)
-    return TRUE;
-
-  g_autoptr (json_object) facts = impact_facts (dossier->bot, dossier->assessment, error);
-  if (facts == NULL)
-    return FALSE;
-
-  const Action *previous = dossier_settled (dossier, "impact", NULL);
-  gboolean due = previous == NULL
-                 || (dossier->bot->now - action_time (previous) >= MIN_PAUSE
-                     && g_strcmp0 (json_get_string (previous->facts, "fingerprint"),
-                                   json_get_string (facts, "fingerprint"))
-                            != 0);
-  if (due && !statement_plan (dossier, facts, previous, error))
-    return FALSE;
-
-  if (json_length (json_get (facts, "questions")) == 0 || stage >= STAGE_PROPOSED || *bug->assignee == '\0'
-      || was_asked (bug) || !questionnaire_statement (dossier))
-    return TRUE;
+  const Bug *bug = input->bug;
+  if (input->open_questions == 0 || blocker_stage (bug, &input->config->tracker.keywords) >= STAGE_PROPOSED
+      || *bug->assignee == '\0' || was_asked (bug) || !questionnaire_statement (input, plan))
+    return;
 
   /* After a move, the new assignee is the one to ask, and is known only then. */
-  if (dossier_sends (dossier, ACTION_REASSIGN) || dossier_sends (dossier, ACTION_DUPLICATE))
-    return TRUE;
-  Action *action = dossier_plan (dossier, ACTION_NEEDINFO, "needinfo", NULL, facts, error);
-  if (action != NULL)
-    action->edit.needinfo = g_strdup (bug->assignee);
-  return action != NULL;
+  if (!plan_sends (plan, ACTION_REASSIGN) && !plan_sends (plan, ACTION_DUPLICATE))
+    plan_add (plan, TOPIC_NEEDINFO, NULL)->action->edit.needinfo = g_strdup (bug->assignee);
 }
 
 const Action *
-questionnaire_statement (const Dossier *dossier)
+questionnaire_statement (const PolicyInput *input, const Plan *plan)
 {
-  if (dossier_sends (dossier, ACTION_IMPACT) != NULL)
-    return dossier_sends (dossier, ACTION_IMPACT);
-  const Action *previous = dossier_settled (dossier, "impact", NULL);
+  if (plan_sends (plan, ACTION_IMPACT) != NULL)
+    return plan_sends (plan, ACTION_IMPACT);
+  const Action *previous = input_settled (input, TOPIC_IMPACT, NULL);
   return previous != NULL && previous->state == ACTION_DONE ? previous : NULL;
 }
+
+static gboolean
+applies (const PolicyInput *input)
+{
+  return blocker_stage (input->bug, &input->config->tracker.keywords) != STAGE_NONE
+         && bug_is_open (input->bug) && input->total.matched > 0;
+}
+
+static void
+decide (const PolicyInput *input, Plan *plan)
+{
+  statement_plan (input, plan);
+  question_plan (input, plan);
+}
+
+const Policy policy_questionnaire = { applies, decide, INPUT_STATEMENT, .needs_sources = TRUE };

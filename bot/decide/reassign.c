@@ -1,5 +1,4 @@
 /* Moves a bug to the component that owns its cause, unless people have had their say. */
-#include "bot/decide/ownership.h"
 #include "bot/decide/policies.h"
 
 #define MIN_RUNS 3
@@ -29,39 +28,41 @@ moves_count (const Bug *bug, const char *target)
   return moves;
 }
 
-gboolean
-policy_reassign (Dossier *dossier, GError **error)
+static gboolean
+applies (const PolicyInput *input)
 {
-  const Bug *bug = dossier->bug;
-  FixState verdict = dossier->assessment->measurements.fix.state;
-  gboolean needs_work =
-      bug->state == BUG_OPEN || (bug->state == BUG_FIX_MERGED && verdict == FIX_STATE_NOT_FIXED);
-  if (!needs_work || dossier->links->len < MIN_RUNS || !dossier_is_current (dossier)
-      || verdict == FIX_STATE_FIXED || dossier_plans (dossier, ACTION_DUPLICATE)
-      || dossier_settled (dossier, "reassign", NULL) || dossier_settled (dossier, "owner", NULL))
-    return TRUE;
-
-  g_autoptr (json_object) ownership = ownership_weigh (dossier, error);
-  if (ownership == NULL)
-    return FALSE;
-  const char *owner = json_get_string (ownership, "owner");
-  if (json_length (json_get (ownership, "clues")) < MIN_CLUES
-      || g_ascii_strcasecmp (owner, bug->component) == 0)
-    return TRUE;
-
-  Moves moves = moves_count (bug, owner);
-  if (moves.by_bot)
-    return TRUE;
-  if (moves.has_been_there || moves.by_people >= PASSED_AROUND)
-    return dossier_plan (dossier, ACTION_COMMENT, "owner", NULL, ownership, error) != NULL;
-
-  Action *action = dossier_plan (dossier, ACTION_REASSIGN, "reassign", NULL, ownership, error);
-  if (action == NULL)
-    return FALSE;
-  action->edit.component = g_strdup (owner);
-  action->watched = WATCH (BUG_FIELD_ASSIGNEE);
-  /* A person decides when one chose the present component or tried a fix there, or when it takes a lead. */
-  action->needs_approval =
-      moves.by_people > 0 || bug->state != BUG_OPEN || ownership_firm_clues (ownership) < MIN_CLUES;
-  return TRUE;
+  BugState state = input->bug->state;
+  gboolean needs_work = (state == BUG_OPEN && input->fix != FIX_STATE_FIXED)
+                        || (state == BUG_FIX_MERGED && input->fix == FIX_STATE_NOT_FIXED);
+  return needs_work && input->links->len >= MIN_RUNS && input_is_current (input)
+         && !input_settled (input, TOPIC_REASSIGN, NULL) && !input_settled (input, TOPIC_OWNER, NULL);
 }
+
+static void
+decide (const PolicyInput *input, Plan *plan)
+{
+  const Bug *bug = input->bug;
+  Ownership ownership = ownership_weigh (&input->owner_evidence, OWNER_OF_FILED_BUG);
+  if (plan_find (plan, ACTION_DUPLICATE) || ownership.clues < MIN_CLUES
+      || g_ascii_strcasecmp (ownership.owner, bug->component) == 0)
+    return;
+
+  Moves moves = moves_count (bug, ownership.owner);
+  if (moves.by_bot)
+    return;
+  if (moves.has_been_there || moves.by_people >= PASSED_AROUND)
+    {
+      plan_add (plan, TOPIC_OWNER, NULL)->ownership = ownership;
+      return;
+    }
+
+  Decision *decision = plan_add (plan, TOPIC_REASSIGN, NULL);
+  decision->ownership = ownership;
+  decision->action->edit.component = g_strdup (ownership.owner);
+  decision->action->watched = WATCH (BUG_FIELD_ASSIGNEE);
+  /* A person decides when one chose the present component or tried a fix there, or when it takes a lead. */
+  int firm_clues = ownership.clues - ownership.agrees[OWNER_CLUE_LEAD];
+  decision->action->needs_approval = moves.by_people > 0 || bug->state != BUG_OPEN || firm_clues < MIN_CLUES;
+}
+
+const Policy policy_reassign = { applies, decide, INPUT_OWNER_EVIDENCE, .needs_sources = TRUE };

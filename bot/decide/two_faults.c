@@ -53,39 +53,32 @@ side_find (GPtrArray *links, const char *other)
   return best;
 }
 
-static void
-side_append (json_object *faults, const Side *side)
+static gboolean
+applies (const PolicyInput *input)
 {
-  json_object *fault = json_append_object (faults);
-  json_put_int (fault, "runs", side->runs);
-  json_put_string (fault, "text", side->example->text);
-  json_put_string (fault, "test", side->example->test);
+  return input->bug->state == BUG_OPEN && input_is_current (input);
 }
 
-gboolean
-policy_two_faults (Dossier *dossier, GError **error)
+static void
+decide (const PolicyInput *input, Plan *plan)
 {
-  if (dossier->bug->state != BUG_OPEN || !dossier_is_current (dossier))
-    return TRUE;
-  Side first = side_find (dossier->links, NULL);
-  Side second = side_find (dossier->links, first.signature);
+  Side first = side_find (input->links, NULL);
+  Side second = side_find (input->links, first.signature);
   if (first.example == NULL || second.example == NULL || second.runs < MIN_RUNS
       || read_alike (first.signature, second.signature))
-    return TRUE;
+    return;
 
   int both = 0;
-  for (guint i = 0; i < dossier->links->len; i++)
-    both += link_hits (dossier->links->pdata[i], first.signature)
-            && link_hits (dossier->links->pdata[i], second.signature);
+  for (guint i = 0; i < input->links->len; i++)
+    both += link_hits (input->links->pdata[i], first.signature)
+            && link_hits (input->links->pdata[i], second.signature);
   if (both > MAX_SHARED_FRACTION * (second.runs + both))
-    return TRUE;
+    return;
 
-  g_autoptr (json_object) extra = json_object_new_object ();
-  json_object *faults = json_put_array (extra, "faults");
-  first.runs -= both;
-  side_append (faults, &first);
-  side_append (faults, &second);
-  json_put_int (extra, "both", both);
-  json_put_int (extra, "examined", dossier->links->len);
-  return dossier_plan (dossier, ACTION_COMMENT, "two-faults", NULL, extra, error) != NULL;
+  Decision *decision = plan_add (plan, TOPIC_TWO_FAULTS, NULL);
+  decision->faults[0] = (SeparateFault){ first.example, first.runs - both };
+  decision->faults[1] = (SeparateFault){ second.example, second.runs };
+  decision->runs_with_both = both;
 }
+
+const Policy policy_two_faults = { applies, decide };

@@ -5,12 +5,12 @@
 #include "bot/collect/payloads.h"
 #include "bot/collect/retain.h"
 #include "bot/collect/runs.h"
-#include "bot/decide/decide.h"
 #include "bot/deliver/outbox.h"
 #include "bot/match/links_lock.h"
 #include "bot/match/match_runs.h"
 #include "bot/report/schedule.h"
 #include "bot/rules/match_rules.h"
+#include "bot/stages/deciding/decide.h"
 #include "bot/util/clock.h"
 
 #define TASK_COMMITS "commits"

@@ -1,4 +1,4 @@
-#include "bot/decide/filed.h"
+#include "bot/stages/deciding/filed.h"
 
 #include "bot/commands/command.h"
 #include "bot/deliver/eligibility.h"

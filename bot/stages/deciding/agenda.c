@@ -1,4 +1,4 @@
-#include "bot/decide/agenda.h"
+#include "bot/stages/deciding/agenda.h"
 
 #include "bot/collect/bugs.h"
 #include "bot/decide/blocker_stage.h"

@@ -1,45 +1,32 @@
 /* The stage that puts each subject on the agenda before the policies, and their plan into the outbox. */
-#include "bot/decide/decide.h"
+#include "bot/stages/deciding/decide.h"
 
 #include "bot/collect/backfill.h"
 #include "bot/collect/freshness.h"
 #include "bot/collect/steady_clock.h"
-#include "bot/decide/agenda.h"
-#include "bot/decide/filed.h"
 #include "bot/decide/policies.h"
 #include "bot/deliver/outbox.h"
+#include "bot/ports/store_links.h"
 #include "bot/ports/store_sources.h"
+#include "bot/stages/deciding/agenda.h"
+#include "bot/stages/deciding/deliberation.h"
+#include "bot/stages/deciding/filed.h"
 #include "bot/util/error.h"
 
 #define WAITING_SINCE_KEY "decide.waiting_since"
 
-static const struct
+static GPtrArray *
+deliberate (Deliberation *deliberation, GError **error)
 {
-  Policy apply;
-  gboolean needs_sources; /* it goes by onsets, suspects or fixes */
-} bug_policies[] = {
-  { policy_fix, TRUE },           { policy_duplicate, TRUE }, { policy_sightings, FALSE },
-  { policy_two_faults, FALSE },   { policy_quiet, TRUE },     { policy_reassign, TRUE },
-  { policy_questionnaire, TRUE }, { policy_keywords, TRUE },
-};
-
-static gboolean
-policies_apply (Dossier *dossier, gboolean awaits_sources, GError **error)
-{
-  if (dossier->cluster != NULL)
-    {
-      const Action *filing = dossier_settled (dossier, "file", NULL);
-      if (filing != NULL && filing->state == ACTION_DONE)
-        return filed_bug_link (dossier->bot, filing, dossier->subject.cluster, error);
-      /* One that was merged lives on under another id. */
-      return !g_str_equal (dossier->cluster->id, dossier->subject.cluster) || awaits_sources
-             || policy_file (dossier, error);
-    }
-
-  for (gsize i = 0; i < G_N_ELEMENTS (bug_policies) && !dossier->bug->restricted; i++)
-    if (!(awaits_sources && bug_policies[i].needs_sources) && !bug_policies[i].apply (dossier, error))
-      return FALSE;
-  return TRUE;
+  const PolicyInput *input = &deliberation->input;
+  const Action *filing = input->cluster != NULL ? input_settled (input, TOPIC_FILE, NULL) : NULL;
+  if (filing != NULL && filing->state == ACTION_DONE
+      && !filed_bug_link (deliberation->bot, filing, input->subject.cluster, error))
+    return NULL;
+  if (!deliberation_load (deliberation, policies_need (input), error))
+    return NULL;
+  g_autoptr (Plan) plan = policies_decide (input);
+  return deliberation_word (deliberation, plan, error);
 }
 
 /* The actions (Action) that hold for @subject now. */
@@ -52,9 +39,12 @@ subject_plan (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, gbo
     return g_ptr_array_new ();
 
   g_autoptr (GError) problem = NULL;
-  g_autoptr (Dossier) dossier = dossier_load (bot, assessor, owners, subject, &problem);
-  if (dossier != NULL)
-    return policies_apply (dossier, awaits_sources, error) ? g_ptr_array_ref (dossier->plan) : NULL;
+  g_autoptr (Deliberation) deliberation = deliberation_open (bot, assessor, owners, subject, &problem);
+  if (deliberation != NULL)
+    {
+      deliberation->input.awaits_sources = awaits_sources;
+      return deliberate (deliberation, error);
+    }
   if (error_is (problem, ERROR_NOT_FOUND))
     return g_ptr_array_new ();
   g_propagate_error (error, g_steal_pointer (&problem));
@@ -168,4 +158,27 @@ decide_recheck (Bot *bot, GArray *ids, GError **error)
         return FALSE;
     }
   return TRUE;
+}
+
+Action *
+decide_filing (Bot *bot, const char *cluster_id, const char *component, GError **error)
+{
+  /* The id may be that of a cluster which has been merged since. */
+  g_autoptr (Cluster) cluster = store_cluster_get (bot->store, cluster_id, bot->now, error);
+  g_autoptr (Owners) owners = cluster != NULL ? owners_load (bot, error) : NULL;
+  if (owners == NULL)
+    return NULL;
+  g_autoptr (Assessor) assessor = assessor_new (bot);
+  g_autoptr (Deliberation) deliberation =
+      deliberation_open (bot, assessor, owners, (Subject){ 0, cluster->id }, error);
+  if (deliberation == NULL || !deliberation_load (deliberation, policy_file.needs, error))
+    return NULL;
+
+  g_autoptr (Plan) plan = plan_new (&deliberation->input);
+  if (!filing_plan (&deliberation->input, component, plan))
+    return fail_null_with (error, ERROR_USAGE,
+                           "nothing shows which component owns cluster %s; name one with --component",
+                           cluster->id);
+  g_autoptr (GPtrArray) actions = deliberation_word (deliberation, plan, error);
+  return actions != NULL ? g_ptr_array_steal_index (actions, 0) : NULL;
 }
