@@ -168,3 +168,10 @@ file_reader_next (FileReader *reader, GError **error)
   end_lines (reader, piece);
   return piece;
 }
+
+gboolean
+file_reader_fits (const FileReader *reader, gint64 size)
+{
+  gint64 plain = packed_file_plain_size (reader->file);
+  return !reader->converting && plain != SIZE_UNKNOWN && plain <= size;
+}

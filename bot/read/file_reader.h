@@ -24,5 +24,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (FileReader, file_reader_free)
 /* The next piece, which lasts until the next call. NULL at the end, or with @error set. */
 const GString *file_reader_next (FileReader *reader, GError **error);
 
+/* After the first piece: whether all pieces together are known to be at most @size bytes. */
+gboolean file_reader_fits (const FileReader *reader, gint64 size);
+
 /* Starts again. The same pieces come as before. */
 void file_reader_rewind (FileReader *reader);

@@ -50,14 +50,18 @@ count_lines (const char *bytes, gsize length)
   return count;
 }
 
-/* Writes the first @head bytes, and measures the whole. */
+/* Writes the first @head bytes, and measures the whole. A log that is known to fit is all head. */
 static gint64
-write_head (Writer *writer, FileReader *reader, gint64 head, GError **error)
+write_head (Writer *writer, FileReader *reader, gint64 allowance, gint64 *head, GError **error)
 {
   gint64 size = 0;
   for (const GString *piece; (piece = file_reader_next (reader, error)) != NULL; size += piece->len)
-    if (size < head)
-      write_bytes (writer, piece->str, MIN ((gint64)piece->len, head - size));
+    {
+      if (size == 0 && file_reader_fits (reader, allowance))
+        *head = allowance;
+      if (size < *head)
+        write_bytes (writer, piece->str, MIN ((gint64)piece->len, *head - size));
+    }
   return size;
 }
 
@@ -117,7 +121,7 @@ log_read (FileReader *reader, gint64 allowance, TextPack *pack, LogTotals *out_t
 
   GError *fault = NULL;
   gint64 head = allowance / HEAD_SHARE;
-  gint64 size = write_head (&writer, reader, head, &fault);
+  gint64 size = write_head (&writer, reader, allowance, &head, &fault);
   gint64 cut = MAX (size - allowance, 0);
   if (size > head)
     write_tail (&writer, reader, head, head + cut, size);

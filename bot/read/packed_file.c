@@ -216,3 +216,9 @@ packed_file_read (PackedFile *file, gsize *out_length, GError **error)
                            PACKED_MAX_GROWTH);
   return bytes;
 }
+
+gint64
+packed_file_plain_size (const PackedFile *file)
+{
+  return file->archive != NULL && archive_filter_count (file->archive) == 1 ? file->size : SIZE_UNKNOWN;
+}

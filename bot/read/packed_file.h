@@ -32,4 +32,7 @@ const char *packed_file_next_member (PackedFile *file, GError **error);
  * NULL at the end, or with @error set. */
 const char *packed_file_read (PackedFile *file, gsize *out_length, GError **error);
 
+/* The size of a file that is being read and is not compressed; otherwise SIZE_UNKNOWN. */
+gint64 packed_file_plain_size (const PackedFile *file);
+
 void packed_file_rewind (PackedFile *file);

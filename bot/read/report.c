@@ -11,6 +11,7 @@
 typedef struct
 {
   const char *name;
+  char opening;        /* its first character, or 0 for any; it spares compiling most patterns */
   const char *pattern; /* of the file's start */
   const char *glob;    /* that its name must match too, or NULL */
   gboolean (*read) (char *text, TestCaseFunc func, gpointer data, GError **error);
@@ -20,33 +21,34 @@ typedef struct
 
 /* The first that fits. Those with no reader and no advice go to the XML parser. */
 static const Format formats[] = {
-  { "Qt Test", XML_ROOT "TestCase [^>]*+>\\s*+<Environment", .advice = "-o FILE,junitxml" },
-  { "Allure", XML_ROOT "test-suite [^>]*allure", .advice = "the test runner's own reporter" },
-  { "CppUnit", XML_ROOT "TestRun>\\s*+<FailedTests", .advice = "an XSLT to JUnit" },
-  { "XML", "(?:\\s*+(?=<).*?<testsuite|" XML_ROOT "(?:TestRun|test-run|test-results|assemblies)[\\s>])" },
-  { "TAP", "\\s*+(?:#[^\\n]*+\\n\\s*+)*+(?:TAP version \\d|1\\.\\.\\d++\\s|(?:not )?ok 1\\s)", NULL, tap_read,
+  { "Qt Test", '<', XML_ROOT "TestCase [^>]*+>\\s*+<Environment", .advice = "-o FILE,junitxml" },
+  { "Allure", '<', XML_ROOT "test-suite [^>]*allure", .advice = "the test runner's own reporter" },
+  { "CppUnit", '<', XML_ROOT "TestRun>\\s*+<FailedTests", .advice = "an XSLT to JUnit" },
+  { "XML", '<',
+    "(?:\\s*+(?=<).*?<testsuite|" XML_ROOT "(?:TestRun|test-run|test-results|assemblies)[\\s>])" },
+  { "TAP", 0, "\\s*+(?:#[^\\n]*+\\n\\s*+)*+(?:TAP version \\d|1\\.\\.\\d++\\s|(?:not )?ok 1\\s)", NULL,
+    tap_read, .is_log_too = TRUE },
+  { "TAP", 0, "", "*.tap", tap_read, .is_log_too = TRUE },
+  { "CTRF", '{', OBJECT HAS ("results") "(?=.*?\"CTRF\"|" HAS ("tool") HAS ("summary") HAS ("tests") ")",
+    NULL, ctrf_read },
+  { "Cucumber", '[', "\\s*+\\[\\s*+\\{" HAS ("elements") HAS ("keyword"), NULL, cucumber_read },
+  { "go test", '{', "\\{(?:\"(?:Time|ImportPath)\":\"[^\"]*+\",)?\"Action\":", "*.*json*", go_events_read,
     .is_log_too = TRUE },
-  { "TAP", "", "*.tap", tap_read, .is_log_too = TRUE },
-  { "CTRF", OBJECT HAS ("results") "(?=.*?\"CTRF\"|" HAS ("tool") HAS ("summary") HAS ("tests") ")", NULL,
-    ctrf_read },
-  { "Cucumber", "\\s*+\\[\\s*+\\{" HAS ("elements") HAS ("keyword"), NULL, cucumber_read },
-  { "go test", "\\{(?:\"(?:Time|ImportPath)\":\"[^\"]*+\",)?\"Action\":", "*.*json*", go_events_read,
-    .is_log_too = TRUE },
-  { "Robot Framework", XML_ROOT "robot\\s[^>]*generator", .advice = "--xunit" },
-  { "CTest", XML_ROOT "Site\\s.*?<Testing>", .advice = "--output-junit" },
-  { "Catch2", XML_ROOT "(?:Catch|Catch2TestRun|doctest)[\\s>]", .advice = "its junit reporter" },
-  { "Boost.Test", XML_ROOT "(?:TestLog|TestResult)>", .advice = "--log_format=JUNIT" },
-  { "Jest", OBJECT HAS ("numFailedTests"), .advice = "jest-junit, or Vitest's junit reporter" },
-  { "Mocha", OBJECT HAS ("stats") HAS ("passes") HAS ("failures"), .advice = "mocha-junit-reporter" },
-  { "Playwright", OBJECT HAS ("config") HAS ("rootDir") HAS ("suites"), .advice = "--reporter=junit" },
-  { "pytest", OBJECT "(?:" HAS ("exitcode") HAS ("summary") "|" HAS ("\\$report_type") ")",
+  { "Robot Framework", '<', XML_ROOT "robot\\s[^>]*generator", .advice = "--xunit" },
+  { "CTest", '<', XML_ROOT "Site\\s.*?<Testing>", .advice = "--output-junit" },
+  { "Catch2", '<', XML_ROOT "(?:Catch|Catch2TestRun|doctest)[\\s>]", .advice = "its junit reporter" },
+  { "Boost.Test", '<', XML_ROOT "(?:TestLog|TestResult)>", .advice = "--log_format=JUNIT" },
+  { "Jest", '{', OBJECT HAS ("numFailedTests"), .advice = "jest-junit, or Vitest's junit reporter" },
+  { "Mocha", '{', OBJECT HAS ("stats") HAS ("passes") HAS ("failures"), .advice = "mocha-junit-reporter" },
+  { "Playwright", '{', OBJECT HAS ("config") HAS ("rootDir") HAS ("suites"), .advice = "--reporter=junit" },
+  { "pytest", '{', OBJECT "(?:" HAS ("exitcode") HAS ("summary") "|" HAS ("\\$report_type") ")",
     .advice = "--junitxml" },
-  { "RSpec", OBJECT HAS ("examples") HAS ("full_description"), .advice = "rspec_junit_formatter" },
-  { "GoogleTest", OBJECT HAS ("testsuites") HAS ("failures"), .advice = "--gtest_output=xml" },
-  { "Ginkgo", "\\s*+\\[\\s*+\\{" HAS ("SuiteSucceeded"), .advice = "--junit-report" },
-  { "Allure", OBJECT HAS ("status") HAS ("uuid"), "*-result.json",
+  { "RSpec", '{', OBJECT HAS ("examples") HAS ("full_description"), .advice = "rspec_junit_formatter" },
+  { "GoogleTest", '{', OBJECT HAS ("testsuites") HAS ("failures"), .advice = "--gtest_output=xml" },
+  { "Ginkgo", '[', "\\s*+\\[\\s*+\\{" HAS ("SuiteSucceeded"), .advice = "--junit-report" },
+  { "Allure", '{', OBJECT HAS ("status") HAS ("uuid"), "*-result.json",
     .advice = "the test runner's own reporter" },
-  { "Cucumber Messages", OBJECT "\"meta\":" HAS ("protocolVersion"), .advice = "its junit formatter" },
+  { "Cucumber Messages", '{', OBJECT "\"meta\":" HAS ("protocolVersion"), .advice = "its junit formatter" },
 };
 
 static const Format *
@@ -55,6 +57,8 @@ find_format (const char *name, const char *start)
   static GRegex *regexes[G_N_ELEMENTS (formats)];
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     {
+      if (formats[i].opening != 0 && formats[i].opening != start[strspn (start, " \t\r\n")])
+        continue;
       if (g_once_init_enter (&regexes[i]))
         g_once_init_leave (
             &regexes[i],

@@ -30,24 +30,24 @@
 
 /* Names. Some say that they hold a fact about a secret, as TOKEN_FILE and secretName do. */
 #define PASSWORD "pass(?:word|wd|phrase)"
-#define CREDENTIAL "(?:" PASSWORD "|token|secret(?:[_.-]?key(?:_base)?)?|credentials?|creds|(?:store|key)pass|" \
-  "(?:api|access|private|account|app|auth|encryption|signing|master|license|subscription)[_.-]?key|" \
+#define CREDENTIAL "(?:" PASSWORD "|token|secret(?:[_.-]?key(?:_base)?)?|(?-i:SECRET_ID)|sonar\\.login|credentials?|creds|(?:store|key)pass|" \
+  "(?:api|access|private|account|app|auth|encryption|signing|master|license|subscription|activation)[_.-]?key|" \
   "(?<=[_.-])(?<!\\bold_)(?:pwd|pw|pass)(?![\"']?[=:] ?\\d{1,4}\\b))"
 #define ABOUT "(?:names?|namespace|file(?:name)?|path|dir|ur[il]|u?id|ref|type|count|hash|sha\\d*|version|ttl|" \
   "expir[a-z]*|timeout|len(?:gth)?|size|enabled?|required|policy|mode|stdin|env|user(?:name)?|endpoint|provider|" \
   "helper|header|limit|seconds|prefix|source|store|location|error)"
-#define PREFIX "[\\w.-]*?"
+#define PREFIX "[\\w.-]{0,80}?"
 #define NAME PREFIX CREDENTIAL
 #define LONGER_NAME NAME "[\\w.-]{0,40}+(?<![.-])"
-#define NOT_ABOUT "(?![\\w.-]*?(?:[_.-]|(?-i:(?<=[a-z])(?=[A-Z])))" ABOUT "(?![\\w.-]))"
-#define VARIABLE "(?-i:(?=[A-Z0-9_]++(?![a-z.-])))" NOT_ABOUT NAME "(?:_\\w{1,40}+|\\d++)"
+#define NOT_ABOUT "(?!" PREFIX "(?:[_.-]|(?-i:(?<=[a-z])(?=[A-Z])))" ABOUT "(?![\\w.-]))"
+#define VARIABLE "(?-i:(?=(?:(?<=\\\\)n)?[A-Z0-9_]++(?![a-z.-])))" NOT_ABOUT NAME "(?:_\\w{1,40}+|\\d++)"
 #define SURE_NAME "(?:" NAME "|" VARIABLE ")"
 #define NAME_CUES "password", "passwd", "passphrase", "token", "secret", "creds", "credential", "_pw", "_pass", \
-  ".pass", "-pass", "storepass", "keypass", "_key", "-key", ".key", "apikey", "accesskey", "privatekey", "accountkey", \
-  "appkey", "authkey", "encryptionkey", "signingkey", "masterkey", "licensekey", "subscriptionkey"
+  ".pass", "-pass", "storepass", "keypass", "sonar.login", "_key", "-key", ".key", "apikey", "accesskey", "privatekey", "accountkey", \
+  "appkey", "authkey", "encryptionkey", "signingkey", "masterkey", "licensekey", "subscriptionkey", "activationkey"
 
 /* Kubernetes logs name its Secret objects as namespace/name or with dashes. */
-#define NOT_AN_OBJECT "(?!(?-i)[\\w.-]*?secret[\"']?[:=] ?" QUOTE "?[a-z][a-z0-9]*+[/-][a-z][a-z0-9./-]*+(?![\\w=+]))"
+#define NOT_AN_OBJECT "(?!(?-i)" PREFIX "secret[\"']?[:=] ?" QUOTE "?[a-z][a-z0-9]*+[/-][a-z][a-z0-9./-]*+(?![\\w=+]))"
 
 /* How a name and its value are joined. "failed to get token: connection refused" is none of these. */
 #define JOINED QUOTE "?\\]?" SPACES "(?:" EQUALS "|" COLON ")" SPACES
@@ -59,14 +59,15 @@
 #define BELOW SURE_NAME QUOTE "?(?: ?[:=](?: [|>][+-]?)?| \\\\)" NEXT_LINE \
   "(?:[ \\t]++(?=[^\\s:]++ *+$)(?!-)" VALUE "|[ \\t]*+" RANDOM_VALUE ")"
 #define AS_OPTION "(?=-)(?![\\w-]*?-(?:no|ask|with|use|show)-)" NAME "(?:(?<!-secret)|(?<=--secret|client-secret))" \
-  "(?: ++|" QUOTE ", ?(?=" QUOTE "))(?!" QUOTE "?-)" VALUE
+  "(?: ++|" QUOTE ",\\s*+(?=" QUOTE ")|\\n *+- )(?!" QUOTE "?-)" VALUE
 #define AS_ELEMENT SURE_NAME "(?:" QUOTE ")?(?:>|&gt;)(?:<!\\[CDATA\\[)?" NOT_A_SECRET \
-  "\\K[^<\\n]{1,4096}?(?=\\]\\]>|</|&lt;/)"
-#define VALUE_FIELD "(?:" QUOTE "|[\\s,;]|%2c|" LINE_END "|type=\\S{1,20}+)++(?:(?<=\\n)[^\\n]{0,60}? )??value"
-#define AS_PAIR "(?:" SURE_NAME "(?:" VALUE_FIELD JOINED VALUE \
+  "\\K[^<\\n]{1,1900}?(?=\\]\\]>|</|&lt;/)"
+#define VALUE_FIELD "(?:" QUOTE "|[\\s,;]|%2c|" LINE_END "|type=\\S{1,20}+)++(?:(?<=\\n|\\n |\\n  )[^\\n]{0,60}? " QUOTE "?|[\\w.]{1,20}?)??value"
+#define AS_PAIR "(?:" SURE_NAME "(?:" VALUE_FIELD JOINED "(?:[|>][+-]?" NEXT_LINE " *+)?" VALUE \
   "|</\\w++>\\s*+<(?:value|string)>" NOT_A_SECRET "\\K[^<\\n]++))"
 #define IN_PROSE PREFIX PASSWORD "(?: is| was)? (?:(?=" QUOTE "[^\\s\"']*?\\d)" QUOTED_VALUE \
   "|(?=[a-z]{2,40}+\\d|\\w\\d[a-z])(?=[\\w!@#$%^&*]{7})(?![\\w-]*+[:/.]\\w)" BARE_VALUE ")"
+#define AFTER_VARIABLE "(?-i:(?=[A-Z0-9_]++[\"' \\t]))(?=\\w+_)" NAME "(?:" QUOTE ", ?" QUOTE "|[ \\t]++)" HAS_DIGIT "(?=[a-z])" BARE_VALUE
 #define BEFORE_RANDOM NOT_ABOUT LONGER_NAME "(?:" JOINED "|(?: is| was)?[ \\t]++|" QUOTE "(?:, ?| ++)|\\((?=" QUOTE "))" RANDOM_VALUE
 
 #define ARGUMENTS "(?: ++[^\\s|;&]{1,200}+){0,12}? ++"
@@ -80,21 +81,23 @@ const SecretKind secret_kinds[] = {
   /* Known by name. */
   { { NAME_CUES },
     "(?i)(?=" NAME ")" NOT_AN_OBJECT "(?:" AS_PAIR "|" ASSIGNED "|" IN_STRUCT "|" IN_YAML "|" BELOW "|" AS_OPTION
-    "|" AS_ELEMENT "|" IN_PROSE "|" BEFORE_RANDOM ")", FROM_NAME },
+    "|" AS_ELEMENT "|" IN_PROSE "|" AFTER_VARIABLE "|" BEFORE_RANDOM ")", FROM_NAME },
   { { "value\"", "value'", "value\\", "value=", "value:" },
-    "(?i)value" JOINED VALUE "(?=(?:" QUOTE "|[ ,]){1,8}+(?:name|key)" JOINED QUOTE "?" SURE_NAME "(?![\\w.-]))" },
+    "(?i)value" JOINED VALUE "(?=(?:" QUOTE "|[\\s,])++(?:name|key)" JOINED QUOTE "?" SURE_NAME "(?![\\w.-]))" },
   { { "apikey", "api_key", "api-key", "accesskey", "access_key", "access-key", "private_key", "privatekey",
       "accountkey" },
     "(?i)" CREDENTIAL QUOTE "? ?[:=] *+" VALUE },
-  { { "_key", ".key", "-key", "?key=", "&key=", "auth", "?code=", "&code=", "session=", "sessionid", "session_id", "_pat", "pass=" },
-    "(?i)(?:[_.?&-]key|auth|[?&]code|session(?:_?id)?|_pat|(?<![a-z])pass)" JOINED
+  { { "_key", ".key", "-key", "?key=", "&key=", "clientkey", "sharedkey", "auth", "?code=", "&code=", "session=", "sessionid", "session_id", "_pat" },
+    "(?i)(?:(?:[_.?&-]|client|shared)key|auth|[?&]code|session(?:_?id)?|_pat)(?:" JOINED "|(?<=-key) )"
     "(?=" QUOTE "?(?!0x)[\\w+/=-]{16})" RANDOM_VALUE },
   { { ";pwd=", "; pwd=", "_auth=", "_psw=", " pass:" }, "(?:; ?(?i:pwd)=|\\b_auth=|_PSW=| pass:(?=\\S{5}))" VALUE },
+  { { "pass=", "pass:", "pass\"", "pass'", "pwd=", "pwd:", "pwd\"", "pwd'" },
+    "(?<![\\w.-])(?:pass|pwd)" JOINED "(?:" RANDOM_VALUE "|(?=" QUOTE "?" HAS_DIGIT "[a-z]{2})" VALUE ")" },
   { { "identified " }, "(?i)identified (?:with \\w++ )?by " QUOTED_VALUE },
 
   /* Options of common tools. */
-  { { " login ", "sshpass ", "mongo ", "mongosh ", "mongodump ", "mongorestore " },
-    "(?: login|sshpass|mongo\\w*+)" ARGUMENTS "-p[ =]?+(?!-)" VALUE },
+  { { " login ", "twine ", "sshpass ", "mongo ", "mongosh ", "mongodump ", "mongorestore " },
+    "(?: login|twine|sshpass|mongo\\w*+)" ARGUMENTS "-p[ =]?+(?!-)" VALUE },
   { { "mysql", "mariadb" }, "(?:mysql|mariadb)[a-z-]*+" ARGUMENTS "-p(?=\\S)" VALUE },
   { { "redis-cli " }, "redis-cli" ARGUMENTS "-a " VALUE },
   { { "sqlcmd ", "ipmitool ", "zip " }, "\\w++" ARGUMENTS "-P ?" VALUE },
@@ -103,7 +106,7 @@ const SecretKind secret_kinds[] = {
   { { "vault login " }, "vault login (?!-)" VALUE },
   { { "echo " }, "echo (?:-n )?(?=[^\\n|]{1,400}+\\|[^\\n]{0,200}?--(?:password-stdin|with-token))" VALUE },
   { { " -u", " --user", " --proxy-user" },
-    " (?:-u ?|-U (?=\\S+%)|--(?:proxy-)?user[ =])[\"']?[a-zA-Z][\\w.@-]{1,64}+[:%](?![/$]|\\d++(?!\\w))\\K[^\\s\"']{6,}+" },
+    " (?:-u ?|-U (?=\\S+%)|--(?:proxy-)?user[ =])[\"']?(?:[a-zA-Z][\\w.@-]{1,64}+)?[:%](?![/$]|\\d++(?!\\w))\\K[^\\s\"']{6,}+" },
 
   /* Pull secrets, kubeconfigs and the data of Kubernetes Secrets. */
   { { "auth\"", "auth\\", "auth'", "auth&", "auth%2", "dockerconfigjson", "dockercfg", "key-data", "tls.key" },
@@ -119,6 +122,7 @@ const SecretKind secret_kinds[] = {
   { { "cookie" }, "(?i)cookie" QUOTE "?: *+(?:" WRAPPER QUOTE "|\\[)?[\\w.-]{1,100}+=\\K[^\\n\"']++" },
   { { "://" },
     "://(?:[^\\s/:@\"']{0,128}+:\\K[^\\s/\"']{1,256}|\\K[A-Za-z0-9]{32,128}+(?!@sha256))(?=@[\\w\\[])" },
+  { { ":\\/\\/" }, ":\\\\/\\\\/[^\\s/:@\"']{0,128}+:\\K[^\\s/\"']{1,256}(?=@\\w)" },
   { { "%3A%2F%2F" }, "(?i)%3A%2F%2F[\\w.-]{0,128}+%3A\\K(?:(?!%2F)[\\w.~%!*-]){1,256}(?=%40)" },
   { { "@tcp(", "@unix(" }, "[^\\s:]{1,128}+:\\K\\S{1,256}?(?=@(?:tcp|unix)\\()", FROM_WORD },
   { { "jdbc:oracle:" }, "jdbc:oracle:\\w++:\\w++/\\K[^\\s@]++(?=@)" },

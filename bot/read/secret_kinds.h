@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#define SECRET_MAX_CUES 32
+#define SECRET_MAX_CUES 40
 
 typedef enum
 {

@@ -12,6 +12,8 @@
 #define KEY_HEADER_LINES 5       /* an encrypted key has headers and a blank line before its base64 */
 #define KEY_LINES_AFTER_BASE64 1 /* the last line may be short */
 #define MAX_LOOK_BACK 80
+#define MAX_NAME_SUFFIX 48
+#define LOOK_AHEAD 2048
 
 typedef struct
 {
@@ -186,6 +188,22 @@ redact_key_above (Scan *scan, gsize key_end)
     }
 }
 
+static gboolean
+is_in_name (char character)
+{
+  return g_ascii_isalnum (character) || character == '_' || character == '-' || character == '.';
+}
+
+/* A name ends soon after its cue, and not at a slash, as a folder's does. */
+static gboolean
+may_end_a_name (const Scan *scan, gsize cue_end)
+{
+  gsize end = cue_end;
+  while (end < scan->length && end - cue_end < MAX_NAME_SUFFIX && is_in_name (scan->text[end]))
+    end++;
+  return end < scan->length && !is_in_name (scan->text[end]) && scan->text[end] != '/';
+}
+
 static gsize
 find_start (const Scan *scan, gsize cue, SecretStart from)
 {
@@ -193,11 +211,22 @@ find_start (const Scan *scan, gsize cue, SecretStart from)
   for (; from != FROM_CUE && start > scan->redacted && cue - start < MAX_LOOK_BACK; start--)
     {
       char before = scan->text[start - 1];
-      if (from == FROM_NAME ? !g_ascii_isalnum (before) && before != '_' && before != '-' && before != '.'
-                            : strchr (" \t\n\"'", before) != NULL)
+      if (from == FROM_NAME ? !is_in_name (before) : strchr (" \t\n\"'", before) != NULL)
         break;
     }
   return start;
+}
+
+/* A miss must be cheap on a long line that is full of cues, so only a hit is followed to its end. */
+static gboolean
+matches (Scan *scan, unsigned kind, gsize start)
+{
+  const pcre2_code *pattern = get_pattern (scan->engine, kind);
+  gsize near = MIN (scan->length, start + LOOK_AHEAD);
+  return pcre2_match (pattern, (PCRE2_SPTR)scan->text, near, start, 0, scan->match, NULL) >= 0
+         && (near == scan->length
+             || pcre2_match (pattern, (PCRE2_SPTR)scan->text, scan->length, start, 0, scan->match, NULL)
+                    >= 0);
 }
 
 static int
@@ -210,10 +239,11 @@ on_cue (unsigned id, G_GNUC_UNUSED unsigned long long from, unsigned long long t
   if (cue < scan->redacted || (kind <= SECRET_KEY_END && cue < scan->fresh))
     return 0;
 
+  if (secret_kinds[kind].start == FROM_NAME && !may_end_a_name (scan, to))
+    return 0;
+
   gsize start = find_start (scan, cue, secret_kinds[kind].start);
-  if (pcre2_match (get_pattern (scan->engine, kind), (PCRE2_SPTR)scan->text, scan->length, start, 0,
-                   scan->match, NULL)
-      < 0)
+  if (!matches (scan, kind, start))
     return 0;
 
   const PCRE2_SIZE *span = pcre2_get_ovector_pointer (scan->match);

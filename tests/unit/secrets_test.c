@@ -110,6 +110,12 @@ test_a_name_gives_away_any_value (void)
     "GET /in?access_token=§&page=2",
     "password:\n  §\nuser: app",
     "token: |\n  §\n",
+    "- name: API_KEY\n  value: >-\n    §\n",
+    "- value: §\n  name: API_TOKEN",
+    "E   {'name': 'DB_PASSWORD',\nE    'value': '§'}",
+    "args:\n- --password\n- §\n",
+    "ParameterKey=DbPassword,ParameterValue=§",
+    "\"https:\\/\\/ci:§@git.example.com\\/a\"",
     "DEPLOY_TOKEN_STAGING=§ make",
     "    DB_PASSWORD:      §\n",
     "skopeo copy --src-creds § a b",
@@ -152,6 +158,8 @@ test_a_weak_name_gives_away_a_random_value (void)
     "{'auth': '§'}",
     "GET /maps?key=§&zoom=2",
     "tls.key: §",
+    "{ user: 'app', pass: '§' }",
+    "kubeadm join --certificate-key §",
     NULL,
   };
   assert_shapes (shapes, UNNAMED);
