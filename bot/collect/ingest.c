@@ -249,7 +249,7 @@ store_arrival (Bot *bot, Arrival *arrival, IngestOutcome *out_outcome, GError **
     return FALSE;
   if (earlier != NULL)
     inherit (arrival, earlier, kept->len > 0);
-  if (kept->len > 0)
+  if (earlier != NULL && kept->len > 0)
     combine (arrival, earlier, kept);
 
   g_autoptr (VariantRules) variants = variant_rules_new (bot->config->variants);

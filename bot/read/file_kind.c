@@ -28,6 +28,11 @@ run_file_recognise (RunFile *file)
     file->content = CONTENT_ARCHIVE;
   else
     file->content = report_recognise (file->name, start->str);
+
+  /* JSON that was asked for and is no report is still a log, even if it has a report's name. */
+  if (file->is_named && file->content == CONTENT_UNKNOWN && *start->str == '{'
+      && strstr (file->name, ".json") != NULL)
+    file->content = CONTENT_REPORT_AND_LOG;
 }
 
 gboolean

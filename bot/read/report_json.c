@@ -51,7 +51,8 @@ ctrf_read (char *text, TestCaseFunc func, gpointer data, GError **error)
     }
   if (json_get_int (json_get (results, "summary"), "failed") > 0 && !has_failure)
     return fail (error, "its totals count failures, but no test in it failed");
-  return report != NULL;
+  return report != NULL
+         && (json_get (results, "tests") != NULL || fail (error, "it holds no results.tests, as CTRF does"));
 }
 
 /* A step that is undefined or pending fails its scenario, as it fails Cucumber. */

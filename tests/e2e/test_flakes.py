@@ -1,6 +1,9 @@
 """A test that was tried again, or several tests under one name."""
 
 import pytest
+from jenkins_server import JenkinsServer
+from prow_runs import NOW, seconds
+from stored import collect, only_run
 
 CASES = {"f": '<testcase classname="{0}" name="{1}"><failure>no rate</failure></testcase>',
          "p": '<testcase classname="{0}" name="{1}"/>', "|": '</testsuite><testsuite name="s">'}
@@ -45,3 +48,18 @@ def test_openshifts_convention_holds_in_a_failed_run(regbot, order):
 
 def test_go_has_no_rows_of_one_name(regbot):
     assert is_flake(regbot, {"junit.xml": report("fp", "example.com/shop", "TestTax")}, "failure")
+
+
+def test_parallel_stages_of_jenkins_are_no_attempts(regbot):
+    def stage(name, **statuses):
+        return {"name": "cart", "enclosingBlockNames": [name],
+                "cases": [{"className": "shop.Cart", "name": test, "status": each} for test, each in statuses.items()]}
+
+    with JenkinsServer() as jenkins:
+        regbot.now = NOW
+        regbot.configure(ci=[{"name": "jenkins", "type": "jenkins", "url": jenkins.url}])
+        jenkins.build("shop", {"number": 1, "result": "UNSTABLE", "building": False, "duration": 1000,
+                               "timestamp": (seconds(NOW) - 9000) * 1000},
+                      report={"suites": [stage("linux", a="FAILED", b="FAILED"), stage("windows", a="PASSED")]})
+        collect(regbot)
+    assert [each["flake"] for each in only_run(regbot)["failures"].values()] == [0, 0]

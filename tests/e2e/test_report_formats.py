@@ -9,7 +9,8 @@ import tarfile
 import zipfile
 
 import pytest
-from prow_runs import NOW, Bucket, junit
+from jenkins_server import JenkinsServer
+from prow_runs import NOW, Bucket, junit, seconds
 from stored import collect, hits, only_run
 
 WHY = "the basket is empty"
@@ -44,8 +45,9 @@ REPORTS = {
         <message>{WHY}</message></failure></test><test name="b" result="Pass"/><test name="c" result="Skip"/>
         </collection></assembly></assemblies>""",
     "bats.txt": f"1..3\nnot ok 1 pays\n# {WHY}\nok 2 b\nnot ok 3 c # TODO later\n",
-    "node.tap": f"> npm test\r\nTAP version 14\r\n# Subtest: shop\r\n    not ok 1 - pays\r\n      ---\r\n      {WHY}\r\n"
-                "      ...\r\n    ok 2 - b\r\n    1..2\r\nnot ok 1 - shop\r\nok 2 - c # SKIP\r\n1..2\r\n",
+    "node.tap": f"> npm test\r\nTAP version 14\r\n# Subtest: shop\r\n    not ok 1 - pays\r\n      ---\r\n"
+                f"      {WHY}\r\n      ...\r\n    ok 2 - b\r\n    1..2\r\n"
+                "not ok 1 - shop\r\nok 2 - c # SKIP\r\n1..2\r\n",
     "any.json": json.dumps({"results": {"tool": {"name": "jest"}, "summary": {"failed": 1}, "tests": [
         {"name": "pays", "status": "failed", "message": WHY}, {"name": "b", "status": "passed"},
         {"name": "c", "status": "pending"}]}}, indent=1),
@@ -95,6 +97,11 @@ def test_other_json_is_passed_over(regbot, name):
     assert (run["result"], run["problems"]) == ("success", [])
 
 
+def test_named_json_that_is_no_report_is_a_log(regbot):
+    regbot.run("ingest", regbot.write("results.json", {"error": WHY}), "--job", "unit", "--result", "failure")
+    assert len(hits(regbot, WHY)) == 1 and only_run(regbot)["problems"] is None
+
+
 def zipped(files):
     with io.BytesIO() as out:
         with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -124,7 +131,8 @@ MEMBERS = {"../é/api.xml": junit({"pays": WHY}), "./steps.txt": "a line\n", "__
 @pytest.mark.parametrize("name, content, folder", [
     ("out.zip", zipped(MEMBERS), "out.zip"), ("out.tar", tarred(MEMBERS), "out.tar"),
     ("out.tgz", gzip.compress(tarred(MEMBERS)), "out.tgz"), ("o.tar.xz", lzma.compress(tarred(MEMBERS)), "o.tar.xz"),
-    ("o.tar.zst", zstd(tarred(MEMBERS)), "o.tar.zst"), ("out.zip", zipped({"in.zip": zipped(MEMBERS)}), "out.zip/in.zip"),
+    ("o.tar.zst", zstd(tarred(MEMBERS)), "o.tar.zst"),
+    ("out.zip", zipped({"in.zip": zipped(MEMBERS)}), "out.zip/in.zip"),
 ], ids=range(6))
 def test_archives(regbot, name, content, folder):
     run = beside_a_pass(regbot, name, content)
@@ -150,6 +158,18 @@ def test_an_archive_from_a_source(regbot):
     Bucket(regbot).run("job", result="failure", files={"artifacts/results.zip": zipped(MEMBERS)})
     collect(regbot)
     assert list(only_run(regbot)["failures"]) == ["pays"]
+
+
+def test_an_archive_that_is_not_downloaded_is_named(regbot):
+    with JenkinsServer() as jenkins:
+        regbot.now = NOW
+        regbot.configure(ci=[{"name": "jenkins", "type": "jenkins", "url": jenkins.url}])
+        jenkins.build("shop", {"number": 1, "result": "FAILURE", "building": False, "duration": 1000,
+                               "timestamp": (seconds(NOW) - 9000) * 1000},
+                      artifacts={"reports.zip": zipped(MEMBERS), "shop.zip": zipped({})})
+        collect(regbot)
+    run = only_run(regbot)
+    assert list(run["failures"]) == ["pays"] and run["problems"].startswith("shop.zip: not downloaded")
 
 
 @pytest.mark.parametrize("build, problem", [
