@@ -166,10 +166,10 @@ def test_an_archive_that_is_not_downloaded_is_named(regbot):
         regbot.configure(ci=[{"name": "jenkins", "type": "jenkins", "url": jenkins.url}])
         jenkins.build("shop", {"number": 1, "result": "FAILURE", "building": False, "duration": 1000,
                                "timestamp": (seconds(NOW) - 9000) * 1000},
-                      artifacts={"reports.zip": zipped(MEMBERS), "shop.zip": zipped({})})
+                      artifacts={"reports.tar": tarred({"a.xml": junit({"pays": WHY})}).decode(), "shop.zip": ""})
         collect(regbot)
     run = only_run(regbot)
-    assert list(run["failures"]) == ["pays"] and run["problems"].startswith("shop.zip: not downloaded")
+    assert list(run["failures"]) == ["pays"] and run["problems"].startswith("artifact/shop.zip: not downloaded")
 
 
 @pytest.mark.parametrize("build, problem", [
