@@ -38,9 +38,8 @@ find_job (Loader *loader, gint64 id, const char *name, const char *variants)
   gpointer index = NULL;
   if (!g_hash_table_lookup_extended (loader->jobs, GSIZE_TO_POINTER (id), NULL, &index))
     {
-      json_object *parsed = json_parse (variants, -1, NULL);
-      index = GINT_TO_POINTER (
-          tallies_add_job (loader->tallies, name, parsed ? parsed : json_object_new_object ()));
+      g_autoptr (json_object) parsed = json_parse (variants, -1, NULL);
+      index = GINT_TO_POINTER (tallies_add_job (loader->tallies, name, parsed));
       g_hash_table_insert (loader->jobs, GSIZE_TO_POINTER (id), index);
     }
   return GPOINTER_TO_INT (index);

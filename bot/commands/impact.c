@@ -1,29 +1,14 @@
 #include "bot/facts/impact.h"
 #include "bot/commands/command.h"
 #include "bot/facts/subject_facts.h"
-#include "bot/impact/blocked_edge.h"
-#include "bot/ports/store_payloads.h"
 #include "bot/util/error.h"
 
 static gboolean
 put_blocked_edge (json_object *facts, Bot *bot, const Assessment *assessment, json_object *args,
                   GError **error)
 {
-  g_autoptr (GPtrArray) payloads = store_payloads_list (bot->store, NULL, bot->now, error);
-  if (payloads == NULL)
-    return FALSE;
-
-  FixState state = assessment->measurements.fix.state;
-  gboolean fix_stands = state == FIX_STATE_FIXED || state == FIX_STATE_TOO_EARLY;
-  EdgeOptions options = { json_get_string (args, "to"), json_get_string (args, "url"),
-                          fix_stands ? fix_trail_first_version (assessment->trail, assessment->release)
-                                     : NULL,
-                          payloads };
-  g_autofree char *message =
-      templates_render (bot->templates, "impact/risk-message", facts, escape_line, error);
-  json_object *edge =
-      message != NULL ? blocked_edge_draft (&bot->config->impact, facts, options, g_strstrip (message), error)
-                      : NULL;
+  json_object *edge = impact_blocked_edge (bot, assessment, facts, json_get_string (args, "to"),
+                                           json_get_string (args, "url"), error);
   if (edge != NULL)
     json_put (facts, "blocked_edge", edge);
   return edge != NULL;

@@ -18,7 +18,7 @@ subject_answer (Bot *bot, json_object *args, GError **error)
     return suspects_none (NULL, "the stored runs show no onset, so there is no range of changes");
   return suspects_of_subject (bot, assessment->subject,
                               (SuspectRange){ onset->earliest, onset->latest, onset->last_good },
-                              assessment->measurements.scope, error);
+                              &assessment->measurements.scope, error);
 }
 
 /* Scripts get a plain list. What holds for the whole range goes with its first element. */

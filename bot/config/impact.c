@@ -30,6 +30,12 @@ impact_fleet_share (const ImpactConfig *config, const char *variant, const char 
   return parse_share (json_get (json_get (config->fleet, variant), value));
 }
 
+const char *
+impact_promql (const ImpactConfig *config, const char *variant, const char *value)
+{
+  return json_get_string (json_get (config->promql, variant), value);
+}
+
 static gboolean
 check_pattern (const char *key, const char *pattern, int groups, GError **error)
 {
@@ -106,12 +112,12 @@ static const Setting settings[] = {
   { SETTING (ImpactConfig, form, SETTING_CHOICE), CHOICES (IMPACT_FORM_NAMES), .fallback = "four-questions" },
   { SETTING (ImpactConfig, declare_rate, SETTING_FRACTION), .fallback = "5%" },
   { SETTING (ImpactConfig, min_runs, SETTING_COUNT), .fallback = "10" },
+  { SETTING (ImpactConfig, upgrade_kinds, SETTING_TEXTS), .fallback = "@defaults/upgrade-kinds.yaml" },
   { SETTING (ImpactConfig, fleet, SETTING_MAP) },
   { SETTING (ImpactConfig, promql, SETTING_MAP) },
-  { SETTING (ImpactConfig, hung_pattern, SETTING_TEXT),
-    .fallback = "'did not (?:complete|finish) upgrad|upgrade (?:did not (?:complete|finish)|timed out)'" },
+  { SETTING (ImpactConfig, hung_pattern, SETTING_TEXT), .fallback = "@defaults/hung-pattern.yaml" },
   { SETTING (ImpactConfig, disruption_pattern, SETTING_TEXT),
-    .fallback = "'unreachable during disruption.{0,200}? for at least ((?:\\d+[hms])+)\\b'" },
+    .fallback = "@defaults/disruption-pattern.yaml" },
   { SETTING (ImpactConfig, operator_patterns, SETTING_LIST), .section = &operator_section,
     .fallback = "@defaults/operator-patterns.yaml" },
   { SETTING (ImpactConfig, workaround_pattern, SETTING_TEXT),

@@ -23,6 +23,7 @@ typedef struct
   ImpactForm form;
   double declare_rate; /* a regression that is surely this frequent is worth declaring */
   gint64 min_runs;     /* nothing is recommended on fewer runs in scope */
+  GStrv upgrade_kinds; /* a product that upgrades in one of these ways also does in the others */
   json_object *fleet;  /* {variant: {value: share of clusters}} */
   json_object *promql; /* {variant: {value: a query that gives 1 on such a cluster, and 0 on others}} */
 
@@ -40,3 +41,6 @@ GRegex *impact_pattern_compile (const char *pattern, GError **error);
 
 /* The share of the fleet with @value for @variant; negative when it is not given. */
 double impact_fleet_share (const ImpactConfig *config, const char *variant, const char *value);
+
+/* The query for clusters with @value for @variant, or NULL. */
+const char *impact_promql (const ImpactConfig *config, const char *variant, const char *value);

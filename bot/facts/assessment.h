@@ -9,6 +9,7 @@
 #pragma once
 
 #include "bot/bot.h"
+#include "bot/facts/count_json.h"
 #include "bot/facts/fix_trail.h"
 #include "bot/measure/measurements.h"
 #include "bot/measure/onset.h"

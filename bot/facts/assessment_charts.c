@@ -37,22 +37,21 @@ assessment_series_to_json (const Assessment *assessment)
 
 /* The columns' variant, then the rows'. */
 static GPtrArray *
-grid_variants (const Tallies *tallies, const Count *by_job, json_object *scope)
+grid_variants (const Tallies *tallies, const Count *by_job, const Scope *scope)
 {
   g_autoptr (GPtrArray) names = variant_names (tallies);
-  g_autoptr (json_object) everywhere = json_object_new_object ();
-  int spare = GRID_VARIANTS - json_object_object_length (scope);
+  int spare = GRID_VARIANTS - (int)scope->length;
   GPtrArray *shown = g_ptr_array_new ();
   for (guint i = 0; i < names->len; i++)
     {
-      g_autoptr (GArray) values = variant_counts (tallies, by_job, everywhere, names->pdata[i]);
-      if (json_get (scope, names->pdata[i]) != NULL
+      g_autoptr (GArray) values = variant_counts (tallies, by_job, &(Scope){ 0 }, names->pdata[i]);
+      if (scope_values (scope, names->pdata[i]) != NULL
           || (values->len > 1 && !g_str_equal (names->pdata[i], VARIANT_FROM_RELEASE) && spare-- > 0))
         g_ptr_array_add (shown, names->pdata[i]);
     }
   if (shown->len == 0)
     g_ptr_array_add (shown, VARIANT_RELEASE);
-  if (shown->len == 1 || json_get (scope, VARIANT_JOB) != NULL)
+  if (shown->len == 1 || scope_values (scope, VARIANT_JOB) != NULL)
     g_ptr_array_add (shown, VARIANT_JOB);
   return shown;
 }
@@ -117,9 +116,8 @@ assessment_grid_to_json (const Assessment *assessment)
   Selection selection = assessment->measurements.exposed;
   selection.jobs = NULL;
   g_autofree Count *by_job = tallies_count_by_job (tallies, &selection);
-  g_autoptr (GPtrArray) variants = grid_variants (tallies, by_job, assessment->measurements.scope);
-  g_autoptr (json_object) everywhere = json_object_new_object ();
-  g_autoptr (GArray) columns = variant_counts (tallies, by_job, everywhere, variants->pdata[0]);
+  g_autoptr (GPtrArray) variants = grid_variants (tallies, by_job, &assessment->measurements.scope);
+  g_autoptr (GArray) columns = variant_counts (tallies, by_job, &(Scope){ 0 }, variants->pdata[0]);
 
   json_object *grid = json_object_new_object ();
   json_put_string (grid, "column_variant", variants->pdata[0]);

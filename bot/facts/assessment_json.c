@@ -41,22 +41,58 @@ put_examples (json_object *facts, Bot *bot, const Assessment *assessment, const 
 }
 
 static void
-put_scope (json_object *facts, const Tallies *tallies, const Measurements *measurements)
+put_untested (json_object *facts, GArray *found)
 {
-  json_put (facts, "scope", json_object_get (measurements->scope));
-  json_put (facts, "scope_list", scope_to_list (measurements->scope));
-  json_put (facts, "confounded", neighbours_confounded (tallies, measurements));
-  json_put (facts, "unaffected", neighbours_unaffected (tallies, measurements));
-
-  json_object *list = neighbours_untested (tallies, measurements);
   json_object *untested = json_put_array (facts, "untested");
-  json_put (facts, "untested_list", list);
-  JSON_FOREACH (entry, list)
+  json_object *list = json_put_array (facts, "untested_list");
+  for (guint i = 0; i < found->len; i++)
     {
+      const Untested *each = &g_array_index (found, Untested, i);
       json_object *combination = json_append_object (untested);
-      JSON_FOREACH (part, json_get (entry, "variants"))
-        json_put_string (combination, json_get_string (part, "variant"), json_get_string (part, "value"));
+      json_object *entry = json_append_object (list);
+      json_put_int (entry, "runs", each->runs);
+      json_object *parts = json_put_array (entry, "variants");
+      for (guint t = 0; t < each->combination.length; t++)
+        {
+          const ScopeTerm *term = &each->combination.terms[t];
+          json_object *part = json_append_object (parts);
+          json_put_string (part, "variant", term->variant);
+          json_put_string (part, "value", term->values[0]);
+          json_put_string (combination, term->variant, term->values[0]);
+        }
     }
+}
+
+static void
+put_scope (json_object *facts, const ImpactConfig *config, const Tallies *tallies,
+           const Measurements *measurements)
+{
+  json_put (facts, "scope", scope_to_json (&measurements->scope));
+  json_put (facts, "scope_list", scope_to_list (&measurements->scope));
+
+  g_autoptr (GArray) confounded = neighbours_confounded (tallies, measurements);
+  json_object *list = json_put_array (facts, "confounded");
+  for (guint i = 0; i < confounded->len; i++)
+    {
+      const Confounded *each = &g_array_index (confounded, Confounded, i);
+      json_object *entry = json_append_object (list);
+      json_put_string (entry, "variant", each->variant);
+      json_put_strings (entry, "values", each->values);
+      json_put_string (entry, "instead_of", each->instead_of);
+    }
+
+  g_autoptr (GArray) unaffected = neighbours_unaffected (tallies, measurements);
+  list = json_put_array (facts, "unaffected");
+  for (guint i = 0; i < unaffected->len; i++)
+    {
+      const Unaffected *each = &g_array_index (unaffected, Unaffected, i);
+      json_object *entry = count_put (json_append_object (list), each->count);
+      json_put_string (entry, "variant", each->variant);
+      json_put_string (entry, "value", each->value);
+    }
+
+  g_autoptr (GArray) untested = neighbours_untested (tallies, measurements, config->upgrade_kinds);
+  put_untested (facts, untested);
 }
 
 static void
@@ -189,8 +225,8 @@ put_jobs (json_object *facts, const Tallies *tallies, const Measurements *measur
   Selection everywhere_exposed = measurements->exposed;
   everywhere_exposed.jobs = NULL;
   g_autofree Count *by_job = tallies_count_by_job (tallies, &everywhere_exposed);
-  g_autoptr (json_object) everywhere = json_object_new_object ();
-  g_autoptr (GArray) counts = variant_counts (tallies, by_job, everywhere, VARIANT_JOB);
+
+  g_autoptr (GArray) counts = variant_counts (tallies, by_job, &(Scope){ 0 }, VARIANT_JOB);
   g_array_sort (counts, compare_most_matched);
 
   json_object *jobs = json_put_array (facts, "jobs");
@@ -212,7 +248,7 @@ assessment_to_json (Bot *bot, const Assessment *assessment, GError **error)
   json_put_strings (facts, "releases", assessment->releases);
   json_put_time (facts, "first_seen", assessment->first_seen);
   json_put_time (facts, "last_seen", assessment->last_seen);
-  put_scope (facts, assessment->tallies, measurements);
+  put_scope (facts, &bot->config->impact, assessment->tallies, measurements);
   put_rate (facts, assessment->tallies, measurements);
   json_put (facts, "onset", onset_to_json (assessment));
   put_comparison (facts, assessment);

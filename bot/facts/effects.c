@@ -203,7 +203,7 @@ read_run (EffectReader *reader, Store *store, const CountedRun *match, GError **
 
   if (run->result == RUN_SUCCESS)
     add_one (reader->effects, "passed");
-  if (hung || is_upgrade (run->variants, run->from_payload))
+  if (hung || is_upgrade (run_variant (run, VARIANT_UPGRADE), run->from_payload))
     {
       add_one (reader->effects, "upgrades");
       add_one (reader->effects, hung ? "hung" : unclear ? "unclear" : "completed");

@@ -47,7 +47,14 @@ put_people (json_object *facts, Bot *bot, BugId id, GError **error)
     return FALSE;
   g_autoptr (GRegex) pattern = impact_pattern_compile (bot->config->impact.workaround_pattern, NULL);
   json_put (facts, "answers", answers);
-  json_put (facts, "workarounds", workarounds_find (bug, pattern));
+  g_autoptr (GArray) workarounds = workarounds_find (bug, pattern);
+  for (guint i = 0; i < workarounds->len; i++)
+    {
+      const Workaround *workaround = &g_array_index (workarounds, Workaround, i);
+      json_object *entry = json_append_object (json_get (facts, "workarounds"));
+      json_put_string (entry, "text", workaround->text);
+      json_put_int (entry, "comment", workaround->comment);
+    }
   return TRUE;
 }
 
@@ -59,7 +66,7 @@ put_suspects (json_object *facts, Bot *bot, const Assessment *assessment, GError
     {
       SuspectRange range = { assessment->onset.earliest, assessment->onset.latest,
                              assessment->onset.last_good };
-      found = suspects_of_subject (bot, assessment->subject, range, assessment->measurements.scope, error);
+      found = suspects_of_subject (bot, assessment->subject, range, &assessment->measurements.scope, error);
       if (found == NULL)
         return FALSE;
     }
@@ -75,6 +82,48 @@ put_suspects (json_object *facts, Bot *bot, const Assessment *assessment, GError
 }
 
 static void
+put_updates (json_object *facts, const Updates *updates)
+{
+  json_object *entry = json_put_object (facts, "updates");
+  count_put (json_put_object (entry, "installs"), updates->installs);
+  count_put (json_put_object (entry, "upgrades"), updates->upgrades);
+  count_put (json_put_object (entry, "other_upgrades"), updates->other_upgrades);
+  json_put_strings (entry, "from_releases", updates->from_releases);
+  json_object *paths = json_put_array (entry, "paths");
+  for (guint i = 0; i < updates->paths->len; i++)
+    {
+      const UpdatePath *path = &g_array_index (updates->paths, UpdatePath, i);
+      json_object *shown = count_put (json_append_object (paths), path->count);
+      json_put_string (shown, "from", path->from);
+      json_put_bool (shown, "exact", path->exact);
+      json_put_bool (shown, "too_few", path->too_few);
+    }
+}
+
+static json_object *
+fleet_to_json (const ImpactConfig *config, const Measurements *measurements)
+{
+  double share = exposure_fleet_share (config, &measurements->scope);
+  if (share < 0 || measurements->rate.matched == 0)
+    return NULL;
+
+  json_object *fleet = json_object_new_object ();
+  json_object *weighted = json_put_array (fleet, "variants");
+  json_object *unweighted = json_put_array (fleet, "unweighted");
+  for (guint i = 0; i < measurements->scope.length; i++)
+    {
+      const ScopeTerm *term = &measurements->scope.terms[i];
+      json_append_string (exposure_term_share (config, term) < 0 ? unweighted : weighted, term->variant);
+    }
+  Interval interval = wilson_interval (measurements->rate);
+  json_put_real (fleet, "share", share);
+  json_put_real (fleet, "rate", share * count_rate (measurements->rate));
+  json_put_real (fleet, "low", share * interval.low);
+  json_put_real (fleet, "high", share * interval.high);
+  return fleet;
+}
+
+static void
 put_recommendation (json_object *facts, const ImpactConfig *config, const Measurements *measurements)
 {
   json_object *updates = json_get (facts, "updates"), *others = json_get (updates, "other_upgrades");
@@ -82,7 +131,7 @@ put_recommendation (json_object *facts, const ImpactConfig *config, const Measur
   RiskFacts risk = { measurements->rate, measurements->comparison.regression,
                      json_get_int (json_get (updates, "upgrades"), "runs") == 0
                          && json_get_int (others, "matched") == 0
-                         && json_get (measurements->scope, VARIANT_UPGRADE) != NULL
+                         && scope_values (&measurements->scope, VARIANT_UPGRADE) != NULL
                          && json_get_int (others, "runs") >= runs_to_judge (measurements->rate) };
   if (answer != NULL && impact_read_regression (answer, &risk.regression))
     json_put_string (facts, "regression", regression_name (risk.regression));
@@ -168,8 +217,9 @@ impact_facts (Bot *bot, const Assessment *assessment, GError **error)
 
   json_put (facts, "effects", effects);
   json_put_string (facts, "form", forms[config->form]);
-  json_put (facts, "updates", exposure_updates (assessment->tallies, measurements, assessment->release));
-  json_put (facts, "fleet", exposure_fleet (config, measurements));
+  g_auto (Updates) updates = exposure_updates (assessment->tallies, measurements, assessment->release);
+  put_updates (facts, &updates);
+  json_put (facts, "fleet", fleet_to_json (config, measurements));
   if (!put_people (facts, bot, assessment->subject.bug, error)
       || !put_suspects (facts, bot, assessment, error))
     return NULL;

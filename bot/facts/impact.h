@@ -9,7 +9,10 @@
 /* subject_facts(), with `regression` as a person answered it if one did, and
  *
  * { form: four-questions|five-questions,
- *   updates: exposure_updates(), fleet: exposure_fleet(), effects: effects_measure(),
+ *   updates: {installs: COUNT, upgrades: COUNT, other_upgrades: COUNT, from_releases: [name],
+ *             paths: [COUNT + {from, exact, too_few}]},
+ *   fleet: {share, rate, low, high, variants: [name], unweighted: [name]} or null,
+ *   effects: effects_measure(),
  *   workarounds: [{text, comment}],
  *   suspects: up to three plausible ones of suspects_of_subject(), suspect_count, suspect_gaps,
  *   answers: {QUESTION: {text, who, time}},       people's, which win
@@ -23,6 +26,12 @@ json_object *impact_facts (Bot *bot, const Assessment *assessment, GError **erro
 /* The statement as plain text for a bug comment, in the form that @facts name. The caller frees it.
  * Other templates can include it as the partial impact/statement. */
 char *impact_render (Bot *bot, json_object *facts, GError **error);
+
+/* {file, to, from, url, name, message, fixed_in, promql, unmatched_variants: [name]} for the @facts of
+ * impact_facts(), and under `yaml` the texts as YAML scalars. @to and @url, unless NULL, replace what is
+ * known. */
+json_object *impact_blocked_edge (Bot *bot, const Assessment *assessment, json_object *facts, const char *to,
+                                  const char *url, GError **error);
 
 /* What a person's answer to the question `regression` says: it begins with yes, no or unknown. */
 gboolean impact_read_regression (const char *answer, Regression *out_regression);

@@ -1,5 +1,6 @@
 #include "bot/facts/shifts.h"
 
+#include "bot/facts/count_json.h"
 #include "bot/measure/onset.h"
 #include "bot/measure/shift_rule.h"
 #include "bot/ports/store_measures.h"

@@ -1,6 +1,7 @@
 #include "bot/facts/suspect_range.h"
 
 #include "bot/facts/changes.h"
+#include "bot/facts/owners.h"
 #include "bot/model/link.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/suspects/blame.h"
@@ -48,25 +49,49 @@ variant_has_telling_values (const char *key)
 }
 
 void
-failure_texts_add_scope (FailureTexts *failures, json_object *scope, const GPtrArray *runs)
+failure_texts_add_scope (FailureTexts *failures, const Scope *scope, const GPtrArray *runs)
 {
-  for (struct lh_entry *entry = scope != NULL ? lh_table_head (json_object_get_object (scope)) : NULL;
-       entry != NULL; entry = lh_entry_next (entry))
+  for (guint t = 0; t < scope->length; t++)
     {
-      const char *key = lh_entry_k (entry);
+      const char *key = scope->terms[t].variant;
       if (!variant_has_telling_values (key))
         continue;
 
-      g_auto (GStrv) values = json_get_strings (scope, key);
+      GStrv values = scope->terms[t].values;
       for (GStrv value = values; *value != NULL; value++)
         failure_texts_add_variant (failures, *value, TRUE);
       for (guint i = 0; i < runs->len; i++)
         {
           const char *value = run_variant (runs->pdata[i], key);
-          if (value != NULL && !g_strv_contains ((const char *const *)values, value))
+          if (value != NULL && !values_have (values, value))
             failure_texts_add_variant (failures, value, FALSE);
         }
     }
+}
+
+static json_object *
+ranking_to_json (GArray *ranking)
+{
+  json_object *suspects = json_object_new_array ();
+  for (guint i = 0; i < ranking->len; i++)
+    {
+      const RankedChange *ranked = &g_array_index (ranking, RankedChange, i);
+      json_object *suspect = change_to_json (ranked->candidate->change);
+      json_put_real (suspect, "score", ranked->score);
+      json_put_bool (suspect, "confident", ranked->confident);
+      json_put_string (suspect, "component", ranked->candidate->component);
+      json_object *reasons = json_put_array (suspect, "reasons");
+      for (guint r = 0; r < ranked->reasons->len; r++)
+        {
+          const SuspectReason *reason = &g_array_index (ranked->reasons, SuspectReason, r);
+          json_object *entry = json_append_object (reasons);
+          json_put_string (entry, "kind", reason->kind);
+          json_put_string (entry, "text", reason->text);
+          json_put_string (entry, "path", reason->path);
+        }
+      json_append (suspects, suspect);
+    }
+  return suspects;
 }
 
 /* Takes over @suspects. */
@@ -166,6 +191,6 @@ suspects_between (Bot *bot, const char *from, const char *to, FailureTexts *fail
       candidates[i] =
           (Candidate){ change, diffs->pdata[i], owners_of_repository (owners, change->repository) };
     }
-  return answer_new (set->from->name, set->to->name,
-                     blame_rank (failures, candidates, diffs->len, json_length (set->gaps) == 0), set->gaps);
+  g_autoptr (GArray) ranking = blame_rank (failures, candidates, diffs->len, json_length (set->gaps) == 0);
+  return answer_new (set->from->name, set->to->name, ranking_to_json (ranking), set->gaps);
 }

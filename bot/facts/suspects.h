@@ -10,6 +10,7 @@
 #pragma once
 
 #include "bot/bot.h"
+#include "bot/measure/scope.h"
 #include "bot/model/subject.h"
 #include "bot/util/json.h"
 
@@ -21,9 +22,9 @@ typedef struct
   const char *last_good; /* the last tested payload before @earliest; NULL for the one just before it */
 } SuspectRange;
 
-/* Judges by the text of @subject's runs. @scope is {"platform": ["gcp"], ...}, or NULL.
+/* Judges by the text of @subject's runs. @scope says which variants fail.
  * Payloads that are not stored give no suspects and a gap, not an error. */
-json_object *suspects_of_subject (Bot *bot, Subject subject, SuspectRange range, json_object *scope,
+json_object *suspects_of_subject (Bot *bot, Subject subject, SuspectRange range, const Scope *scope,
                                   GError **error);
 
 /* Judges by the failures on payload @name that the payloads before it did not have. The range starts at

@@ -273,7 +273,7 @@ add_common_variants (const GPtrArray *jobs, FailureTexts *texts)
   if (failing->len == 0)
     return;
 
-  g_autoptr (json_object) scope = json_object_new_object ();
+  g_auto (Scope) scope = { 0 };
   json_object_object_foreach (((Run *)failing->pdata[0])->variants, key, value)
     {
       gboolean agree = TRUE, differs = FALSE;
@@ -282,9 +282,9 @@ add_common_variants (const GPtrArray *jobs, FailureTexts *texts)
       for (guint i = 0; i < others->len; i++)
         differs |= g_strcmp0 (run_variant (others->pdata[i], key), json_object_get_string (value)) != 0;
       if (agree && differs)
-        json_put (scope, key, json_object_get (value));
+        scope_set_one (&scope, key, json_object_get_string (value));
     }
-  failure_texts_add_scope (texts, scope, others);
+  failure_texts_add_scope (texts, &scope, others);
 }
 
 json_object *

@@ -116,7 +116,7 @@ good_payloads (Bot *bot, SuspectRange range, const Payload *earliest, const Payl
 }
 
 json_object *
-suspects_of_subject (Bot *bot, Subject subject, SuspectRange range, json_object *scope, GError **error)
+suspects_of_subject (Bot *bot, Subject subject, SuspectRange range, const Scope *scope, GError **error)
 {
   g_autoptr (GError) problem = NULL;
   g_autoptr (Payload) earliest = store_payload_get (bot->store, range.earliest, bot->now, &problem);

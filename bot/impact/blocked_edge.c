@@ -27,65 +27,55 @@ risk_name (const char *summary, gint64 bug)
 
 /* Any version of the releases that the upgrades in scope start from. ".*" also takes the +arch suffix. */
 static char *
-from_pattern (json_object *releases)
+from_pattern (GStrv releases)
 {
   g_autoptr (GString) choices = g_string_new (NULL);
-  JSON_FOREACH (release, releases)
+  for (GStrv release = releases; *release != NULL; release++)
     {
-      if (!version_is_valid (json_object_get_string (release)))
+      if (!version_is_valid (*release))
         return g_strdup ("^.*$");
-      g_string_append_printf (choices, "%s%s", choices->len > 0 ? "|" : "", json_object_get_string (release));
+      g_string_append_printf (choices, "%s%s", choices->len > 0 ? "|" : "", *release);
     }
   g_string_replace (choices, ".", "[.]", 0);
   if (choices->len == 0)
     return g_strdup ("^.*$");
-  return g_strdup_printf (json_length (releases) > 1 ? "^(%s)[.].*$" : "^%s[.].*$", choices->str);
+  return g_strdup_printf (g_strv_length (releases) > 1 ? "^(%s)[.].*$" : "^%s[.].*$", choices->str);
 }
 
 /* Gives 1 on a cluster with any of @values. NULL unless each has a query. */
 static char *
-variant_query (json_object *queries, json_object *values)
+variant_query (const ImpactConfig *config, const ScopeTerm *term)
 {
   g_autoptr (GString) sum = g_string_new (NULL);
-  JSON_FOREACH (value, values)
+  for (GStrv value = term->values; *value != NULL; value++)
     {
-      const char *query = json_get_string (queries, json_object_get_string (value));
+      const char *query = impact_promql (config, term->variant, *value);
       if (query == NULL)
         return NULL;
       g_autofree char *trimmed = g_strstrip (g_strdup (query));
       g_string_append_printf (sum, "%smax(%s)", sum->len > 0 ? " + " : "", trimmed);
     }
-  return json_length (values) > 1 ? g_strdup_printf ("clamp_max(%s, 1)", sum->str) : g_strdup (sum->str);
+  return g_strv_length (term->values) > 1 ? g_strdup_printf ("clamp_max(%s, 1)", sum->str)
+                                          : g_strdup (sum->str);
 }
 
 /* A variant with no query is left out, which widens the risk. Those about the update are in `from`. */
-static void
-put_promql (json_object *edge, const ImpactConfig *config, json_object *scope)
+static char *
+scope_query (const ImpactConfig *config, const Scope *scope, GPtrArray *unmatched)
 {
   g_autoptr (GString) product = g_string_new (NULL);
-  json_object *unmatched = json_put_array (edge, "unmatched_variants");
-  json_object_object_foreach (scope, variant, values)
+  for (guint i = 0; i < scope->length; i++)
     {
-      if (g_str_equal (variant, VARIANT_UPGRADE) || g_str_equal (variant, VARIANT_FROM_RELEASE))
+      const ScopeTerm *term = &scope->terms[i];
+      if (g_str_equal (term->variant, VARIANT_UPGRADE) || g_str_equal (term->variant, VARIANT_FROM_RELEASE))
         continue;
-      g_autofree char *query = variant_query (json_get (config->promql, variant), values);
+      g_autofree char *query = variant_query (config, term);
       if (query != NULL)
         g_string_append_printf (product, "%s%s", product->len > 0 ? " * " : "", query);
       else
-        json_append_string (unmatched, variant);
+        g_ptr_array_add (unmatched, term->variant);
     }
-  json_put_string (edge, "promql", product->len > 0 ? product->str : NULL);
-}
-
-/* A JSON string is a YAML scalar too, and stays on one line. */
-static void
-put_scalars (json_object *edge)
-{
-  static const char *const keys[] = { "to", "from", "url", "name", "message", "fixed_in", "promql" };
-  json_object *yaml = json_put_object (edge, "yaml");
-  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
-    if (json_get (edge, keys[i]) != NULL)
-      json_put_string (yaml, keys[i], json_format (json_get (edge, keys[i])));
+  return product->len > 0 ? g_strdup (product->str) : NULL;
 }
 
 static gboolean
@@ -104,9 +94,9 @@ is_nightly (const char *name)
 
 /* The rate's last payload; or if that is a nightly, the highest release that was made of one in the rate. */
 static const char *
-last_affected_release (json_object *rate, const GPtrArray *payloads)
+last_affected_release (const char *first, const char *last, const GPtrArray *payloads)
 {
-  const char *first = json_get_string (rate, "from"), *last = json_get_string (rate, "to");
+
   if (!is_nightly (last))
     return last;
 
@@ -123,37 +113,50 @@ last_affected_release (json_object *rate, const GPtrArray *payloads)
   return highest;
 }
 
-json_object *
-blocked_edge_draft (const ImpactConfig *config, json_object *facts, EdgeOptions options, const char *message,
-                    GError **error)
+static gboolean
+check_facts (const EdgeFacts *facts, GError **error)
 {
-  json_object *rate = json_get (facts, "rate");
-  const char *to = options.to != NULL ? options.to : json_get_string (rate, "to");
-  const char *url = options.url != NULL ? options.url : json_get_string (facts, "url");
-  if (options.to == NULL && (to == NULL || !version_is_valid (to) || json_get_int (rate, "matched") == 0))
-    return fail_null_with (error, ERROR_USAGE, "no run shows an affected version; name one with --to");
-  if (!version_is_valid (to))
-    return fail_null_with (error, ERROR_USAGE, "--to must be a version such as 4.6.1, not \"%s\"", to);
-  if (options.to != NULL && is_nightly (to))
-    return fail_null_with (error, ERROR_USAGE, "--to must be a release such as 4.6.1, not the nightly %s",
-                           to);
-  if (options.url != NULL && !is_https (url))
-    return fail_null_with (error, ERROR_USAGE, "--url must be an https URL, not \"%s\"", url);
+  const char *to = facts->given_to;
+  if (to == NULL && (facts->last_affected == NULL || !version_is_valid (facts->last_affected)))
+    return fail_with (error, ERROR_USAGE, "no run shows an affected version; name one with --to");
+  if (to != NULL && !version_is_valid (to))
+    return fail_with (error, ERROR_USAGE, "--to must be a version such as 4.6.1, not \"%s\"", to);
+  if (to != NULL && is_nightly (to))
+    return fail_with (error, ERROR_USAGE, "--to must be a release such as 4.6.1, not the nightly %s", to);
+  if (facts->given_url != NULL && !is_https (facts->given_url))
+    return fail_with (error, ERROR_USAGE, "--url must be an https URL, not \"%s\"", facts->given_url);
+  return TRUE;
+}
 
-  if (options.to == NULL)
-    to = last_affected_release (rate, options.payloads);
-  g_autofree char *name = risk_name (json_get_string (facts, "summary"), json_get_int (facts, "bug"));
-  g_autofree char *from = from_pattern (json_get (json_get (facts, "updates"), "from_releases"));
-  g_autofree char *file = g_strdup_printf ("blocked-edges/%s-%s.yaml", to != NULL ? to : "VERSION", name);
-  json_object *edge = json_object_new_object ();
-  json_put_string (edge, "file", file);
-  json_put_string (edge, "to", to);
-  json_put_string (edge, "from", from);
-  json_put_string (edge, "url", is_https (url) ? url : NULL);
-  json_put_string (edge, "name", name);
-  json_put_string (edge, "message", message);
-  json_put_string (edge, "fixed_in", version_compare (options.fixed_in, to) > 0 ? options.fixed_in : NULL);
-  put_promql (edge, config, json_get (facts, "scope"));
-  put_scalars (edge);
+BlockedEdge *
+blocked_edge_draft (const ImpactConfig *config, const EdgeFacts *facts, GError **error)
+{
+  if (!check_facts (facts, error))
+    return NULL;
+
+  const char *url = facts->given_url != NULL ? facts->given_url : facts->url;
+  BlockedEdge *edge = g_new0 (BlockedEdge, 1);
+  edge->to = facts->given_to != NULL
+                 ? facts->given_to
+                 : last_affected_release (facts->first_affected, facts->last_affected, facts->payloads);
+  edge->name = risk_name (facts->summary, facts->bug);
+  edge->file =
+      g_strdup_printf ("blocked-edges/%s-%s.yaml", edge->to != NULL ? edge->to : "VERSION", edge->name);
+  edge->from = from_pattern (facts->from_releases);
+  edge->url = is_https (url) ? url : NULL;
+  edge->fixed_in = version_compare (facts->fixed_in, edge->to) > 0 ? facts->fixed_in : NULL;
+  edge->unmatched_variants = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  edge->promql = scope_query (config, facts->scope, edge->unmatched_variants);
   return edge;
+}
+
+void
+blocked_edge_free (BlockedEdge *edge)
+{
+  g_free (edge->file);
+  g_free (edge->name);
+  g_free (edge->from);
+  g_free (edge->promql);
+  g_ptr_array_unref (edge->unmatched_variants);
+  g_free (edge);
 }

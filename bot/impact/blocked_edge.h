@@ -1,19 +1,43 @@
-/* A draft of the file that declares a risk in cincinnati-graph-data. A pure function. */
+/* A draft of the file that declares a risk in an update graph's data. */
 #pragma once
 
 #include "bot/config/impact.h"
+#include "bot/measure/scope.h"
+#include "bot/model/subject.h"
 
-/* Each may be NULL. */
+/* What the draft is made from. It borrows everything. */
 typedef struct
 {
-  const char *to;            /* instead of the last affected release */
-  const char *url;           /* instead of the bug's */
-  const char *fixed_in;      /* the first final version with the fix */
-  const GPtrArray *payloads; /* of Payload, among which that release is looked for */
-} EdgeOptions;
+  BugId bug;
+  const char *summary;
+  const char *url; /* the bug's page, or NULL */
+  const Scope *scope;
+  GStrv from_releases;        /* that the upgrades in scope start from */
+  const char *first_affected; /* the first and last payload of the rate; NULL when no run matched */
+  const char *last_affected;
+  const char *fixed_in;      /* the first final version with the fix, or NULL */
+  const GPtrArray *payloads; /* of Payload, among which the last affected release is looked for */
 
-/* {file, to, from, url, name, message, fixed_in, promql, unmatched_variants: [name]} from impact_facts(), and
- * under `yaml` the texts as YAML scalars. `to` is null when only nightlies are known to be affected, `url`
- * without an https one, and `promql` for every cluster. */
-json_object *blocked_edge_draft (const ImpactConfig *config, json_object *facts, EdgeOptions options,
-                                 const char *message, GError **error);
+  /* What a person gave instead, or NULL. */
+  const char *given_to;
+  const char *given_url;
+} EdgeFacts;
+
+typedef struct
+{
+  char *file;
+  char *name;
+  char *from;                    /* a regular expression */
+  char *promql;                  /* NULL for every cluster */
+  GPtrArray *unmatched_variants; /* those of the scope that have no query */
+
+  /* Borrowed from the facts. */
+  const char *to;       /* NULL when only nightlies are known to be affected */
+  const char *url;      /* NULL without an https one */
+  const char *fixed_in; /* NULL unless it is later than @to */
+} BlockedEdge;
+
+/* ERROR_USAGE when no affected version is known, or what a person gave cannot be used. */
+BlockedEdge *blocked_edge_draft (const ImpactConfig *config, const EdgeFacts *facts, GError **error);
+void blocked_edge_free (BlockedEdge *edge);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (BlockedEdge, blocked_edge_free)

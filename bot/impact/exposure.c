@@ -3,11 +3,17 @@
 #include "bot/measure/neighbours.h"
 #include "bot/model/version.h"
 
-gboolean
-is_upgrade (json_object *variants, const char *from)
+static const char *
+variant_or_null (const TallyJob *job, const char *variant)
 {
-  const char *kind = json_get_string (variants, VARIANT_UPGRADE);
-  return kind != NULL ? !g_str_equal (kind, "none") : from != NULL;
+  const char *value = job_variant (job, variant);
+  return g_str_equal (value, VARIANT_UNSET) ? NULL : value;
+}
+
+gboolean
+cell_is_upgrade (const Tallies *tallies, const Cell *cell)
+{
+  return is_upgrade (variant_or_null (tallies_job (tallies, cell->job), VARIANT_UPGRADE), cell->from);
 }
 
 /* The release that @cell's upgrades start from. The caller frees it. */
@@ -15,7 +21,7 @@ static char *
 start_release (const TallyJob *job, const Cell *cell, const char *release)
 {
   char *own = cell->from != NULL ? version_release (cell->from) : NULL;
-  const char *named = json_get_string (job->variants, VARIANT_FROM_RELEASE);
+  const char *named = variant_or_null (job, VARIANT_FROM_RELEASE);
   return own != NULL ? own : g_strdup (named != NULL ? named : release);
 }
 
@@ -42,61 +48,75 @@ add_count (GTree *counts, const char *version, Count count)
 }
 
 static void
-put_paths (json_object *updates, GTree *releases, GTree *paths, int runs_needed)
+update_path_clear (gpointer path)
 {
-  json_object *names = json_put_array (updates, "from_releases"), *list = json_put_array (updates, "paths");
+  g_free (((UpdatePath *)path)->from);
+}
+
+static void
+list_starts (Updates *updates, GTree *releases, GTree *paths, int runs_needed)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
   for (GTreeNode *node = g_tree_node_first (releases); node != NULL; node = g_tree_node_next (node))
-    json_append_string (names, g_tree_node_key (node));
+    g_strv_builder_add (names, g_tree_node_key (node));
+  updates->from_releases = g_strv_builder_end (names);
+
+  updates->paths = g_array_new (FALSE, FALSE, sizeof (UpdatePath));
+  g_array_set_clear_func (updates->paths, update_path_clear);
   for (GTreeNode *node = g_tree_node_first (paths); node != NULL; node = g_tree_node_next (node))
     {
-      Count count = *(Count *)g_tree_node_value (node);
-      json_object *path = count_put (json_append_object (list), count);
-      json_put_string (path, "from", g_tree_node_key (node));
-      json_put_bool (path, "exact", g_tree_lookup (releases, g_tree_node_key (node)) == NULL);
-      json_put_bool (path, "too_few", count.matched == 0 && count.runs < runs_needed);
+      UpdatePath path = { g_strdup (g_tree_node_key (node)), *(Count *)g_tree_node_value (node) };
+      path.exact = g_tree_lookup (releases, path.from) == NULL;
+      path.too_few = path.count.matched == 0 && path.count.runs < runs_needed;
+      g_array_append_val (updates->paths, path);
     }
 }
 
-json_object *
+Updates
 exposure_updates (const Tallies *tallies, const Measurements *measurements, const char *release)
 {
   g_autoptr (GTree) releases = g_tree_new_full (compare_versions, NULL, g_free, g_free);
   g_autoptr (GTree) paths = g_tree_new_full (compare_versions, NULL, g_free, g_free);
-  Count installs = { 0 }, upgrades = { 0 }, others = { 0 };
+  Updates updates = { 0 };
   Selection everywhere = measurements->exposed;
   everywhere.jobs = NULL;
   FOREACH_CELL (cell, tallies)
     {
-      const TallyJob *job = tallies_job (tallies, cell->job);
-      Count count = { cell->runs, cell->matched };
-      gboolean upgrade = is_upgrade (job->variants, cell->from), in_scope = measurements->in_scope[cell->job];
-      if (!selection_has (&everywhere, cell) || (!upgrade && !in_scope))
+      if (!selection_has (&everywhere, cell))
         continue;
-      Count *sum = !upgrade ? &installs : in_scope ? &upgrades : &others;
-      *sum = count_plus (*sum, count);
-      if (sum != &upgrades)
-        continue;
-      g_autofree char *start = start_release (job, cell, release);
-      add_count (releases, start, count);
-      add_count (paths, is_final_version (cell->from) ? cell->from : start, count);
-    }
 
-  json_object *updates = json_object_new_object ();
-  count_put (json_put_object (updates, "installs"), installs);
-  count_put (json_put_object (updates, "upgrades"), upgrades);
-  count_put (json_put_object (updates, "other_upgrades"), others);
-  put_paths (updates, releases, paths, runs_to_judge (measurements->rate));
+      Count count = { cell->runs, cell->matched };
+      gboolean upgrade = cell_is_upgrade (tallies, cell), in_scope = measurements->in_scope[cell->job];
+      if (upgrade && in_scope)
+        {
+          g_autofree char *start = start_release (tallies_job (tallies, cell->job), cell, release);
+          updates.upgrades = count_plus (updates.upgrades, count);
+          add_count (releases, start, count);
+          add_count (paths, is_final_version (cell->from) ? cell->from : start, count);
+        }
+      else if (upgrade)
+        updates.other_upgrades = count_plus (updates.other_upgrades, count);
+      else if (in_scope)
+        updates.installs = count_plus (updates.installs, count);
+    }
+  list_starts (&updates, releases, paths, runs_to_judge (measurements->rate));
   return updates;
 }
 
-/* Negative unless each of @values has a share. */
-static double
-share_of_values (const ImpactConfig *config, const char *variant, json_object *values)
+void
+updates_clear (Updates *updates)
+{
+  g_clear_pointer (&updates->from_releases, g_strfreev);
+  g_clear_pointer (&updates->paths, g_array_unref);
+}
+
+double
+exposure_term_share (const ImpactConfig *config, const ScopeTerm *term)
 {
   double sum = 0;
-  JSON_FOREACH (value, values)
+  for (GStrv value = term->values; *value != NULL; value++)
     {
-      double share = impact_fleet_share (config, variant, json_object_get_string (value));
+      double share = impact_fleet_share (config, term->variant, *value);
       if (share < 0)
         return -1;
       sum += share;
@@ -104,26 +124,18 @@ share_of_values (const ImpactConfig *config, const char *variant, json_object *v
   return MIN (sum, 1);
 }
 
-json_object *
-exposure_fleet (const ImpactConfig *config, const Measurements *measurements)
+double
+exposure_fleet_share (const ImpactConfig *config, const Scope *scope)
 {
-  g_autoptr (json_object) fleet = json_object_new_object ();
-  json_object *weighted = json_put_array (fleet, "variants"),
-              *unweighted = json_put_array (fleet, "unweighted");
   double share = 1;
-  json_object_object_foreach (measurements->scope, variant, values)
+  gboolean known = FALSE;
+  for (guint i = 0; i < scope->length; i++)
     {
-      double part = share_of_values (config, variant, values);
-      json_append_string (part < 0 ? unweighted : weighted, variant);
-      share *= part < 0 ? 1 : part;
+      double part = exposure_term_share (config, &scope->terms[i]);
+      if (part < 0)
+        continue;
+      share *= part;
+      known = TRUE;
     }
-  if (json_length (weighted) == 0 || measurements->rate.matched == 0)
-    return NULL;
-
-  Interval interval = wilson_interval (measurements->rate);
-  json_put_real (fleet, "share", share);
-  json_put_real (fleet, "rate", share * count_rate (measurements->rate));
-  json_put_real (fleet, "low", share * interval.low);
-  json_put_real (fleet, "high", share * interval.high);
-  return g_steal_pointer (&fleet);
+  return known ? share : -1;
 }

@@ -1,21 +1,37 @@
-/* Who is exposed to a fault: which updates, and how much of a site's fleet. Pure functions. */
+/* Who is exposed to a fault: which updates, and how much of a site's fleet. */
 #pragma once
 
 #include "bot/config/impact.h"
 #include "bot/measure/measurements.h"
 
-/* Whether a job with @variants, or a run that started @from a version, upgrades. @from may be NULL. */
-gboolean is_upgrade (json_object *variants, const char *from);
+/* The upgrades that start from one version. A release's nightly payloads count as one start. */
+typedef struct
+{
+  char *from;
+  Count count;
+  gboolean exact;   /* @from is a final version, and not a release's builds */
+  gboolean too_few; /* no match, and too few runs to judge */
+} UpdatePath;
 
-/* The runs of the rate, by what they started from. A release's nightly payloads count as one start.
- *
- * { installs: COUNT, upgrades: COUNT,        upgrades out of scope are in neither
- *   other_upgrades: COUNT,                   those, on the same payloads
- *   from_releases: [name],                   of the upgrades in scope
- *   paths: [COUNT + {from, exact, too_few}] }   by version; too_few: no match, and too few runs to judge */
-json_object *exposure_updates (const Tallies *tallies, const Measurements *measurements, const char *release);
+/* The runs of the rate, by what they started from. */
+typedef struct
+{
+  Count installs;
+  Count upgrades;
+  Count other_upgrades; /* out of scope, on the same payloads */
+  GStrv from_releases;  /* of the upgrades in scope */
+  GArray *paths;        /* UpdatePath, by version */
+} Updates;
 
-/* {share, rate, low, high, variants: [name], unweighted: [name]}: the share of the fleet in scope, and that
- * times the rate. It assumes that variants are independent. NULL when the site gives no share that applies.
- */
-json_object *exposure_fleet (const ImpactConfig *config, const Measurements *measurements);
+Updates exposure_updates (const Tallies *tallies, const Measurements *measurements, const char *release);
+void updates_clear (Updates *updates);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Updates, updates_clear)
+
+gboolean cell_is_upgrade (const Tallies *tallies, const Cell *cell);
+
+/* The share of the fleet that has one of @term's values; negative unless the site gives a share for each. */
+double exposure_term_share (const ImpactConfig *config, const ScopeTerm *term);
+
+/* The share of the fleet in @scope, assuming that variants are independent; negative when the site gives no
+ * share that applies. */
+double exposure_fleet_share (const ImpactConfig *config, const Scope *scope);

@@ -31,19 +31,23 @@ find_in_comment (const char *comment, const GRegex *pattern)
   return NULL;
 }
 
-json_object *
+static void
+workaround_clear (gpointer workaround)
+{
+  g_free (((Workaround *)workaround)->text);
+}
+
+GArray *
 workarounds_find (const Bug *bug, const GRegex *pattern)
 {
-  json_object *workarounds = json_object_new_array ();
-  for (guint i = bug->comments->len; i-- > 0 && json_length (workarounds) < MAX_WORKAROUNDS;)
+  GArray *workarounds = g_array_new (FALSE, FALSE, sizeof (Workaround));
+  g_array_set_clear_func (workarounds, workaround_clear);
+  for (guint i = bug->comments->len; i-- > 0 && workarounds->len < MAX_WORKAROUNDS;)
     {
       const BugComment *comment = bug->comments->pdata[i];
-      g_autofree char *text = comment->by_bot ? NULL : find_in_comment (comment->text, pattern);
-      if (text == NULL)
-        continue;
-      json_object *workaround = json_append_object (workarounds);
-      json_put_string (workaround, "text", text);
-      json_put_int (workaround, "comment", comment->number);
+      char *text = comment->by_bot ? NULL : find_in_comment (comment->text, pattern);
+      if (text != NULL)
+        g_array_append_vals (workarounds, &(Workaround){ text, comment->number }, 1);
     }
   return workarounds;
 }

@@ -39,7 +39,7 @@ compare_onsets (const Tallies *tallies, Onset onset, const Tallies *previous, Ep
 
 /* The previous release over its own latest episode, so that a fix there does not dilute its rate. */
 static Count
-count_previous (const Tallies *previous, json_object *scope, Episode *out_episode)
+count_previous (const Tallies *previous, const Scope *scope, Episode *out_episode)
 {
   g_autofree gboolean *jobs = scope_jobs_of_other_release (scope, previous);
   Selection selection = { tallies_span (previous), jobs, 0, TRUE };
@@ -53,7 +53,7 @@ ReleaseComparison
 comparison_judge (const Tallies *tallies, const Measurements *measurements, const Tallies *previous)
 {
   Episode episode = { 0 };
-  Count other = previous != NULL ? count_previous (previous, measurements->scope, &episode) : (Count){ 0 };
+  Count other = previous != NULL ? count_previous (previous, &measurements->scope, &episode) : (Count){ 0 };
   Selection conclusive = measurements->exposed;
   conclusive.conclusive = TRUE;
   Count own = tallies_count (tallies, &conclusive);

@@ -3,7 +3,7 @@
 #include "bot/measure/comparison.h"
 #include "bot/measure/fix_status.h"
 #include "bot/measure/onset.h"
-#include "bot/measure/scope.h"
+#include "bot/measure/scope_search.h"
 #include "bot/util/clock.h"
 
 /* Scope and onset each sharpen the other, and settle within a round or two. */
@@ -52,7 +52,7 @@ find_scope_and_onset (Measurements *measurements, const Tallies *tallies)
       g_autofree Count *by_job = tallies_count_by_job (tallies, &selection);
       measurements_clear (measurements);
       measurements->scope = scope_find (tallies, by_job);
-      measurements->in_scope = scope_jobs (measurements->scope, tallies);
+      measurements->in_scope = scope_jobs (&measurements->scope, tallies);
       episode = find_episode (tallies, measurements->in_scope, skipped_code);
       if (episode.span.start == selection.span.start && episode.span.end == selection.span.end)
         break;
@@ -113,7 +113,7 @@ measurements_take (const Tallies *tallies, const Tallies *previous, gboolean has
 void
 measurements_clear (Measurements *measurements)
 {
-  g_clear_pointer (&measurements->scope, json_object_put);
+  scope_clear (&measurements->scope);
   g_clear_pointer (&measurements->in_scope, g_free);
 }
 

@@ -1,6 +1,7 @@
 /* What one subject's tallies show: scope, onset, rate, regression, trend and the status of its fix. */
 #pragma once
 
+#include "bot/measure/scope.h"
 #include "bot/measure/stats.h"
 #include "bot/model/tallies.h"
 
@@ -75,8 +76,8 @@ typedef struct
 
 typedef struct
 {
-  Count total;        /* every run of the release */
-  json_object *scope; /* {variant: [value]} */
+  Count total; /* every run of the release */
+  Scope scope;
   gboolean *in_scope; /* by job */
   Selection exposed;  /* the runs in scope, from the onset until a fix that worked */
   Count rate;         /* of those */

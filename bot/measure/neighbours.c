@@ -30,12 +30,12 @@ typedef struct
 {
   const Tallies *tallies;
   const Count *by_job;
-  json_object *scope;
+  const Scope *scope;
   int runs_needed;
   GPtrArray *variants;
   GPtrArray *values; /* for each variant, an array of the values that it could have */
   const char **combination;
-  json_object *untested;
+  GArray *untested;
 } UntestedSurvey;
 
 static void
@@ -47,20 +47,20 @@ add_value (GPtrArray *values, const char *value)
 }
 
 static GPtrArray *
-possible_values (const Tallies *tallies, const char *variant)
+possible_values (const Tallies *tallies, const char *variant, char *const *upgrade_kinds)
 {
   GPtrArray *values = g_ptr_array_new ();
+  gboolean tries_a_kind = FALSE;
   for (guint i = 0; i < tallies->jobs->len; i++)
-    add_value (values, job_variant (tallies_job (tallies, i), variant));
-
-  /* A product that upgrades one way also upgrades the other, whether or not a job does. */
-  if (g_str_equal (variant, VARIANT_UPGRADE)
-      && (g_ptr_array_find_with_equal_func (values, "micro", g_str_equal, NULL)
-          || g_ptr_array_find_with_equal_func (values, "minor", g_str_equal, NULL)))
     {
-      add_value (values, "micro");
-      add_value (values, "minor");
+      const char *value = job_variant (tallies_job (tallies, i), variant);
+      add_value (values, value);
+      tries_a_kind |= values_have (upgrade_kinds, value);
     }
+
+  if (g_str_equal (variant, VARIANT_UPGRADE) && tries_a_kind)
+    for (char *const *kind = upgrade_kinds; *kind != NULL; kind++)
+      add_value (values, *kind);
   return values;
 }
 
@@ -81,45 +81,48 @@ count_combination (const UntestedSurvey *survey)
   return count;
 }
 
+static gboolean
+is_within (const UntestedSurvey *survey, const Scope *listed)
+{
+  for (guint i = 0; i < survey->variants->len; i++)
+    {
+      GStrv values = scope_values (listed, survey->variants->pdata[i]);
+      if (values != NULL && g_strcmp0 (survey->combination[i], values[0]) != 0)
+        return FALSE;
+    }
+  return TRUE;
+}
+
 /* Whether the combination is a listed one, or a part of one. */
 static gboolean
 is_listed (const UntestedSurvey *survey)
 {
-  JSON_FOREACH (entry, survey->untested)
-    {
-      gboolean within = TRUE;
-      JSON_FOREACH (part, json_get (entry, "variants"))
-        {
-          guint i = 0;
-          g_ptr_array_find_with_equal_func (survey->variants, json_get_string (part, "variant"), g_str_equal,
-                                            &i);
-          within &= g_strcmp0 (survey->combination[i], json_get_string (part, "value")) == 0;
-        }
-      if (within)
-        return TRUE;
-    }
+  for (guint i = 0; i < survey->untested->len; i++)
+    if (is_within (survey, &g_array_index (survey->untested, Untested, i).combination))
+      return TRUE;
   return FALSE;
+}
+
+static void
+untested_clear (gpointer untested)
+{
+  scope_clear (&((Untested *)untested)->combination);
 }
 
 static void
 list_if_under (UntestedSurvey *survey, int runs_needed)
 {
-  if (json_length (survey->untested) >= MAX_UNTESTED)
+  if (survey->untested->len >= MAX_UNTESTED)
     return;
   Count count = count_combination (survey);
   if (count.matched > 0 || count.runs >= runs_needed || is_listed (survey))
     return;
 
-  json_object *entry = json_append_object (survey->untested);
-  json_put_int (entry, "runs", count.runs);
-  json_object *parts = json_put_array (entry, "variants");
+  Untested untested = { .runs = count.runs };
   for (guint i = 0; i < survey->variants->len; i++)
     if (survey->combination[i] != NULL)
-      {
-        json_object *part = json_append_object (parts);
-        json_put_string (part, "variant", survey->variants->pdata[i]);
-        json_put_string (part, "value", survey->combination[i]);
-      }
+      scope_set_one (&untested.combination, survey->variants->pdata[i], survey->combination[i]);
+  g_array_append_val (survey->untested, untested);
 }
 
 static void
@@ -165,75 +168,82 @@ try_neighbours (UntestedSurvey *survey)
 static void
 walk_scope (UntestedSurvey *survey, guint variant)
 {
-  if (json_length (survey->untested) >= MAX_UNTESTED)
+  if (survey->untested->len >= MAX_UNTESTED)
     return;
   while (variant < survey->variants->len
-         && json_get (survey->scope, survey->variants->pdata[variant]) == NULL)
+         && scope_values (survey->scope, survey->variants->pdata[variant]) == NULL)
     variant++;
   if (variant == survey->variants->len)
     {
       try_neighbours (survey);
       return;
     }
-  JSON_FOREACH (value, json_get (survey->scope, survey->variants->pdata[variant]))
+  for (GStrv value = scope_values (survey->scope, survey->variants->pdata[variant]); *value != NULL; value++)
     {
-      survey->combination[variant] = json_object_get_string (value);
+      survey->combination[variant] = *value;
       walk_scope (survey, variant + 1);
     }
 }
 
-json_object *
-neighbours_untested (const Tallies *tallies, const Measurements *measurements)
+GArray *
+neighbours_untested (const Tallies *tallies, const Measurements *measurements, char *const *upgrade_kinds)
 {
+  GArray *untested = g_array_new (FALSE, FALSE, sizeof (Untested));
+  g_array_set_clear_func (untested, untested_clear);
   if (measurements->rate.matched == 0)
-    return json_object_new_array ();
+    return untested;
 
   g_autoptr (GPtrArray) variants = variant_names (tallies);
   if (variants->len > 0 && g_str_equal (variants->pdata[variants->len - 1], VARIANT_FROM_RELEASE))
     g_ptr_array_set_size (variants, (int)variants->len - 1); /* it follows from the kind of upgrade */
   g_autoptr (GPtrArray) values = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
   for (guint i = 0; i < variants->len; i++)
-    g_ptr_array_add (values, possible_values (tallies, variants->pdata[i]));
+    g_ptr_array_add (values, possible_values (tallies, variants->pdata[i], upgrade_kinds));
 
   g_autofree Count *by_job = count_exposed_by_job (tallies, measurements);
   g_autofree const char **combination = g_new0 (const char *, variants->len + 1);
-  UntestedSurvey survey = { tallies,  by_job, measurements->scope, runs_to_judge (measurements->rate),
-                            variants, values, combination,         json_object_new_array () };
+  UntestedSurvey survey = { tallies,  by_job, &measurements->scope, runs_to_judge (measurements->rate),
+                            variants, values, combination,          untested };
   walk_scope (&survey, 0);
-  return survey.untested;
+  return untested;
 }
 
-json_object *
+GArray *
 neighbours_unaffected (const Tallies *tallies, const Measurements *measurements)
 {
-  json_object *unaffected = json_object_new_array ();
+  GArray *unaffected = g_array_new (FALSE, FALSE, sizeof (Unaffected));
   g_autofree Count *by_job = count_exposed_by_job (tallies, measurements);
-  json_object_object_foreach (measurements->scope, variant, kept)
+  for (guint t = 0; t < measurements->scope.length; t++)
     {
-      g_autoptr (GArray) values = variant_counts (tallies, by_job, measurements->scope, variant);
+      const ScopeTerm *term = &measurements->scope.terms[t];
+      g_autoptr (GArray) values = variant_counts (tallies, by_job, &measurements->scope, term->variant);
       for (guint i = 0; i < values->len; i++)
         {
           ValueCount value = g_array_index (values, ValueCount, i);
-          if (scope_values_have (kept, value.value) || value.count.matched > 0
-              || value.count.runs < runs_to_judge (measurements->rate))
-            continue;
-          json_object *entry = count_put (json_append_object (unaffected), value.count);
-          json_put_string (entry, "variant", variant);
-          json_put_string (entry, "value", value.value);
+          if (!values_have (term->values, value.value) && value.count.matched == 0
+              && value.count.runs >= runs_to_judge (measurements->rate))
+            g_array_append_vals (unaffected, &(Unaffected){ term->variant, value.value, value.count }, 1);
         }
     }
   return unaffected;
 }
 
+static void
+confounded_clear (gpointer confounded)
+{
+  g_strfreev (((Confounded *)confounded)->values);
+}
+
 /* The values of @other in scope, if they select the same runs as @variant's do. Otherwise NULL. */
-static json_object *
-stand_in_values (const Tallies *tallies, const Count *by_job, json_object *scope, const char *variant,
+static GStrv
+stand_in_values (const Tallies *tallies, const Count *by_job, const Scope *scope, const char *variant,
                  const char *other)
 {
-  g_autoptr (json_object) values = json_object_new_array ();
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_autoptr (GArray) inside = variant_counts (tallies, by_job, scope, other);
   for (guint i = 0; i < inside->len; i++)
-    json_append_string (values, g_array_index (inside, ValueCount, i).value);
+    g_strv_builder_add (builder, g_array_index (inside, ValueCount, i).value);
+  g_auto (GStrv) values = g_strv_builder_end (builder);
 
   /* Where @variant leaves no run out, as beside a list of jobs, anything would do in its place. */
   gboolean leaves_out = FALSE;
@@ -242,33 +252,31 @@ stand_in_values (const Tallies *tallies, const Count *by_job, json_object *scope
       const TallyJob *job = tallies_job (tallies, i);
       if (by_job[i].runs == 0 || !scope_selects (scope, job, variant) || scope_selects (scope, job, NULL))
         continue;
-      if (scope_values_have (values, job_variant (job, other)))
+      if (values_have (values, job_variant (job, other)))
         return NULL;
       leaves_out = TRUE;
     }
   return leaves_out ? g_steal_pointer (&values) : NULL;
 }
 
-json_object *
+GArray *
 neighbours_confounded (const Tallies *tallies, const Measurements *measurements)
 {
-  json_object *confounded = json_object_new_array ();
+  GArray *confounded = g_array_new (FALSE, FALSE, sizeof (Confounded));
+  g_array_set_clear_func (confounded, confounded_clear);
   g_autofree Count *by_job = count_exposed_by_job (tallies, measurements);
   g_autoptr (GPtrArray) variants = variant_names (tallies);
   for (guint i = 0; i < variants->len; i++)
     for (guint j = 0; j < variants->len; j++)
       {
         const char *variant = variants->pdata[i], *other = variants->pdata[j];
-        if (json_get (measurements->scope, variant) == NULL || json_get (measurements->scope, other) != NULL
+        if (scope_values (&measurements->scope, variant) == NULL
+            || scope_values (&measurements->scope, other) != NULL
             || g_str_equal (other, VARIANT_FROM_RELEASE))
           continue;
-        json_object *values = stand_in_values (tallies, by_job, measurements->scope, variant, other);
-        if (values == NULL)
-          continue;
-        json_object *entry = json_append_object (confounded);
-        json_put_string (entry, "variant", other);
-        json_put (entry, "values", values);
-        json_put_string (entry, "instead_of", variant);
+        GStrv values = stand_in_values (tallies, by_job, &measurements->scope, variant, other);
+        if (values != NULL)
+          g_array_append_vals (confounded, &(Confounded){ other, values, variant }, 1);
       }
   return confounded;
 }

@@ -20,31 +20,6 @@ wilson_interval (Count count)
                      count.matched == count.runs ? 1 : centre + half };
 }
 
-json_object *
-count_put (json_object *object, Count count)
-{
-  Interval interval = wilson_interval (count);
-  json_put_int (object, "runs", count.runs);
-  json_put_int (object, "matched", count.matched);
-  json_put_real (object, "rate", count.runs > 0 ? count_rate (count) : NAN);
-  json_put_real (object, "low", interval.low);
-  json_put_real (object, "high", interval.high);
-  return object;
-}
-
-static int
-compare_most_runs (const void *a, const void *b)
-{
-  return (int)(json_get_int (*(json_object *const *)b, "runs")
-               - json_get_int (*(json_object *const *)a, "runs"));
-}
-
-void
-sort_by_most_runs (json_object *entries)
-{
-  json_object_array_sort (entries, compare_most_runs);
-}
-
 /* lgamma() writes a global, so threads cannot share it. */
 static double
 log_gamma (double x)

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "bot/model/count.h"
-#include "bot/util/json.h"
+
+#include <glib.h>
 
 typedef struct
 {
@@ -12,12 +13,6 @@ typedef struct
 
 /* The 95% Wilson interval; 0 to 1 when there are no runs. */
 Interval wilson_interval (Count count);
-
-/* Puts runs, matched, rate (null with no runs), low and high into @object, and returns it. */
-json_object *count_put (json_object *object, Count count);
-
-/* Sorts an array of objects by their `runs`. */
-void sort_by_most_runs (json_object *entries);
 
 /* Fisher's exact test, one-sided: the chance of @higher being at least this far above @lower if both had one
  * rate. The logarithm stays exact where the chance is too small for a double. */

@@ -41,6 +41,12 @@ run_variant (const Run *run, const char *key)
   return json_get_string (run->variants, key);
 }
 
+gboolean
+is_upgrade (const char *kind, const char *from)
+{
+  return kind != NULL ? !g_str_equal (kind, "none") : from != NULL;
+}
+
 gint64
 run_duration (const Run *run)
 {

@@ -62,6 +62,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Run, run_free)
 /* Borrowed, or NULL. */
 const char *run_variant (const Run *run, const char *key);
 
+/* Whether a run upgrades, given its VARIANT_UPGRADE and the version that it started @from. Both may be NULL.
+ */
+gboolean is_upgrade (const char *kind, const char *from);
+
 /* In seconds; 0 when the start is not known. */
 gint64 run_duration (const Run *run);
 

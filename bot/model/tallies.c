@@ -9,7 +9,8 @@ job_free (gpointer data)
 {
   TallyJob *job = data;
   g_free (job->name);
-  json_object_put (job->variants);
+  g_strfreev (job->variants);
+  g_strfreev (job->values);
   g_free (job);
 }
 
@@ -56,11 +57,33 @@ tallies_copy (const Tallies *tallies)
 int
 tallies_add_job (Tallies *tallies, const char *name, json_object *variants)
 {
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  g_autoptr (GStrvBuilder) values = g_strv_builder_new ();
+  if (json_object_is_type (variants, json_type_object))
+    {
+      json_object_object_foreach (variants, variant, value)
+        if (value != NULL && !g_str_equal (variant, VARIANT_JOB))
+          {
+            g_strv_builder_add (names, variant);
+            g_strv_builder_add (values, json_object_get_string (value));
+          }
+    }
+  g_strv_builder_add (names, VARIANT_JOB);
+  g_strv_builder_add (values, name);
+
   TallyJob *job = g_new (TallyJob, 1);
-  *job = (TallyJob){ g_strdup (name), variants };
-  json_put_string (variants, VARIANT_JOB, name);
+  *job = (TallyJob){ g_strdup (name), g_strv_builder_end (names), g_strv_builder_end (values) };
   g_ptr_array_add (tallies->jobs, job);
   return (int)tallies->jobs->len - 1;
+}
+
+const char *
+job_variant (const TallyJob *job, const char *variant)
+{
+  for (guint i = 0; job->variants[i] != NULL; i++)
+    if (g_str_equal (job->variants[i], variant))
+      return job->values[i];
+  return VARIANT_UNSET;
 }
 
 int

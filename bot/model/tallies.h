@@ -8,10 +8,17 @@
 typedef struct
 {
   char *name;
-  json_object *variants; /* with @name as the variant "job" */
+  GStrv variants; /* their names, with "job" last */
+  GStrv values;   /* one for each; that of "job" is @name */
 } TallyJob;
 
 #define VARIANT_JOB "job"
+
+/* The value of a variant that a job does not have. */
+#define VARIANT_UNSET "unset"
+
+/* Borrowed; VARIANT_UNSET when @job has no such variant. */
+const char *job_variant (const TallyJob *job, const char *variant);
 
 /* A place in payload order. Runs with no payload are placed by their day. */
 typedef struct
@@ -83,7 +90,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Tallies, tallies_free)
 /* Has cells of its own and shares the rest. */
 Tallies *tallies_copy (const Tallies *tallies);
 
-/* These return the new index. The first takes over @variants. */
+/* These return the new index. @variants is an object of strings, or NULL. */
 int tallies_add_job (Tallies *tallies, const char *name, json_object *variants);
 int tallies_add_step (Tallies *tallies, const char *name, const char *stream, gint64 time);
 

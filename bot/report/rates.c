@@ -1,6 +1,6 @@
 #include "bot/report/rates.h"
 
-#include "bot/measure/stats.h"
+#include "bot/facts/count_json.h"
 #include "bot/model/run.h"
 
 #define FALSE_DISCOVERY_RATE 0.05
@@ -77,7 +77,7 @@ row_fill (Comparisons *comparisons, json_object *row, const char *name, GPtrArra
   for (guint i = 0; i < jobs->len; i++)
     {
       const char *upgrade = json_get_string (json_get (jobs->pdata[i], "variants"), VARIANT_UPGRADE);
-      if (upgrade != NULL && !g_str_equal (upgrade, "none"))
+      if (is_upgrade (upgrade, NULL))
         g_ptr_array_add (upgrades, jobs->pdata[i]);
     }
   if (upgrades->len > 0)

@@ -41,7 +41,7 @@ typedef struct
   double score;
   double quoted_share; /* of the failures that quote what it introduced, with other clues agreeing */
   ShownClue reasons[CLUE_COUNT];
-} Suspect;
+} Blame;
 
 /* A long quote is far more than twice as telling as one of half the length. */
 static double
@@ -59,7 +59,7 @@ prior_odds (const ClueFinder *finder, guint candidate)
 
 static double
 weigh_suspect (const ClueFinder *finder, const FailureText *failure, double share, const Clue *clues,
-               Suspect *suspect)
+               Blame *suspect)
 {
   double odds = prior_odds (finder, suspect->candidate);
   for (ClueKind kind = 0; kind < CLUE_COUNT; kind++)
@@ -78,7 +78,7 @@ weigh_suspect (const ClueFinder *finder, const FailureText *failure, double shar
 }
 
 static void
-hand_out_blame (const ClueFinder *finder, const FailureText *failure, double share, Suspect *suspects,
+hand_out_blame (const ClueFinder *finder, const FailureText *failure, double share, Blame *suspects,
                 guint count)
 {
   g_autofree double *odds = g_new0 (double, count + 1);
@@ -99,7 +99,11 @@ hand_out_blame (const ClueFinder *finder, const FailureText *failure, double sha
   /* A diff that is not known is no proof of innocence, so it counts as an average one. */
   double total = NO_CHANGE_ODDS + count;
   for (guint i = 0; i < count; i++)
-    total += odds[i] *= diffs == 0 || candidate_has_diff (finder, i) ? 1 : diff_odds / diffs;
+    {
+      if (diffs > 0 && !candidate_has_diff (finder, i))
+        odds[i] *= diff_odds / diffs;
+      total += odds[i];
+    }
   for (guint i = 0; i < count; i++)
     suspects[i].score += share * odds[i] / total;
 }
@@ -107,14 +111,14 @@ hand_out_blame (const ClueFinder *finder, const FailureText *failure, double sha
 static int
 compare_suspects (gconstpointer a, gconstpointer b)
 {
-  const Suspect *left = a, *right = b;
+  const Blame *left = a, *right = b;
   if (left->score != right->score)
     return left->score > right->score ? -1 : 1;
   return (int)left->candidate - (int)right->candidate;
 }
 
 static gboolean
-first_stands_alone (const Suspect *suspects, guint count)
+first_stands_alone (const Blame *suspects, guint count)
 {
   return suspects[0].quoted_share >= CONFIDENT_QUOTED_SHARE
          && (count == 1
@@ -122,19 +126,23 @@ first_stands_alone (const Suspect *suspects, guint count)
 }
 
 static void
-append_reason (json_object *reasons, const char *kind, const char *text, const char *path)
+reason_clear (gpointer reason)
 {
-  g_autofree char *shown = text != NULL ? text_shorten (text, SHOWN_CHARACTERS) : NULL;
-  json_object *reason = json_append_object (reasons);
-  json_put_string (reason, "kind", kind);
-  json_put_string (reason, "text", shown);
-  json_put_string (reason, "path", path);
+  g_free (((SuspectReason *)reason)->text);
 }
 
 static void
-put_reasons (json_object *facts, const ClueFinder *finder, const Suspect *suspect)
+append_reason (GArray *reasons, const char *kind, const char *text, const char *path)
 {
-  json_object *reasons = json_put_array (facts, "reasons");
+  SuspectReason reason = { kind, text != NULL ? text_shorten (text, SHOWN_CHARACTERS) : NULL, path };
+  g_array_append_val (reasons, reason);
+}
+
+static GArray *
+list_reasons (const ClueFinder *finder, const Blame *suspect)
+{
+  GArray *reasons = g_array_new (FALSE, FALSE, sizeof (SuspectReason));
+  g_array_set_clear_func (reasons, reason_clear);
   for (ClueKind kind = 0; kind < CLUE_COUNT; kind++)
     {
       const ShownClue *reason = &suspect->reasons[kind];
@@ -151,13 +159,20 @@ put_reasons (json_object *facts, const ClueFinder *finder, const Suspect *suspec
     append_reason (reasons, "harmless", NULL, NULL);
   if (candidate_is_for_spared (finder, suspect->candidate))
     append_reason (reasons, "spared", NULL, NULL);
+  return reasons;
 }
 
-json_object *
+static void
+ranked_change_clear (gpointer ranked)
+{
+  g_array_unref (((RankedChange *)ranked)->reasons);
+}
+
+GArray *
 blame_rank (const FailureTexts *failures, const Candidate *candidates, guint count, gboolean complete)
 {
   g_autoptr (ClueFinder) finder = clue_finder_new (failures, candidates, count);
-  g_autofree Suspect *suspects = g_new0 (Suspect, count + 1);
+  g_autofree Blame *suspects = g_new0 (Blame, count + 1);
   for (guint i = 0; i < count; i++)
     suspects[i].candidate = i;
 
@@ -167,16 +182,15 @@ blame_rank (const FailureTexts *failures, const Candidate *candidates, guint cou
   qsort (suspects, count, sizeof *suspects, compare_suspects);
 
   gboolean confident = complete && !failures->on_older_code && first_stands_alone (suspects, count);
-  json_object *ranking = json_object_new_array ();
+  GArray *ranking = g_array_new (FALSE, FALSE, sizeof (RankedChange));
+  g_array_set_clear_func (ranking, ranked_change_clear);
   for (guint i = 0; i < count; i++)
     {
       const Candidate *candidate = &candidates[suspects[i].candidate];
-      json_object *facts = change_to_json (candidate->change);
-      json_put_real (facts, "score", suspects[i].score);
-      json_put_bool (facts, "confident", confident && i == 0 && !candidate->change->dropped);
-      json_put_string (facts, "component", candidate->component);
-      put_reasons (facts, finder, &suspects[i]);
-      json_append (ranking, facts);
+      RankedChange ranked = { candidate, suspects[i].score,
+                              confident && i == 0 && !candidate->change->dropped,
+                              list_reasons (finder, &suspects[i]) };
+      g_array_append_val (ranking, ranked);
     }
   return ranking;
 }

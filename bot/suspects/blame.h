@@ -1,4 +1,4 @@
-/* Ranks changes against failures, as a pure function.
+/* Ranks changes against failures.
  *
  * Each failure hands out its share of the blame in proportion to the odds that its clues give each change,
  * and keeps some back for causes that are no change. So a text that fits every change, or none, moves
@@ -7,7 +7,23 @@
 
 #include "bot/suspects/clues.h"
 
-/* [change_to_json() + {score, confident, component, reasons}], best first. @complete says that the candidates
- * are all the changes there are; without that, none is confident. */
-json_object *blame_rank (const FailureTexts *failures, const Candidate *candidates, guint count,
-                         gboolean complete);
+/* Something that speaks for or against a change. */
+typedef struct
+{
+  const char *kind; /* a clue's name, "harmless" or "spared" */
+  char *text;       /* or NULL */
+  const char *path; /* borrowed from the candidate, or NULL */
+} SuspectReason;
+
+typedef struct
+{
+  const Candidate *candidate;
+  double score;
+  gboolean confident; /* sure enough to be named in a comment; only ever the first */
+  GArray *reasons;    /* SuspectReason */
+} RankedChange;
+
+/* An array of RankedChange, best first. @complete says that the candidates are all the changes there are;
+ * without that, none is confident. */
+GArray *blame_rank (const FailureTexts *failures, const Candidate *candidates, guint count,
+                    gboolean complete);

@@ -1,7 +1,6 @@
 #include "bot/suspects/owners.h"
 
 #include "bot/model/payload.h"
-#include "bot/ports/store_payloads.h"
 
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-"
 #define MAX_NAME_BYTES 128
@@ -10,6 +9,7 @@
 struct Owners
 {
   const GPtrArray *components;
+  GStrv tags;
   GHashTable *by_name[MENTION_TEST]; /* lower-case name to component */
   GStringChunk *strings;
 };
@@ -45,14 +45,11 @@ usual_spelling (const Owners *owners, const char *name)
 }
 
 Owners *
-owners_load (Bot *bot, GError **error)
+owners_new (const Config *config)
 {
-  g_autoptr (json_object) repositories = store_repositories (bot->store, error);
-  if (repositories == NULL)
-    return NULL;
-
   Owners *owners = g_new0 (Owners, 1);
-  owners->components = bot->config->components;
+  owners->components = config->components;
+  owners->tags = config->suspects.component_tags;
   owners->strings = g_string_chunk_new (MAX_NAME_BYTES);
   for (gsize kind = 0; kind < G_N_ELEMENTS (owners->by_name); kind++)
     owners->by_name[kind] = g_hash_table_new (g_str_hash, g_str_equal);
@@ -64,10 +61,13 @@ owners_load (Bot *bot, GError **error)
       add_names (owners, MENTION_NAMESPACE, component->namespaces, component->name);
       add_names (owners, MENTION_OPERATOR, component->operators, component->name);
     }
-  JSON_FOREACH (repository, repositories)
-    add_name (owners, MENTION_REPOSITORY, json_get_string (repository, "url"),
-              usual_spelling (owners, json_get_string (repository, "component")));
   return owners;
+}
+
+void
+owners_add_repository (Owners *owners, const char *url, const char *component)
+{
+  add_name (owners, MENTION_REPOSITORY, url, usual_spelling (owners, component));
 }
 
 void
@@ -101,12 +101,11 @@ owners_of_repository (const Owners *owners, const char *repository)
       .component;
 }
 
-/* The component in [bz-NAME] or [Jira:"NAME / SUBCOMPONENT"], or NULL. */
+/* The NAME in a tag that goes on as NAME] or "NAME / SUBCOMPONENT"], or NULL. */
 static char *
-tagged_component (const char *test)
+tagged_component (const char *test, GStrv openings)
 {
-  static const char *const openings[] = { "[bz-", "[Jira:" };
-  for (gsize i = 0; i < G_N_ELEMENTS (openings); i++)
+  for (gsize i = 0; openings[i] != NULL; i++)
     {
       const char *start = strcasestr (test, openings[i]);
       if (start == NULL || strchr (start, ']') == NULL)
@@ -135,7 +134,7 @@ owners_of_test (Owners *owners, const char *test)
         }
     }
 
-  g_autofree char *tagged = tagged_component (test);
+  g_autofree char *tagged = tagged_component (test, owners->tags);
   return tagged != NULL ? g_string_chunk_insert_const (owners->strings, usual_spelling (owners, tagged))
                         : NULL;
 }

@@ -2,20 +2,23 @@
  * OWNERS files that syncs have read. Every string returned is borrowed from the Owners; NULL means nobody. */
 #pragma once
 
-#include "bot/bot.h"
+#include "bot/config/config.h"
 
 typedef struct Owners Owners;
 
-Owners *owners_load (Bot *bot, GError **error);
+/* Borrows @config. */
+Owners *owners_new (const Config *config);
 void owners_free (Owners *owners);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Owners, owners_free)
+
+/* Notes the @component, which may be NULL, that a repository's OWNERS file names. */
+void owners_add_repository (Owners *owners, const char *url, const char *component);
 
 /* @repository is a URL or "org/name". */
 const char *owners_of_repository (const Owners *owners, const char *repository);
 
-/* From a component's `tests` patterns, else from a tag that names one: [bz-DNS], [Jira:"Networking /
- * router"]. A tag may name a component that neither the configuration nor the tracker has: check before
- * writing it. */
+/* From a component's `tests` patterns, else from one of `suspects.component_tags`. A tag may name a component
+ * that neither the configuration nor the tracker has: check before writing it. */
 const char *owners_of_test (Owners *owners, const char *test);
 
 typedef enum

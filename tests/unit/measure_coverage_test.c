@@ -51,10 +51,10 @@ typedef struct
 static gboolean
 selects_the_same (const Tallies *tallies, const Measurements *measurements, const char *where)
 {
-  g_autoptr (json_object) truth = parse_quoted (where);
-  g_autofree gboolean *jobs = scope_jobs (truth, tallies);
+  g_auto (Scope) truth = scope_parse (where);
+  g_autofree gboolean *jobs = scope_jobs (&truth, tallies);
   return memcmp (jobs, measurements->in_scope, tallies->jobs->len * sizeof (gboolean)) == 0
-         && json_get (measurements->scope, VARIANT_FROM_RELEASE) == NULL;
+         && scope_values (&measurements->scope, VARIANT_FROM_RELEASE) == NULL;
 }
 
 static void

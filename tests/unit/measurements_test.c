@@ -1,4 +1,4 @@
-/* Scope, neighbours, regression, trend and the verdict on a fix, on tallies made for each case. */
+/* Scope, neighbours, regression, trend and the status of a fix, on tallies made for each case. */
 #include "bot/measure/neighbours.h"
 #include "bot/measure/onset.h"
 #include "tests/unit/simulated_release.h"
@@ -14,12 +14,20 @@ strike (Tallies *tallies, SimulatedFault fault, gboolean is_subject)
 }
 
 static void
+assert_only_untested (GArray *untested, const char *combination, int runs)
+{
+  g_assert_cmpuint (untested->len, ==, 1);
+  assert_scope (&g_array_index (untested, Untested, 0).combination, combination);
+  g_assert_cmpint (g_array_index (untested, Untested, 0).runs, ==, runs);
+}
+
+static void
 test_no_runs (void)
 {
   g_autoptr (Tallies) tallies = tallies_new ();
   tallies_sort_steps (tallies);
   g_auto (Measurements) measurements = measurements_take (tallies, NULL, TRUE, RELEASE_END);
-  assert_json (measurements.scope, "{}");
+  assert_scope (&measurements.scope, "{}");
   g_assert_false (measurements.onset.found);
   g_assert_cmpint (measurements.comparison.reason, ==, REASON_NO_MATCHES);
   g_assert_cmpint (measurements.fix.state, ==, FIX_STATE_TOO_EARLY);
@@ -30,14 +38,14 @@ test_neighbours (void)
 {
   g_autoptr (Tallies) tallies = release_with_fault ((SimulatedFault){ GCP_MICRO, 0.8, 34 }, 1);
   g_auto (Measurements) measurements = measurements_take (tallies, NULL, FALSE, RELEASE_END);
-  g_autoptr (json_object) untested = neighbours_untested (tallies, &measurements);
-  g_autoptr (json_object) unaffected = neighbours_unaffected (tallies, &measurements);
-  g_autoptr (json_object) confounded = neighbours_confounded (tallies, &measurements);
-  assert_json (measurements.scope, GCP_MICRO);
-  assert_json (untested, "[{'runs':0,'variants':[{'variant':'upgrade','value':'minor'},"
-                         "{'variant':'platform','value':'gcp'}]}]");
-  g_assert_cmpuint (json_length (unaffected), ==, 3); /* aws, azure, and no upgrade */
-  assert_json (confounded, "[]");
+  g_autoptr (GArray) untested =
+      neighbours_untested (tallies, &measurements, (char *[]){ "micro", "minor", NULL });
+  g_autoptr (GArray) unaffected = neighbours_unaffected (tallies, &measurements);
+  g_autoptr (GArray) confounded = neighbours_confounded (tallies, &measurements);
+  assert_scope (&measurements.scope, GCP_MICRO);
+  assert_only_untested (untested, "{'upgrade':['minor'],'platform':['gcp']}", 0);
+  g_assert_cmpuint (unaffected->len, ==, 3); /* aws, azure, and no upgrade */
+  g_assert_cmpuint (confounded->len, ==, 0);
 }
 
 static void
@@ -45,9 +53,9 @@ test_hole_inside_the_scope (void)
 {
   g_autoptr (Tallies) tallies = release_with_fault ((SimulatedFault){ "{'network':['ovn']}", 0.5 }, 1);
   g_auto (Measurements) measurements = measurements_take (tallies, NULL, FALSE, RELEASE_END);
-  g_autoptr (json_object) untested = neighbours_untested (tallies, &measurements);
-  assert_json (untested, "[{'runs':0,'variants':[{'variant':'upgrade','value':'minor'},"
-                         "{'variant':'platform','value':'gcp'},{'variant':'network','value':'ovn'}]}]");
+  g_autoptr (GArray) untested =
+      neighbours_untested (tallies, &measurements, (char *[]){ "micro", "minor", NULL });
+  assert_only_untested (untested, "{'upgrade':['minor'],'platform':['gcp'],'network':['ovn']}", 0);
 }
 
 static void
@@ -58,8 +66,9 @@ test_upgrade_that_no_job_tries (void)
   release_add_job (tallies, "{'upgrade':'micro'}", 2, 1);
   strike (tallies, (SimulatedFault){ "{'upgrade':['micro']}", 0.5 }, TRUE);
   g_auto (Measurements) measurements = measurements_take (tallies, NULL, FALSE, RELEASE_END);
-  g_autoptr (json_object) untested = neighbours_untested (tallies, &measurements);
-  assert_json (untested, "[{'runs':0,'variants':[{'variant':'upgrade','value':'minor'}]}]");
+  g_autoptr (GArray) untested =
+      neighbours_untested (tallies, &measurements, (char *[]){ "micro", "minor", NULL });
+  assert_only_untested (untested, "{'upgrade':['minor']}", 0);
 }
 
 /* Most OVN runs are on gcp, and most gcp runs use OVN. */
@@ -73,7 +82,7 @@ test_variant_that_goes_along (void)
   release_add_job (tallies, "{'platform':'aws','network':'ovn'}", 1, 4);
   strike (tallies, (SimulatedFault){ "{'network':['ovn']}", 0.6 }, TRUE);
   g_auto (Measurements) measurements = measurements_take (tallies, NULL, FALSE, RELEASE_END);
-  assert_json (measurements.scope, "{'network':['ovn']}");
+  assert_scope (&measurements.scope, "{'network':['ovn']}");
 }
 
 static void
@@ -84,9 +93,13 @@ test_variants_that_cannot_be_told_apart (void)
   release_add_job (tallies, "{'platform':'aws','network':'sdn'}", 2, 1);
   strike (tallies, (SimulatedFault){ "{'network':['ovn']}", 0.6 }, TRUE);
   g_auto (Measurements) measurements = measurements_take (tallies, NULL, FALSE, RELEASE_END);
-  g_autoptr (json_object) confounded = neighbours_confounded (tallies, &measurements);
-  assert_json (measurements.scope, "{'platform':['gcp']}");
-  assert_json (confounded, "[{'variant':'network','values':['ovn'],'instead_of':'platform'}]");
+  g_autoptr (GArray) confounded = neighbours_confounded (tallies, &measurements);
+  assert_scope (&measurements.scope, "{'platform':['gcp']}");
+  g_assert_cmpuint (confounded->len, ==, 1);
+  const Confounded *other = &g_array_index (confounded, Confounded, 0);
+  g_assert_cmpstr (other->variant, ==, "network");
+  g_assert_cmpstrv (other->values, ((char *[]){ "ovn", NULL }));
+  g_assert_cmpstr (other->instead_of, ==, "platform");
 }
 
 static void
@@ -94,16 +107,17 @@ test_handful_narrows_nothing (void)
 {
   g_autoptr (Tallies) few_matches = release_with_fault ((SimulatedFault){ GCP_MICRO, 1, PAYLOADS - 1 }, 1);
   g_auto (Measurements) first = measurements_take (few_matches, NULL, FALSE, RELEASE_END);
-  assert_json (first.scope, "{}");
+  assert_scope (&first.scope, "{}");
 
   g_autoptr (Tallies) few_clean = release_new ();
   release_add_job (few_clean, "{'platform':'aws'}", 2, 1);
   release_add_job (few_clean, "{'platform':'gcp'}", 1, 20);
   strike (few_clean, (SimulatedFault){ AWS, 0.5 }, TRUE);
   g_auto (Measurements) second = measurements_take (few_clean, NULL, FALSE, RELEASE_END);
-  g_autoptr (json_object) untested = neighbours_untested (few_clean, &second);
-  assert_json (second.scope, "{}");
-  assert_json (untested, "[{'runs':3,'variants':[{'variant':'platform','value':'gcp'}]}]");
+  g_autoptr (GArray) untested =
+      neighbours_untested (few_clean, &second, (char *[]){ "micro", "minor", NULL });
+  assert_scope (&second.scope, "{}");
+  assert_only_untested (untested, "{'platform':['gcp']}", 3);
 }
 
 static void
@@ -112,7 +126,7 @@ test_lower_rate_stays_in_scope (void)
   g_autoptr (Tallies) tallies = release_with_fault ((SimulatedFault){ AWS, 0.8 }, 1);
   strike (tallies, (SimulatedFault){ "{'platform':['gcp']}", 0.2 }, TRUE);
   g_auto (Measurements) measurements = measurements_take (tallies, NULL, FALSE, RELEASE_END);
-  assert_json (measurements.scope, "{'platform':['aws','gcp']}");
+  assert_scope (&measurements.scope, "{'platform':['aws','gcp']}");
 }
 
 static void
@@ -123,7 +137,7 @@ test_job_when_no_variant_explains (void)
   release_add_job (tallies, "{ }", 2, 1);
   strike (tallies, (SimulatedFault){ "{'job':['{}']}", 0.5 }, TRUE);
   g_auto (Measurements) measurements = measurements_take (tallies, NULL, FALSE, RELEASE_END);
-  assert_json (measurements.scope, "{'job':['{}']}");
+  assert_scope (&measurements.scope, "{'job':['{}']}");
 }
 
 static void
@@ -137,9 +151,9 @@ test_nothing_stands_in_for_a_variant_beside_a_job (void)
     ((Cell *)cell)->matched = cell->job == 0;
 
   g_auto (Measurements) measurements = measurements_take (tallies, NULL, FALSE, RELEASE_END);
-  g_autoptr (json_object) confounded = neighbours_confounded (tallies, &measurements);
-  g_assert_cmpint (json_object_object_length (measurements.scope), ==, 2); /* the network, and the job */
-  assert_json (confounded, "[]");
+  g_autoptr (GArray) confounded = neighbours_confounded (tallies, &measurements);
+  g_assert_cmpuint (measurements.scope.length, ==, 2); /* the network, and the job */
+  g_assert_cmpuint (confounded->len, ==, 0);
 }
 
 static void
@@ -220,7 +234,7 @@ judge (Tallies *tallies, int fix)
 }
 
 static void
-test_verdicts (void)
+test_fix_states (void)
 {
   static const struct
   {
@@ -243,12 +257,12 @@ test_verdicts (void)
     {
       g_autoptr (Tallies) tallies = release_with_fault (cases[i].fault, 1);
       strike (tallies, cases[i].again, TRUE);
-      FixStatus verdict = judge (tallies, cases[i].fix);
+      FixStatus status = judge (tallies, cases[i].fix);
       g_test_message ("case %u", i);
-      g_assert_cmpint (verdict.state, ==, cases[i].state);
-      g_assert_cmpint (verdict.returned, ==, cases[i].returned);
-      g_assert_cmpint (verdict.runs_needed > 0, ==,
-                       verdict.state == FIX_STATE_TOO_EARLY && cases[i].fault.rate > 0);
+      g_assert_cmpint (status.state, ==, cases[i].state);
+      g_assert_cmpint (status.returned, ==, cases[i].returned);
+      g_assert_cmpint (status.runs_needed > 0, ==,
+                       status.state == FIX_STATE_TOO_EARLY && cases[i].fault.rate > 0);
     }
 }
 
@@ -257,19 +271,19 @@ test_one_stray_failure_undoes_no_fix (void)
 {
   g_autoptr (Tallies) tallies = release_with_fault ((SimulatedFault){ AWS, 0.5, 8, 26 }, 1);
   g_array_index (tallies->cells, Cell, 40).matched = 1;
-  FixStatus verdict = judge (tallies, 26);
-  g_assert_cmpint (verdict.after.matched, ==, 1);
-  g_assert_cmpint (verdict.state, ==, FIX_STATE_FIXED);
+  FixStatus status = judge (tallies, 26);
+  g_assert_cmpint (status.after.matched, ==, 1);
+  g_assert_cmpint (status.state, ==, FIX_STATE_FIXED);
 }
 
 static void
-test_masked_runs_verify_nothing (void)
+test_inconclusive_runs_verify_nothing (void)
 {
   g_autoptr (Tallies) tallies = release_with_fault ((SimulatedFault){ AWS, 0.5, 8, 26 }, 1);
   strike (tallies, (SimulatedFault){ "{}", 1, 26 }, FALSE);
-  FixStatus verdict = judge (tallies, 26);
-  g_assert_cmpint (verdict.after.runs, ==, 0);
-  g_assert_cmpint (verdict.state, ==, FIX_STATE_TOO_EARLY);
+  FixStatus status = judge (tallies, 26);
+  g_assert_cmpint (status.after.runs, ==, 0);
+  g_assert_cmpint (status.state, ==, FIX_STATE_TOO_EARLY);
 }
 
 static void
@@ -309,9 +323,9 @@ main (int argc, char **argv)
   g_test_add_func ("/onset/long-series", test_onset_in_a_long_series);
   g_test_add_func ("/measurements/regression", test_regression);
   g_test_add_func ("/measurements/trend", test_trend);
-  g_test_add_func ("/verdict/states", test_verdicts);
-  g_test_add_func ("/verdict/stray", test_one_stray_failure_undoes_no_fix);
-  g_test_add_func ("/verdict/inconclusive", test_masked_runs_verify_nothing);
-  g_test_add_func ("/verdict/starting-version", test_fix_needed_in_the_starting_version);
+  g_test_add_func ("/fix/states", test_fix_states);
+  g_test_add_func ("/fix/stray", test_one_stray_failure_undoes_no_fix);
+  g_test_add_func ("/fix/inconclusive", test_inconclusive_runs_verify_nothing);
+  g_test_add_func ("/fix/starting-version", test_fix_needed_in_the_starting_version);
   return g_test_run ();
 }

@@ -1,7 +1,5 @@
 #include "bot/suspects/owners.h"
 
-#include <glib/gstdio.h>
-
 static const char CONFIG[] =
     "state_dir: .\n"
     "components:\n"
@@ -11,7 +9,6 @@ static const char CONFIG[] =
 typedef struct
 {
   Config *config;
-  Bot *bot;
   Owners *owners;
 } Fixture;
 
@@ -19,24 +16,15 @@ static void
 set_up (Fixture *fixture, G_GNUC_UNUSED gconstpointer data)
 {
   g_autoptr (GError) error = NULL;
-  g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
-  g_autofree char *path = g_build_filename (folder, "regbot.yaml", NULL);
-  fixture->config = config_parse (CONFIG, strlen (CONFIG), path, &error);
+  fixture->config = config_parse (CONFIG, strlen (CONFIG), "regbot.yaml", &error);
   g_assert_no_error (error);
-  fixture->bot = bot_open (fixture->config, &error);
-  g_assert_no_error (error);
-  fixture->owners = owners_load (fixture->bot, &error);
-  g_assert_no_error (error);
+  fixture->owners = owners_new (fixture->config);
 }
 
 static void
 tear_down (Fixture *fixture, G_GNUC_UNUSED gconstpointer data)
 {
   owners_free (fixture->owners);
-  bot_close (fixture->bot);
-  g_autofree char *database = g_build_filename (fixture->config->state_dir, "regbot.db", NULL);
-  g_remove (database);
-  g_rmdir (fixture->config->state_dir);
   config_unref (fixture->config);
 }
 

@@ -26,12 +26,24 @@ parse_quoted (const char *text)
   return value;
 }
 
-static inline void
-assert_json (json_object *value, const char *expected)
+static inline Scope
+scope_parse (const char *text)
 {
-  g_autoptr (json_object) wanted = parse_quoted (expected);
-  if (!json_object_equal (value, wanted))
-    g_assert_cmpstr (json_format (value), ==, json_format (wanted));
+  g_autoptr (json_object) parsed = parse_quoted (text);
+  Scope scope = { 0 };
+  json_object_object_foreach (parsed, variant, values)
+    if (values != NULL)
+      scope_set (&scope, variant, json_get_strings (parsed, variant));
+  return scope;
+}
+
+static inline void
+assert_scope (const Scope *scope, const char *expected)
+{
+  g_auto (Scope) wanted = scope_parse (expected);
+  g_assert_cmpuint (scope->length, ==, wanted.length);
+  for (guint i = 0; i < wanted.length; i++)
+    g_assert_cmpstrv (scope_values (scope, wanted.terms[i].variant), wanted.terms[i].values);
 }
 
 static inline Tallies *
@@ -50,7 +62,8 @@ release_new (void)
 static inline void
 release_add_job (Tallies *tallies, const char *variants, int runs, int stride)
 {
-  int job = tallies_add_job (tallies, variants, parse_quoted (variants));
+  g_autoptr (json_object) parsed = parse_quoted (variants);
+  int job = tallies_add_job (tallies, variants, parsed);
   for (int step = 0; step < PAYLOADS; step += stride)
     g_array_append_vals (tallies->cells, &(Cell){ tallies->cells->len + 1, job, step, NULL, runs }, 1);
 }
@@ -77,8 +90,8 @@ release_with_matrix (int runs)
 static inline void
 release_strike (Tallies *tallies, GRand *random, SimulatedFault fault, gboolean is_subject)
 {
-  g_autoptr (json_object) where = parse_quoted (fault.where);
-  g_autofree gboolean *jobs = scope_jobs (where, tallies);
+  g_auto (Scope) where = scope_parse (fault.where);
+  g_autofree gboolean *jobs = scope_jobs (&where, tallies);
   Selection exposed = { { fault.from, fault.until > 0 ? fault.until : PAYLOADS }, jobs };
   FOREACH_CELL (cell, tallies)
     if (selection_has (&exposed, cell))

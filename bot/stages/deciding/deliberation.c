@@ -37,8 +37,8 @@ counts_take (PolicyInput *input, const Assessment *assessment)
 static gboolean
 strikes_only_upgrades (const Measurements *measurements)
 {
-  g_auto (GStrv) upgrades = json_get_strings (measurements->scope, VARIANT_UPGRADE);
-  return upgrades[0] != NULL && !g_strv_contains ((const char *const *)upgrades, "none");
+  GStrv upgrades = scope_values (&measurements->scope, VARIANT_UPGRADE);
+  return upgrades != NULL && !values_have (upgrades, "none");
 }
 
 static void
@@ -206,10 +206,9 @@ variants_count (Deliberation *self, const Tallies *tallies)
   g_autofree Count *counts = tallies_count_by_job (tallies, &(Selection){ tallies_span (tallies) });
   for (guint i = 0; i < tallies->jobs->len; i++)
     {
-      json_object_object_foreach (tallies_job (tallies, i)->variants, variant, value)
-        if (counts[i].matched > 0 && !g_str_equal (variant, VARIANT_JOB)
-            && !g_str_equal (variant, VARIANT_FROM_RELEASE))
-          variant_runs_add (self, variant, json_object_get_string (value), counts[i].matched);
+      const TallyJob *job = tallies_job (tallies, i);
+ for (guint v = 0; job->variants[v] != NULL; v++)
+ if (counts[i].matched > 0 && !g_str_equal (job->variants[v], VARIANT_JOB) && !g_str_equal (job->variants[v], VARIANT_FROM_RELEASE)) variant_runs_add (self, job->variants[v], job->values[v], counts[i].matched);
     }
 }
 

@@ -71,7 +71,7 @@ suspects_load (OwnerClues *clues, Bot *bot, const Assessment *assessment, GError
 
   SuspectRange range = { onset->earliest, onset->latest, onset->last_good };
   g_autoptr (json_object) found =
-      suspects_of_subject (bot, assessment->subject, range, assessment->measurements.scope, error);
+      suspects_of_subject (bot, assessment->subject, range, &assessment->measurements.scope, error);
   if (found == NULL)
     return FALSE;
 
@@ -138,12 +138,11 @@ owner_of_word (const Config *config, const char *word)
 static void
 scope_clue_find (OwnerClues *clues, const Config *config, const Measurements *measurements)
 {
-  json_object_object_foreach (measurements->scope, variant, values)
-    {
-      if (json_length (values) != 1)
-        continue;
-      clues->variant = variant;
-      clues->value = json_object_get_string (json_at (values, 0));
+  for (guint i = 0; i < measurements->scope.length; i++) {
+ const ScopeTerm *term = &measurements->scope.terms[i];
+ if (g_strv_length (term->values) != 1) continue;
+ clues->variant = term->variant;
+      clues->value = term->values[0];
       clues->evidence.scope = owner_of_word (config, clues->value);
       if (clues->evidence.scope != NULL)
         return;

@@ -3,7 +3,7 @@
 
 #include "bot/decide/ownership.h"
 #include "bot/facts/assessment.h"
-#include "bot/suspects/owners.h"
+#include "bot/facts/owners.h"
 
 typedef struct
 {
