@@ -235,12 +235,17 @@ value_read (Reader *reader, const Setting *setting, yaml_node_t *node, const cha
 static gboolean
 fallback_read (Reader *reader, const Setting *setting, const char *name, gpointer field, GError **error)
 {
-  g_autofree char *path = g_strconcat ("templates/", setting->fallback + 1, NULL);
+  g_auto (GStrv) file_and_key = g_strsplit (setting->fallback, "#", 2);
+  g_autofree char *path = g_strconcat ("templates/", file_and_key[0] + 1, NULL);
   const char *text = setting->fallback[0] == '@' ? resource_get (path) : setting->fallback;
   g_auto (yaml_document_t) document = { 0 };
   Reader builtin = { reader->config, &document, "the built-in default", reader->folder };
-  return document_load (text, text ? strlen (text) : 0, builtin.path, &document, error)
-         && value_read (&builtin, setting, yaml_document_get_root_node (&document), name, field, error);
+  if (!document_load (text, text ? strlen (text) : 0, builtin.path, &document, error))
+    return FALSE;
+  yaml_node_t *node = yaml_document_get_root_node (&document);
+  if (setting->fallback[0] == '@' && file_and_key[1] != NULL)
+    node = member_find (&builtin, node, file_and_key[1]);
+  return value_read (&builtin, setting, node, name, field, error);
 }
 
 static gboolean

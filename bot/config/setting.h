@@ -40,7 +40,7 @@ typedef struct
   const char *key;
   SettingType type;
   gsize offset;
-  const char *fallback; /* YAML for when the key is absent, or @ and the name of a file under templates/ */
+  const char *fallback; /* YAML for when the key is absent, or @FILE or @FILE#KEY under templates/ */
   gboolean required;
   const char *const *choices;
   const Section *section;

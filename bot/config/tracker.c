@@ -3,11 +3,11 @@
 #include "bot/util/error.h"
 
 static const Setting keyword_settings[] = {
-  { SETTING (KeywordsConfig, upgrades, SETTING_TEXT), .fallback = "Upgrades" },
-  { SETTING (KeywordsConfig, blocker, SETTING_TEXT), .fallback = "UpgradeBlocker" },
-  { SETTING (KeywordsConfig, requested, SETTING_TEXT), .fallback = "ImpactStatementRequested" },
-  { SETTING (KeywordsConfig, proposed, SETTING_TEXT), .fallback = "ImpactStatementProposed" },
-  { SETTING (KeywordsConfig, blocked, SETTING_TEXT), .fallback = "UpdateRecommendationsBlocked" },
+  { SETTING (KeywordsConfig, upgrades, SETTING_TEXT), .fallback = "@defaults/keywords.yaml#upgrades" },
+  { SETTING (KeywordsConfig, blocker, SETTING_TEXT), .fallback = "@defaults/keywords.yaml#blocker" },
+  { SETTING (KeywordsConfig, requested, SETTING_TEXT), .fallback = "@defaults/keywords.yaml#requested" },
+  { SETTING (KeywordsConfig, proposed, SETTING_TEXT), .fallback = "@defaults/keywords.yaml#proposed" },
+  { SETTING (KeywordsConfig, blocked, SETTING_TEXT), .fallback = "@defaults/keywords.yaml#blocked" },
   { 0 },
 };
 
