@@ -9,7 +9,7 @@
 #define MAX_RATE_FOR_AUTO 0.9
 
 static gboolean
-outranks (const Contender *a, const Contender *b)
+outranks (const DuplicateCandidate *a, const DuplicateCandidate *b)
 {
   if (a->names_cause != b->names_cause)
     return a->names_cause;
@@ -53,10 +53,10 @@ applies (const PolicyInput *input)
 static void
 decide (const PolicyInput *input, Plan *plan)
 {
-  const Contender *best = &input->own;
+  const DuplicateCandidate *best = &input->own;
   for (guint i = 0; i < input->rivals->len; i++)
     {
-      const Contender *rival = &g_array_index (input->rivals, Contender, i);
+      const DuplicateCandidate *rival = &g_array_index (input->rivals, DuplicateCandidate, i);
       if (rival->shared >= duplicate_min_shared (MAX (input->own.runs, rival->runs))
           && may_be_original (rival->bug, input->bug) && outranks (rival, best))
         best = rival;

@@ -24,13 +24,13 @@ typedef struct
   Action *action; /* without its reason and text, which are put into words afterwards */
 
   /* The grounds that the PolicyInput does not hold, each for the topics named. */
-  gboolean evidence_given; /* sighting, update: another action of the same write quotes it */
-  SightingNews news;       /* update */
-  SeparateFault faults[2]; /* two-faults */
-  int runs_with_both;      /* two-faults */
-  Contender original;      /* duplicate */
-  Ownership ownership;     /* reassign, owner, file */
-  gboolean is_revision;    /* impact */
+  gboolean evidence_given;     /* sighting, update: another action of the same write quotes it */
+  SightingNews news;           /* update */
+  SeparateFault faults[2];     /* two-faults */
+  int runs_with_both;          /* two-faults */
+  DuplicateCandidate original; /* duplicate */
+  Ownership ownership;         /* reassign, owner, file */
+  gboolean is_revision;        /* impact */
 } Decision;
 
 typedef struct

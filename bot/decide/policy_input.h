@@ -29,7 +29,7 @@ typedef struct
   int runs;
   int shared;           /* of them, those that are the subject's too */
   gboolean names_cause; /* it mostly matches through a log of the system, and not a test's complaint */
-} Contender;
+} DuplicateCandidate;
 
 typedef struct
 {
@@ -67,8 +67,9 @@ typedef struct
   const char *fix_payload; /* the first with the fix, or NULL */
 
   /* INPUT_CONTENDERS */
-  Contender own;
-  GArray *rivals; /* Contender, the most shared runs first; at least all with duplicate_min_shared () */
+  DuplicateCandidate own;
+  GArray
+      *rivals; /* DuplicateCandidate, the most shared runs first; at least all with duplicate_min_shared () */
 
   /* INPUT_SPREAD */
   GArray *variants;    /* VariantRuns, over all releases */

@@ -15,7 +15,7 @@
 
 typedef struct
 {
-  Delivery delivery;
+  DeliveryPass delivery;
   gboolean only_prompted;
   gboolean stopped;
   GError *first_failure;
@@ -42,7 +42,7 @@ pass_new (Bot *bot, gboolean only_prompted)
 }
 
 void
-delivery_mark_busy (Delivery *delivery, const Action *action)
+delivery_mark_busy (DeliveryPass *delivery, const Action *action)
 {
   const BugId touched[] = { action->bug, action->edit.dupe_of, action->filed };
   for (gsize i = 0; i < G_N_ELEMENTS (touched); i++)
@@ -86,7 +86,7 @@ note_failure (Pass *pass, const Action *action, GError *failure)
 }
 
 static gboolean
-connect_once (Delivery *delivery, GError **error)
+connect_once (DeliveryPass *delivery, GError **error)
 {
   if (delivery->tracker != NULL)
     return TRUE;
@@ -107,7 +107,7 @@ connect_once (Delivery *delivery, GError **error)
 static gboolean
 settle_unknown_outcomes (Pass *pass, GError **error)
 {
-  Delivery *delivery = &pass->delivery;
+  DeliveryPass *delivery = &pass->delivery;
   ActionFilter filter = { .states = ACTION_STATE_BIT (ACTION_SENDING) };
   g_autoptr (GPtrArray) unknown = store_actions_list (delivery->bot->store, &filter, error);
   for (guint i = 0; unknown != NULL && i < unknown->len && may_go_on (pass); i++)
@@ -215,7 +215,7 @@ hold (Bot *bot, const Action *listed, const char *reason, GError **error)
 }
 
 static gboolean
-send_group (Delivery *delivery, GPtrArray *group, GError **error)
+send_group (DeliveryPass *delivery, GPtrArray *group, GError **error)
 {
   g_autoptr (GPtrArray) due = g_ptr_array_new ();
   gboolean prompted = FALSE;

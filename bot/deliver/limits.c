@@ -23,7 +23,7 @@ is_bug_capped (Bot *bot, BugId bug, gboolean *capped, GError **error)
 }
 
 static gboolean
-find_cap (Delivery *delivery, const Action *action, const char **out_cap, GError **error)
+find_cap (DeliveryPass *delivery, const Action *action, const char **out_cap, GError **error)
 {
   Bot *bot = delivery->bot;
   const CapsConfig *caps = &bot->config->actions.caps;
@@ -47,7 +47,7 @@ find_cap (Delivery *delivery, const Action *action, const char **out_cap, GError
 }
 
 gboolean
-limits_find_hold (Delivery *delivery, const Action *action, gboolean unprompted, const char **out_reason,
+limits_find_hold (DeliveryPass *delivery, const Action *action, gboolean unprompted, const char **out_reason,
                   GError **error)
 {
   gboolean is_fresh = TRUE;

@@ -36,7 +36,7 @@ write_new (void)
 }
 
 static gboolean
-read_target (Delivery *delivery, const Action *action, Write *write, GError **error)
+read_target (DeliveryPass *delivery, const Action *action, Write *write, GError **error)
 {
   if (action->kind != ACTION_FILE)
     return (write->bug = mirror_refresh_bug (delivery->bot, delivery->tracker, action->bug, error)) != NULL;
@@ -82,7 +82,7 @@ wait_again (Bot *bot, Action *action, const char *note, GError **error)
 }
 
 static gboolean
-record_settled (Delivery *delivery, Action *action, const Write *write, gint64 read_at, GError **error)
+record_settled (DeliveryPass *delivery, Action *action, const Write *write, gint64 read_at, GError **error)
 {
   Bot *bot = delivery->bot;
   action->filed = write->filed;
@@ -105,7 +105,7 @@ record_settled (Delivery *delivery, Action *action, const Write *write, gint64 r
 }
 
 gboolean
-write_settle (Delivery *delivery, Action *action, GError **error)
+write_settle (DeliveryPass *delivery, Action *action, GError **error)
 {
   g_auto (Write) write = write_new ();
   gint64 read_at = bot_time_of_day (delivery->bot);
@@ -117,7 +117,7 @@ write_settle (Delivery *delivery, Action *action, GError **error)
 }
 
 static gboolean
-refresh_named_bugs (Delivery *delivery, const Action *action, GError **error)
+refresh_named_bugs (DeliveryPass *delivery, const Action *action, GError **error)
 {
   g_autoptr (GArray) named = g_array_copy (action->mentions);
   if (action->edit.dupe_of != 0 && !bug_ids_contain (named, action->edit.dupe_of))
@@ -134,7 +134,7 @@ refresh_named_bugs (Delivery *delivery, const Action *action, GError **error)
 
 /* ERROR_DENIED if @action no longer holds. */
 static gboolean
-check_still_holds (Delivery *delivery, Action *action, const Bug *bug, GError **error)
+check_still_holds (DeliveryPass *delivery, Action *action, const Bug *bug, GError **error)
 {
   const char *changed = bug != NULL && bug->accessible ? edit_find_any_change (action, bug) : NULL;
   if (changed != NULL)
@@ -144,7 +144,7 @@ check_still_holds (Delivery *delivery, Action *action, const Bug *bug, GError **
 
 /* Takes @action over if it fits into @write; else it waits for the next pass. */
 static gboolean
-join (Delivery *delivery, Write *write, Action *action)
+join (DeliveryPass *delivery, Write *write, Action *action)
 {
   const Action *first = write->actions->len > 0 ? write->actions->pdata[0] : NULL;
   g_ptr_array_add (write->actions, action);
@@ -159,7 +159,7 @@ join (Delivery *delivery, Write *write, Action *action)
 
 /* Reads the action again, since a person may have rejected it while the bug was being read. */
 static gboolean
-consider (Delivery *delivery, Write *write, const Action *listed, GError **error)
+consider (DeliveryPass *delivery, Write *write, const Action *listed, GError **error)
 {
   Bot *bot = delivery->bot;
   g_autoptr (Action) action = store_actions_get (bot->store, listed->id, error);
@@ -199,7 +199,7 @@ follow_assignee (BugEdit *edit, const Write *write, Site *site)
 }
 
 static gboolean
-mark_sending (Delivery *delivery, Write *write, GError **error)
+mark_sending (DeliveryPass *delivery, Write *write, GError **error)
 {
   follow_assignee (&write->edit, write, delivery->site);
   for (guint i = 0; i < write->actions->len; i++)
@@ -227,7 +227,7 @@ is_prompted (const Write *write)
 }
 
 static gboolean
-record_intent (Delivery *delivery, Write *write, GPtrArray *due, GError **error)
+record_intent (DeliveryPass *delivery, Write *write, GPtrArray *due, GError **error)
 {
   Store *store = delivery->bot->store;
   gboolean paused = FALSE;
@@ -283,7 +283,7 @@ record_outcome (Bot *bot, const Write *write, WriteOutcome outcome, const char *
 }
 
 static void
-note_done (Delivery *delivery, BugId id, const char *surprise)
+note_done (DeliveryPass *delivery, BugId id, const char *surprise)
 {
   delivery->writes++;
   if (surprise != NULL)
@@ -297,7 +297,7 @@ note_done (Delivery *delivery, BugId id, const char *surprise)
 }
 
 static gboolean
-transmit (Delivery *delivery, Write *write, GError **error)
+transmit (DeliveryPass *delivery, Write *write, GError **error)
 {
   g_autofree char *text = message_compose (write->actions);
   g_autofree char *token = message_token (write->actions->pdata[0]);
@@ -320,7 +320,7 @@ transmit (Delivery *delivery, Write *write, GError **error)
 }
 
 gboolean
-write_send (Delivery *delivery, GPtrArray *due, GError **error)
+write_send (DeliveryPass *delivery, GPtrArray *due, GError **error)
 {
   g_auto (Write) write = write_new ();
   for (guint i = 0; i < due->len; i++)

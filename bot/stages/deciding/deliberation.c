@@ -101,7 +101,7 @@ deliberation_open (Bot *bot, Assessor *assessor, Owners *owners, Subject subject
     assessor,
     owners,
     .input = { bot->config, bot->now, .subject = subject,
-               .rivals = g_array_new (FALSE, FALSE, sizeof (Contender)),
+               .rivals = g_array_new (FALSE, FALSE, sizeof (DuplicateCandidate)),
                .variants = g_array_new (FALSE, FALSE, sizeof (VariantRuns)),
                .near_misses = g_ptr_array_new_with_free_func ((GDestroyNotify)bug_free) },
     .other_releases = g_ptr_array_new_with_free_func ((GDestroyNotify)assessment_free),
@@ -141,7 +141,7 @@ deliberation_free (Deliberation *self)
 }
 
 static gboolean
-contender_count (Bot *bot, Contender *contender, GError **error)
+contender_count (Bot *bot, DuplicateCandidate *contender, GError **error)
 {
   g_autoptr (GPtrArray) links = store_subject_links (bot->store, (Subject){ contender->bug->id },
                                                      &(LinkFilter){ .until = bot->now }, error);
@@ -175,7 +175,7 @@ contenders_load (Deliberation *self, GError **error)
         return FALSE;
       g_ptr_array_add (self->rival_bugs, bug);
 
-      Contender rival = { bug, .shared = overlap.runs };
+      DuplicateCandidate rival = { bug, .shared = overlap.runs };
       if (!contender_count (self->bot, &rival, error))
         return FALSE;
       g_array_append_val (input->rivals, rival);

@@ -95,7 +95,7 @@ faults_put (json_object *view, const PolicyInput *input, const Decision *decisio
 }
 
 static void
-original_put (json_object *view, const Contender *own, const Contender *original)
+original_put (json_object *view, const DuplicateCandidate *own, const DuplicateCandidate *original)
 {
   json_put_int (view, "runs", own->runs);
   json_put_int (view, "shared", original->shared);
