@@ -31,7 +31,7 @@ BENCHES := $(patsubst %.c,$(BUILD)/%,$(call find,tests/bench,*$(T)*_bench.c))
 E2E_AIDS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/e2e/planner.c)) $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/e2e/*_faults.c))
 FILES ?= $(call find,bot adapters db tests,*.[ch])
 
-.PHONY: all help deps demo test unit e2e bench fuzz format lint tidy clean always
+.PHONY: all help deps demo test unit e2e bench fuzz format lint layers tidy clean always
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -122,8 +122,11 @@ lint: tidy ## Run clang-format, clang-tidy, flake8, mypy and shellcheck
 	clang-format --dry-run -Werror $(FILES)
 	! grep -rnE '^#include [<"](adapters/|db/|sqlite3|curl/|git2|microhttpd)' bot
 	$(PYTHON) -m flake8
-	$(PYTHON) -m mypy --strict --cache-dir build/mypy $(call find,deploy,*.py)
+	$(PYTHON) -m mypy --strict --cache-dir build/mypy $(call find,deploy tests/lint,*.py)
 	shellcheck .ci/run $(call find,deploy tests,*.sh)
+
+layers: $(BUILD)/regbot ## Check that the folders of bot/ use each other one way
+	$(PYTHON) tests/lint/layers.py $(BUILD)
 
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(FILES)))
 
