@@ -66,19 +66,3 @@ bot_may_show_bug (Bot *bot, BugId bug)
     return FALSE;
   return bot_can (bot, CAN_SEE_RESTRICTED) || (stored != NULL && !stored->restricted);
 }
-
-void
-bot_hide_related_bugs (Bot *bot, json_object *fields)
-{
-  for (const char *const *key = (const char *const[]){ "dupe_of", "clone_of", NULL }; *key != NULL; key++)
-    if (json_get_int (fields, *key) != 0 && !bot_may_show_bug (bot, json_get_int (fields, *key)))
-      json_put (fields, *key, NULL);
-
-  for (const char *const *key = (const char *const[]){ "depends_on", "blocks", NULL }; *key != NULL; key++)
-    {
-      json_object *ids = json_get (fields, *key);
-      for (gsize i = json_length (ids); i-- > 0;)
-        if (!bot_may_show_bug (bot, json_object_get_int64 (json_at (ids, i))))
-          json_object_array_del_idx (ids, i, 1);
-    }
-}

@@ -55,6 +55,3 @@ void bot_progress (Bot *bot, const char *what, guint done, guint total);
 /* The one rule for who sees a bug: a restricted or unknown one needs CAN_SEE_RESTRICTED, and a replay shows
  * none that was filed later. */
 gboolean bot_may_show_bug (Bot *bot, BugId bug);
-
-/* Takes the numbers of bugs that may not be shown out of @fields, which is from bug_to_json () or NULL. */
-void bot_hide_related_bugs (Bot *bot, json_object *fields);

@@ -11,8 +11,6 @@
 #define LATER_TODAY "finished > ?2 AND finished < (?2 / 86400 + 1) * 86400"
 #define LATER_RUNS "(SELECT id FROM runs WHERE " LATER_TODAY ")"
 
-#define SHOWN "EXISTS (SELECT 1 FROM bugs WHERE id = bug AND NOT restricted)"
-
 json_object *
 store_run_days (Store *store, gint64 first_day, gint64 now, GError **error)
 {
@@ -57,7 +55,7 @@ json_object *
 store_top_bugs (Store *store, gint64 first_day, gint64 now, int limit, GError **error)
 {
   return db_rows (store, error,
-                  RANKED ("bug", "links", "bug > 0") " SELECT bug, runs FROM ranked WHERE " SHOWN
+                  RANKED ("bug", "links", "bug > 0") " SELECT bug, runs FROM ranked"
                                                      " ORDER BY runs DESC, bug LIMIT ?3",
                   DB_INT (first_day), DB_INT (now), DB_INT (limit));
 }
@@ -83,18 +81,18 @@ store_failed_fixes (Store *store, gint64 first_day, gint64 now, int limit, GErro
                        "   WHERE s.bug = a.bug AND s.cluster = '')"
                        " AND NOT EXISTS (SELECT 1 FROM actions WHERE bug = a.bug AND id > a.id"
                        "   AND +kind IN ('not-fixed', 'reopen', 'verified') AND " STANDS ")"
-                       " AND " SHOWN " ORDER BY id DESC LIMIT ?3",
+                       " ORDER BY id DESC LIMIT ?3",
                   DB_INT (first_day), DB_INT (now), DB_INT (limit));
 }
 
 GArray *
-store_open_bugs_with (Store *store, json_object *keywords, int limit, GError **error)
+store_open_bugs_with (Store *store, json_object *keywords, GError **error)
 {
   return db_get_ints (store, error,
                       "SELECT DISTINCT bug FROM open_bug_keywords"
                       " WHERE keyword IN (SELECT lower (value) FROM json_each (?1))"
-                      " AND " SHOWN " ORDER BY bug DESC LIMIT ?2",
-                      DB_TEXT (json_format (keywords)), DB_INT (limit));
+                      " ORDER BY bug DESC",
+                      DB_TEXT (json_format (keywords)));
 }
 
 GArray *

@@ -1,7 +1,7 @@
 /* Finds a path's view, and renders it. */
 #include "adapters/web/pages.h"
 
-#include "adapters/web/views.h"
+#include "adapters/web/visit.h"
 #include "bot/util/error.h"
 
 #include <microhttpd.h>
@@ -12,38 +12,38 @@
 typedef struct
 {
   const char *pattern; /* with at most one *, which stands for the name; the first that fits wins */
-  View *view;
+  PageFiller *fill;
   const char *template;
   const char *section;      /* of the navigation */
   const char *content_type; /* of a file, which has no template */
 } Route;
 
 static const Route routes[] = {
-  { "/", overview_view, "web/overview", "overview" },
-  { "/bugs", bugs_view, "web/bugs", "bugs" },
-  { "/bug/*/runs", subject_runs_view, "web/subject-runs", "bugs" },
-  { "/bug/*/suspects", suspects_view, "web/suspects", "bugs" },
-  { "/bug/*", bug_view, "web/bug", "bugs" },
-  { "/clusters", clusters_view, "web/clusters", "clusters" },
-  { "/cluster/*/runs", subject_runs_view, "web/subject-runs", "clusters" },
-  { "/cluster/*/suspects", suspects_view, "web/suspects", "clusters" },
-  { "/cluster/*", cluster_view, "web/cluster", "clusters" },
-  { "/blockers", blockers_view, "web/blockers", "blockers" },
-  { "/jobs", jobs_view, "web/jobs", "jobs" },
-  { "/runs", runs_view, "web/runs", "runs" },
-  { "/run/*", run_view, "web/run", "runs" },
-  { "/payloads", payloads_view, "web/payloads", "payloads" },
-  { "/payload/*", payload_view, "web/payload", "payloads" },
-  { "/search", search_view, "web/search", "search" },
-  { "/find", find_view },
-  { "/actions", actions_view, "web/actions", "actions" },
-  { "/action/*", action_view, "web/action", "actions" },
-  { "/reports", reports_view, "web/reports", "reports" },
-  { "/reports/*/report.html", report_html_view, .content_type = HTML },
-  { "/reports/*/report.md", report_markdown_view, .content_type = "text/markdown; charset=utf-8" },
-  { "/reports/*/report.csv", report_csv_view, .content_type = "text/csv; charset=utf-8" },
-  { "/reports/*/report.json", report_json_view, .content_type = "application/json" },
-  { "/reports/*", report_view, "web/report", "reports" },
+  { "/", overview_page, "web/overview", "overview" },
+  { "/bugs", bugs_page, "web/bugs", "bugs" },
+  { "/bug/*/runs", subject_runs_page, "web/subject-runs", "bugs" },
+  { "/bug/*/suspects", suspects_page, "web/suspects", "bugs" },
+  { "/bug/*", bug_page, "web/bug", "bugs" },
+  { "/clusters", clusters_page, "web/clusters", "clusters" },
+  { "/cluster/*/runs", subject_runs_page, "web/subject-runs", "clusters" },
+  { "/cluster/*/suspects", suspects_page, "web/suspects", "clusters" },
+  { "/cluster/*", cluster_page, "web/cluster", "clusters" },
+  { "/blockers", blockers_page, "web/blockers", "blockers" },
+  { "/jobs", jobs_page, "web/jobs", "jobs" },
+  { "/runs", runs_page, "web/runs", "runs" },
+  { "/run/*", run_page, "web/run", "runs" },
+  { "/payloads", payloads_page, "web/payloads", "payloads" },
+  { "/payload/*", payload_page, "web/payload", "payloads" },
+  { "/search", search_page, "web/search", "search" },
+  { "/find", find_page },
+  { "/actions", actions_page, "web/actions", "actions" },
+  { "/action/*", action_page, "web/action", "actions" },
+  { "/reports", reports_page, "web/reports", "reports" },
+  { "/reports/*/report.html", report_html_page, .content_type = HTML },
+  { "/reports/*/report.md", report_markdown_page, .content_type = "text/markdown; charset=utf-8" },
+  { "/reports/*/report.csv", report_csv_page, .content_type = "text/csv; charset=utf-8" },
+  { "/reports/*/report.json", report_json_page, .content_type = "application/json" },
+  { "/reports/*", report_page, "web/report", "reports" },
 };
 
 static gboolean
@@ -124,7 +124,7 @@ page_of_error (const Visit *visit, const Route *route, const GError *error)
   json_put_int (problem, "status", status);
   json_put_string (problem, "message", error->message);
   /* A mistyped pattern is best mended in the form that it came from. */
-  gboolean keeps_form = route != NULL && route->view == search_view;
+  gboolean keeps_form = route != NULL && route->fill == search_page;
   return page_from_template (visit, status, keeps_form ? route->template : "web/error");
 }
 
@@ -156,7 +156,7 @@ pages_render (Bot *bot, const char *path, GHashTable *query)
   json_put (view, "query", query_to_json (query));
   json_put_string (view, "section", route != NULL ? route->section : NULL);
   gboolean done = visit_call (&visit, "site", &error, "status")
-                  && (route != NULL ? route->view (&visit, &error)
+                  && (route != NULL ? route->fill (&visit, &error)
                                     : fail_with (&error, ERROR_NOT_FOUND, "there is no page %s", path));
   return done ? page_of_route (&visit, route) : page_of_error (&visit, route, error);
 }

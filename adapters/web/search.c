@@ -1,13 +1,11 @@
 /* The search page, and the box on every page that leads to whatever was typed. */
-#include "adapters/web/views.h"
-#include "bot/ports/store_links.h"
-#include "bot/ports/store_payloads.h"
-#include "bot/ports/store_runs.h"
+#include "adapters/web/visit.h"
+#include "bot/views/find.h"
 
 #define MAX_RESULTS "50"
 
 gboolean
-search_view (const Visit *visit, GError **error)
+search_page (const Visit *visit, GError **error)
 {
   const char *pattern = visit_parameter (visit, "q");
   return pattern == NULL
@@ -27,28 +25,23 @@ location_new (const char *prefix, const char *name)
 static char *
 location_of (Bot *bot, const char *typed)
 {
-  BugId bug = 0;
-  const char *number = typed + (*typed == '#');
-  if (g_ascii_string_to_signed (number, 10, 1, G_MAXINT64, &bug, NULL) && bot_may_show_bug (bot, bug))
-    return location_new ("/bug/", number);
-
-  g_autoptr (Cluster) cluster = store_cluster_get (bot->store, typed, bot->now, NULL);
-  if (cluster != NULL)
-    return location_new ("/cluster/", cluster->id);
-
-  g_autoptr (Payload) payload = store_payload_get (bot->store, typed, bot->now, NULL);
-  if (payload != NULL)
-    return location_new ("/payload/", payload->name);
-
-  g_autoptr (Run) run = store_run_find (bot->store, typed, NULL);
-  if (run == NULL)
+  g_autoptr (json_object) found = find_view (bot, typed);
+  if (json_get (found, "bug") != NULL)
+    return location_new ("/bug/", json_object_get_string (json_get (found, "bug")));
+  if (json_get (found, "cluster") != NULL)
+    return location_new ("/cluster/", json_get_string (found, "cluster"));
+  if (json_get (found, "payload") != NULL)
+    return location_new ("/payload/", json_get_string (found, "payload"));
+  if (json_get (found, "build") == NULL)
     return location_new ("/search?literal=on&q=", typed);
-  g_autofree char *job = location_new ("/run/", run->job), *build = location_new ("/", run->build);
+
+  g_autofree char *job = location_new ("/run/", json_get_string (found, "job"));
+  g_autofree char *build = location_new ("/", json_get_string (found, "build"));
   return g_strconcat (job, build, NULL);
 }
 
 gboolean
-find_view (const Visit *visit, G_GNUC_UNUSED GError **error)
+find_page (const Visit *visit, G_GNUC_UNUSED GError **error)
 {
   const char *given = visit_parameter (visit, "q");
   g_autofree char *typed = g_strstrip (g_strdup (given != NULL ? given : ""));

@@ -1,7 +1,7 @@
 /* `actions`: listing, showing, approving, rejecting and undoing. */
+#include "bot/views/actions.h"
 #include "bot/commands/command.h"
 #include "bot/deliver/eligibility.h"
-#include "bot/deliver/message.h"
 #include "bot/deliver/review.h"
 #include "bot/ports/store_actions.h"
 #include "bot/stages/deciding/decide.h"
@@ -75,23 +75,7 @@ const Command command_actions = { "actions", list_run, list_params };
 static json_object *
 show_run (Bot *bot, json_object *args, GError **error)
 {
-  g_autoptr (Action) action = review_get (bot, json_get_int (args, "id"), error);
-  if (action == NULL)
-    return NULL;
-
-  g_autoptr (Bug) bug = NULL;
-  if (!eligibility_find_bug (bot, action->bug, &bug, error))
-    return NULL;
-
-  g_autoptr (GPtrArray) alone = g_ptr_array_new ();
-  g_ptr_array_add (alone, action);
-  g_autofree char *comment = message_compose (alone);
-  json_object *result = action_to_json (action);
-  json_put_string (result, "summary", bug != NULL ? bug->summary : NULL);
-  json_put_string (result, "comment", comment);
-  bot_hide_related_bugs (bot, action->before);
-  json_put (result, "before", json_object_get (action->before));
-  return result;
+  return action_view (bot, json_get_int (args, "id"), error);
 }
 
 static const Param show_params[] = { { "id", PARAM_COUNT, PARAM_POSITIONAL | PARAM_REQUIRED }, { 0 } };

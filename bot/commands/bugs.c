@@ -2,6 +2,7 @@
 #include "bot/collect/bugs.h"
 #include "bot/commands/command.h"
 #include "bot/ports/store_sources.h"
+#include "bot/views/bugs.h"
 
 static gboolean
 store_import (Bot *bot, GPtrArray *bugs, gint64 *changed, GError **error)
@@ -47,21 +48,7 @@ list_run (Bot *bot, json_object *args, GError **error)
   BugFilter filter = { .only_open = !json_get_bool (args, "all"),
                        .with_inaccessible = json_get_bool (args, "all"),
                        .keyword = json_get_string (args, "keyword") };
-  g_autoptr (GPtrArray) bugs = store_bugs_list (bot->store, &filter, BUG_FIELDS_ONLY, error);
-  if (bugs == NULL)
-    return NULL;
-
-  json_object *result = json_object_new_array ();
-  for (guint i = 0; i < bugs->len; i++)
-    {
-      const Bug *bug = bugs->pdata[i];
-      if (!bot_may_show_bug (bot, bug->id))
-        continue;
-      json_object *fields = bug_to_json (bug);
-      bot_hide_related_bugs (bot, fields);
-      json_append (result, fields);
-    }
-  return result;
+  return mirror_view (bot, &filter, error);
 }
 
 static const Param list_params[] = { { "all", PARAM_FLAG }, { "keyword", PARAM_TEXT }, { 0 } };

@@ -1,6 +1,5 @@
 /* `clusters`, `cluster` and `cluster mark`. */
 #include "bot/commands/command.h"
-#include "bot/commands/link_view.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_settle.h"
@@ -8,6 +7,7 @@
 #include "bot/triage/shared_lines.h"
 #include "bot/triage/verdicts.h"
 #include "bot/util/error.h"
+#include "bot/views/links.h"
 
 #define MAX_SHARED_LINES 10
 #define NO_MARK "none"

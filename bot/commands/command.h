@@ -17,7 +17,7 @@ typedef enum
   PARAM_COUNT,    /* 0 or more; read with json_get_int (), like the next three */
   PARAM_DURATION, /* typed as 14d, given in seconds */
   PARAM_TIME,     /* typed in ISO 8601, given in seconds */
-  PARAM_BUG,      /* typed as 123, #123 or the bug's URL. One that the asker may not see is refused. */
+  PARAM_BUG,      /* as bug_reference_parse () reads it. One that the asker may not see is refused. */
   PARAM_SUBJECT,  /* a PARAM_BUG, or else a cluster's id; read with args_get_subject () */
 } ParamType;
 
@@ -71,7 +71,8 @@ json_object *command_parse (const Command *command, char *const *words, Capabili
                             GError **error);
 
 /* Checks and converts @args (an object of texts, numbers, booleans and arrays; or NULL), and runs the
- * command. Whether the asker may run a COMMAND_WRITES is for the caller to check. */
+ * command. The result has been through restricted_filter (). Whether the asker may run a COMMAND_WRITES is
+ * for the caller to check. */
 json_object *command_run (const Command *command, Bot *bot, json_object *args, GError **error);
 
 /* command_run () by name, for pages and for commands that build on others. */

@@ -1,34 +1,9 @@
 /* Checks and converts a command's arguments, wherever they came from, and runs it. */
 #include "bot/commands/command.h"
+#include "bot/model/bug_reference.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
-
-/* The number in 123, #123, bz123, .../show_bug.cgi?id=123#c4 or https://tracker/123; or 0. */
-static BugId
-bug_number (const char *text)
-{
-  static GRegex *pattern;
-  if (g_once_init_enter (&pattern))
-    g_once_init_leave (
-        &pattern, g_regex_new ("^(?:(?:bug|bz)? ?#?|https?://\\S*(?:[?&]id=|/))(\\d{1,15})(?:[#&]\\S*)?$",
-                               G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
-
-  g_autoptr (GMatchInfo) match = NULL;
-  g_autofree char *digits = g_regex_match (pattern, text, 0, &match) ? g_match_info_fetch (match, 1) : NULL;
-  return digits ? g_ascii_strtoll (digits, NULL, 10) : 0;
-}
-
-static gboolean
-bug_read (Bot *bot, const char *text, BugId *out_bug, GError **error)
-{
-  *out_bug = bug_number (text);
-  if (*out_bug == 0)
-    return fail_with (error, ERROR_USAGE, "'%s' is not a bug's number or URL", text);
-  return bot_may_show_bug (bot, *out_bug)
-         || fail_with (error, ERROR_NOT_FOUND, "bug %" G_GINT64_FORMAT " %s", *out_bug,
-                       bot_can (bot, CAN_SEE_RESTRICTED) ? "was filed after the time of --now"
-                                                         : "is unknown or restricted");
-}
+#include "bot/views/restricted.h"
 
 static gboolean
 number_read (const Param *param, Bot *bot, const char *text, gint64 *out_number, GError **error)
@@ -43,7 +18,7 @@ number_read (const Param *param, Bot *bot, const char *text, gint64 *out_number,
     case PARAM_TIME:
       return time_parse (text, out_number, error);
     default:
-      return bug_read (bot, text, out_number, error);
+      return restricted_read_bug (bot, text, out_number, error);
     }
 }
 
@@ -63,7 +38,7 @@ value_convert (const Param *param, Bot *bot, json_object *value, GError **error)
       return json_object_new_boolean (on);
     }
   if (param->type == PARAM_TEXT
-      || (param->type == PARAM_SUBJECT && g_ascii_isalpha (*text) && bug_number (text) == 0))
+      || (param->type == PARAM_SUBJECT && g_ascii_isalpha (*text) && bug_reference_parse (text) == 0))
     return json_object_new_string (text);
 
   gint64 number = 0;
@@ -130,7 +105,7 @@ command_run (const Command *command, Bot *bot, json_object *args, GError **error
   for (const Param *param = command->params; param != NULL && param->name != NULL; param++)
     if (!param_check (param, bot, json_get (args, param->name), checked, error))
       return NULL;
-  return command->run (bot, checked, error);
+  return restricted_filter (bot, command->run (bot, checked, error));
 }
 
 Subject

@@ -1,12 +1,12 @@
 /* `explain`: why a run counts toward its bugs and clusters. */
 #include "bot/commands/command.h"
-#include "bot/commands/link_view.h"
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_symptoms.h"
 #include "bot/triage/digest.h"
 #include "bot/triage/headline.h"
 #include "bot/triage/triage.h"
+#include "bot/views/links.h"
 
 #define MAX_FAILURES 50
 #define MAX_CANDIDATES 5

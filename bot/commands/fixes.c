@@ -1,11 +1,11 @@
 #include "bot/facts/fixes.h"
 #include "bot/commands/command.h"
 #include "bot/facts/fix_trail.h"
-#include "bot/model/bug.h"
+#include "bot/model/bug_reference.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_changes.h"
-#include "bot/util/error.h"
+#include "bot/views/restricted.h"
 
 /* Longer runs of digits are commit ids. */
 #define MAX_BUG_DIGITS 9
@@ -24,9 +24,6 @@ trail_facts (const FixTrail *trail, BugId bug)
 static json_object *
 bug_trail_facts (Bot *bot, BugId bug, GError **error)
 {
-  if (!bot_may_show_bug (bot, bug))
-    return fail_null_with (error, ERROR_NOT_FOUND, "there is no bug %" G_GINT64_FORMAT " to show", bug);
-
   g_autoptr (FixTrail) trail = fix_trail_load (bot, bug, error);
   return trail_facts (trail, bug);
 }
@@ -35,13 +32,22 @@ static json_object *
 contains_run (Bot *bot, json_object *args, GError **error)
 {
   const char *text = json_get_string (args, "change");
-  BugId bug;
-  if (strlen (text) <= MAX_BUG_DIGITS && bug_id_parse (text, &bug, NULL))
-    return bug_trail_facts (bot, bug, error);
+  gboolean is_long_number = strspn (text, G_CSET_DIGITS) > MAX_BUG_DIGITS;
+  if (!is_long_number && bug_reference_parse (text) != 0)
+    {
+      BugId bug = 0;
+      if (!restricted_read_bug (bot, text, &bug, error))
+        return NULL;
+      return bug_trail_facts (bot, bug, error);
+    }
 
   g_autoptr (ChangeRef) ref = change_ref_parse (text, error);
-  Change *change = ref != NULL ? change_ref_resolve (bot, ref, error) : NULL;
-  g_autoptr (FixTrail) trail = change != NULL ? fix_trail_of_change (bot, change, error) : NULL;
+  if (ref == NULL)
+    return NULL;
+  Change *change = change_ref_resolve (bot, ref, error);
+  if (change == NULL)
+    return NULL;
+  g_autoptr (FixTrail) trail = fix_trail_of_change (bot, change, error);
   return trail_facts (trail, 0);
 }
 
@@ -67,9 +73,15 @@ fixed_by_run (Bot *bot, json_object *args, GError **error)
 {
   gboolean is_fix = !json_get_bool (args, "remove");
   g_autoptr (Bug) bug = store_bugs_get (bot->store, json_get_int (args, "bug"), BUG_FIELDS_ONLY, error);
-  g_autoptr (ChangeRef) ref = bug != NULL ? change_ref_parse (json_get_string (args, "change"), error) : NULL;
-  g_autofree char *reference = ref != NULL ? lasting_reference (bot, ref, error) : NULL;
-  g_autoptr (Transaction) transaction = reference != NULL ? store_begin (bot->store, error) : NULL;
+  if (bug == NULL)
+    return NULL;
+  g_autoptr (ChangeRef) ref = change_ref_parse (json_get_string (args, "change"), error);
+  if (ref == NULL)
+    return NULL;
+  g_autofree char *reference = lasting_reference (bot, ref, error);
+  if (reference == NULL)
+    return NULL;
+  g_autoptr (Transaction) transaction = store_begin (bot->store, error);
   if (transaction == NULL)
     return NULL;
 

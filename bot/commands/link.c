@@ -1,6 +1,5 @@
 /* `link` and `unlink`. */
 #include "bot/commands/command.h"
-#include "bot/commands/link_view.h"
 #include "bot/match/links_lock.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_bugs.h"
@@ -9,6 +8,7 @@
 #include "bot/triage/judge.h"
 #include "bot/triage/triage.h"
 #include "bot/util/error.h"
+#include "bot/views/links.h"
 
 static json_object *
 describe (GPtrArray *verdicts)

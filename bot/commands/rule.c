@@ -118,7 +118,7 @@ rule_list_run (Bot *bot, json_object *args, GError **error)
   for (guint i = 0; i < rules->len; i++)
     {
       const Rule *rule = rules->pdata[i];
-      if ((only != 0 && rule->bug != only) || !bot_may_show_bug (bot, rule->bug))
+      if (only != 0 && rule->bug != only)
         continue;
       json_object *shown = rule_with_hits (bot, rule, error);
       if (shown == NULL)

@@ -1,7 +1,5 @@
 #include "bot/model/bug.h"
 
-#include "bot/util/error.h"
-
 static const char *const STATE_NAMES[] = {
   "open", "fix-merged", "verified", "fixed", "duplicate", "declined"
 };
@@ -234,12 +232,4 @@ BugField
 bug_field_from_name (const char *name)
 {
   return index_of (name, FIELD_NAMES, G_N_ELEMENTS (FIELD_NAMES));
-}
-
-gboolean
-bug_id_parse (const char *text, BugId *out_id, GError **error)
-{
-  if (!g_ascii_string_to_signed (text + (text[0] == '#'), 10, 1, G_MAXINT64, out_id, NULL))
-    return fail_with (error, ERROR_USAGE, "'%s' is not a bug number", text);
-  return TRUE;
 }

@@ -96,9 +96,6 @@ const char *bug_state_name (BugState state);
 const char *bug_field_name (BugField field);
 BugField bug_field_from_name (const char *name);
 
-/* Reads 1234 or #1234. Anything else is ERROR_USAGE. */
-gboolean bug_id_parse (const char *text, BugId *out_id, GError **error);
-
 /* Lists of BugId. NULL counts as empty in the two conversions. */
 json_object *bug_ids_to_json (const GArray *ids);
 GArray *bug_ids_from_json (json_object *array);

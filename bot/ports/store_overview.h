@@ -1,6 +1,6 @@
 /* Short lists for the dashboard, read from tallies by UTC day, so that their cost does not follow the number
- * of runs. A day counts from the epoch. Runs that finished after @now are not seen. Restricted bugs are left
- * out, except from store_action_ids (). What is returned belongs to the caller. */
+ * of runs. A day counts from the epoch. Runs that finished after @now are not seen. Restricted bugs are
+ * included. What is returned belongs to the caller. */
 #pragma once
 
 #include "bot/model/subject.h"
@@ -24,8 +24,8 @@ json_object *store_top_clusters (Store *store, gint64 first_day, gint64 now, gbo
  * found not to work. */
 json_object *store_failed_fixes (Store *store, gint64 first_day, gint64 now, int limit, GError **error);
 
-/* The ids (gint64) of the newest open bugs that have one of @keywords, an array of strings. */
-GArray *store_open_bugs_with (Store *store, json_object *keywords, int limit, GError **error);
+/* The ids (gint64) of the open bugs that have one of @keywords, an array of strings; newest first. */
+GArray *store_open_bugs_with (Store *store, json_object *keywords, GError **error);
 
 /* The ids (gint64) of the newest actions in @states, an array of names, below @before unless that is 0. */
 GArray *store_action_ids (Store *store, json_object *states, gint64 before, int limit, GError **error);

@@ -219,3 +219,10 @@ json_merge (json_object *object, json_object *from)
   json_object_object_foreach (from, key, value)
     json_put (object, key, json_object_get (value));
 }
+
+void
+json_truncate (json_object *array, gsize length)
+{
+  if (json_length (array) > length)
+    json_object_array_del_idx (array, length, json_length (array) - length);
+}

@@ -55,5 +55,8 @@ json_object *json_put_object (json_object *object, const char *key);
 json_object *json_put_array (json_object *object, const char *key);
 json_object *json_append_object (json_object *array);
 
+/* Keeps the first @length elements. @array may be NULL. */
+void json_truncate (json_object *array, gsize length);
+
 /* Copies every member of @from into @object. */
 void json_merge (json_object *object, json_object *from);

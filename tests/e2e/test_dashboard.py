@@ -201,7 +201,9 @@ def test_reports_download_as_the_command_writes_them(site):
 
 
 def test_the_box_leads_to_what_was_typed(site):
-    for typed, location in [(" #1 ", "/bug/1"), (cluster_of(site), f"/cluster/{cluster_of(site)}"),
+    for typed, location in [(" #1 ", "/bug/1"), ("Bug 1", "/bug/1"),
+                            ("https://bugs.example.com/show_bug.cgi?id=1#c2", "/bug/1"),
+                            (cluster_of(site), f"/cluster/{cluster_of(site)}"),
                             (tag(2), f"/payload/{tag(2)}"), ("77", "/run/periodic-4.6-e2e-gcp-upgrade/77"),
                             ("a (b\r\nc", "/search?literal=on&q=a%20%28b%0D%0Ac"), ("", "/search")]:
         reply = site.request("/find?q=" + quote(typed))

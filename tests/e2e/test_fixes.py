@@ -39,7 +39,8 @@ def test_every_way_to_name_a_change(regbot, release, sdn):
     for name in [100, "#100", merge, merge[:12].upper(), work, f"openshift/sdn@{merge[:12]}", "OpenShift/SDN#12",
                  "sdn#12", f"{PREFIX}openshift/sdn/pull/12/files", f"{PREFIX}openshift/sdn/commit/{merge}"]:
         assert first(regbot, name) == {NIGHTLY: shipped}, name
-    assert shipped in regbot.text("contains", 100)
+    for reference in [100, "Bug 100", "https://bugs.example.com/show_bug.cgi?id=100"]:
+        assert shipped in regbot.text("contains", reference)
 
     assert "no branch has merged" in regbot.error("contains", "openshift/sdn#13")
     assert "no payload is built from" in regbot.error("contains", "other/sdn#12")

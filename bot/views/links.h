@@ -1,4 +1,4 @@
-/* Links as commands show them: with their bugs' summaries, and without what the asker may not see. */
+/* Links as commands show them: with their bugs' summaries. */
 #pragma once
 
 #include "bot/bot.h"
@@ -7,5 +7,5 @@
 /* Puts bug, summary, component, status, resolution and open. Only the first is known of a bug not stored. */
 void put_bug_heading (Bot *bot, json_object *object, BugId id);
 
-/* link_to_json () with put_bug_heading () and runner_up. The link's own bug must be one that may be shown. */
+/* link_to_json () with put_bug_heading () and runner_up. */
 json_object *link_view (Bot *bot, const Link *link);

@@ -1,4 +1,4 @@
-#include "bot/commands/link_view.h"
+#include "bot/views/links.h"
 
 #include "bot/ports/store_bugs.h"
 
@@ -17,14 +17,12 @@ put_bug_heading (Bot *bot, json_object *object, BugId id)
 json_object *
 link_view (Bot *bot, const Link *link)
 {
-  Link shown = *link;
-  if (link->quoted_in != 0 && link->quoted_in != link->bug && !bot_may_show_bug (bot, link->quoted_in))
-    shown.quote = shown.signature = NULL;
-
-  json_object *view = link_to_json (&shown);
+  json_object *view = link_to_json (link);
   put_bug_heading (bot, view, link->bug);
+  /* Even without a quote, so that restricted_filter () knows whose the signature is. */
+  json_put_nonzero (view, "quoted_in", link->quoted_in);
   json_put (view, "runner_up", NULL);
-  if (link->runner_up != 0 && bot_may_show_bug (bot, link->runner_up))
+  if (link->runner_up != 0)
     {
       json_object *runner_up = json_put_object (view, "runner_up");
       put_bug_heading (bot, runner_up, link->runner_up);

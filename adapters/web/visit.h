@@ -1,4 +1,5 @@
-/* A view gathers the facts of one page, for the template of the same name in templates/web/. */
+/* One request for a page. A page's function gathers its facts from commands and bot/views/, for the template
+ * of the same name in templates/web/. */
 #pragma once
 
 #include "bot/bot.h"
@@ -11,18 +12,18 @@ typedef struct
   json_object *view; /* to fill in */
 } Visit;
 
-typedef gboolean View (const Visit *visit, GError **error);
+typedef gboolean PageFiller (const Visit *visit, GError **error);
 
-View overview_view, bugs_view, clusters_view, blockers_view;
-View bug_view, cluster_view, suspects_view, subject_runs_view;
-View runs_view, run_view, jobs_view, payloads_view, payload_view;
-View search_view, actions_view, action_view, reports_view, report_view;
+PageFiller overview_page, bugs_page, clusters_page, blockers_page;
+PageFiller bug_page, cluster_page, suspects_page, subject_runs_page;
+PageFiller runs_page, run_page, jobs_page, payloads_page, payload_page;
+PageFiller search_page, actions_page, action_page, reports_page, report_page;
 
 /* Puts `location`: the page of the bug, cluster, run or payload that was typed, or else a search for it. */
-View find_view;
+PageFiller find_page;
 
 /* Put `document`: a report as a file. */
-View report_html_view, report_markdown_view, report_csv_view, report_json_view;
+PageFiller report_html_page, report_markdown_page, report_csv_page, report_json_page;
 
 /* A parameter of the query; NULL when it is absent, or an empty field of a form. */
 const char *visit_parameter (const Visit *visit, const char *name);
@@ -33,15 +34,8 @@ const char *visit_parameter (const Visit *visit, const char *name);
 gboolean visit_call_pairs (const Visit *visit, const char *key, const char *command, const char *const *pairs,
                            GError **error);
 
-/* Takes over @value, and says whether there is one. */
+/* Takes over a view, puts what the visitor may see of it under @key, and says whether there is one. */
 gboolean visit_put (const Visit *visit, const char *key, json_object *value);
 
 /* Cuts the array under @key, which was asked for with one row to spare, to @limit, and puts KEY_cut. */
 void visit_cut (const Visit *visit, const char *key, gsize limit);
-
-/* The states in which an action waits for a person. */
-extern const char *const states_to_decide[];
-
-/* Up to @limit of the newest actions in @states that may be shown, as `actions show` gives them. */
-json_object *actions_preview (Bot *bot, const char *const *states, gint64 before, gsize limit,
-                              GError **error);

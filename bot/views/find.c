@@ -1,0 +1,60 @@
+#include "bot/views/find.h"
+
+#include "bot/ports/store_links.h"
+#include "bot/ports/store_payloads.h"
+#include "bot/ports/store_runs.h"
+#include "bot/views/restricted.h"
+
+typedef gboolean Finder (Bot *bot, const char *typed, json_object *found);
+
+static gboolean
+find_bug (Bot *bot, const char *typed, json_object *found)
+{
+  BugId bug = 0;
+  if (!restricted_read_bug (bot, typed, &bug, NULL))
+    return FALSE;
+  json_put_int (found, "bug", bug);
+  return TRUE;
+}
+
+static gboolean
+find_cluster (Bot *bot, const char *typed, json_object *found)
+{
+  g_autoptr (Cluster) cluster = store_cluster_get (bot->store, typed, bot->now, NULL);
+  if (cluster == NULL)
+    return FALSE;
+  json_put_string (found, "cluster", cluster->id);
+  return TRUE;
+}
+
+static gboolean
+find_payload (Bot *bot, const char *typed, json_object *found)
+{
+  g_autoptr (Payload) payload = store_payload_get (bot->store, typed, bot->now, NULL);
+  if (payload == NULL)
+    return FALSE;
+  json_put_string (found, "payload", payload->name);
+  return TRUE;
+}
+
+static gboolean
+find_run (Bot *bot, const char *typed, json_object *found)
+{
+  g_autoptr (Run) run = store_run_find (bot->store, typed, NULL);
+  if (run == NULL)
+    return FALSE;
+  json_put_string (found, "job", run->job);
+  json_put_string (found, "build", run->build);
+  return TRUE;
+}
+
+json_object *
+find_view (Bot *bot, const char *typed)
+{
+  static Finder *const finders[] = { find_bug, find_cluster, find_payload, find_run };
+  json_object *found = json_object_new_object ();
+  for (gsize i = 0; i < G_N_ELEMENTS (finders); i++)
+    if (finders[i](bot, typed, found))
+      break;
+  return found;
+}

@@ -1,0 +1,7 @@
+/* What a typed name stands for. */
+#pragma once
+
+#include "bot/bot.h"
+
+/* {bug}, {cluster}, {payload} or {job, build}: the first that @typed names. Otherwise an empty object. */
+json_object *find_view (Bot *bot, const char *typed);

@@ -1,0 +1,15 @@
+/* Payloads, or where a site has none, the commits that it tested. */
+#pragma once
+
+#include "bot/bot.h"
+
+/* [{name, stream, release, created, phase, promoted_from, source, url, complete, runs, failed}], newest
+ * first.
+ * @stream is a glob. NULL and 0 select everything. */
+json_object *payloads_view (Bot *bot, const char *release, const char *stream, gsize limit, GError **error);
+
+/* { facts: as above + {previous, next, counts: {runs, failed}},
+ *   bugs: [put_bug_heading () + {runs}], clusters: [{id, title, runs}],    why its runs failed
+ *   changes: suspects_of_payload (), or else changes_problem }
+ * A payload that only runs name has just its name, counts, bugs and clusters. */
+json_object *payload_view (Bot *bot, const char *name, GError **error);
