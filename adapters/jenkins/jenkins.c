@@ -154,7 +154,8 @@ add_jobs (JobWalk *walk, const char *folder, int depth, GError **error)
         continue;
       g_autofree char *name = g_build_path ("/", folder, own_name, NULL);
       g_autoptr (GError) fault = NULL;
-      if (!add_item (walk, name, listed, depth, &fault))
+      add_item (walk, name, listed, depth, &fault);
+      if (fault != NULL)
         json_put_string (walk->unlisted, name, fault->message);
     }
   return TRUE;

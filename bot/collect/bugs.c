@@ -10,6 +10,7 @@
 /* Times of change are whole seconds and are taken before the change is committed. */
 #define OVERLAP (5 * MINUTE)
 #define REDISCOVER_AFTER HOUR
+#define RECHECK_ALL_WITHIN (10 * MINUTE)
 #define MAX_REFERENCE_ROUNDS 10
 
 typedef struct
@@ -252,12 +253,21 @@ read_changes (BugSync *sync, GError **error)
   return read_pages (sync, &open, error) && read_pages (sync, &changed, error);
 }
 
-/* A bug that is restricted or moved away just stops appearing, so each pass asks for the next few by number.
- */
+/* A bug that is restricted or moved away just stops appearing, so each pass asks for the next few by number:
+ * enough of them that its text is not shown for long, however large the mirror or rare the passes. */
 static gboolean
 recheck_known_bugs (BugSync *sync, GError **error)
 {
+  g_autoptr (GArray) known = store_bugs_ids (sync->bot->store, 0, G_MAXINT, error);
+  if (known == NULL)
+    return FALSE;
   gint64 limit = sync->bot->config->tracker.recheck;
+  gint64 elapsed = CLAMP (sync->started - sync->state->started, 0, RECHECK_ALL_WITHIN);
+  if (limit > 0)
+    limit = MAX (limit, (known->len * elapsed + RECHECK_ALL_WITHIN - 1) / RECHECK_ALL_WITHIN);
+  if (limit >= known->len)
+    sync->state->rechecked = 0;
+
   g_autoptr (GArray) ids = store_bugs_ids (sync->bot->store, sync->state->rechecked, limit + 1, error);
   if (ids == NULL)
     return FALSE;

@@ -120,6 +120,19 @@ def test_known_bugs_are_rechecked_in_turns_and_come_back_when_opened(desk):
     assert desk.mirror()[5]["accessible"]
 
 
+@pytest.mark.parametrize("minutes, passes", [(2, 5), (600, 1)])
+def test_a_restricted_bug_is_dropped_within_ten_minutes_however_large_the_mirror(desk, minutes, passes):
+    desk.tracker.connect(desk.regbot, recheck=2)
+    desk.tracker.load({"id": number, **OLD} for number in range(1, 51))
+    desk.run()
+    for bug in [1, 25, 50]:
+        desk.tracker.restrict(bug)
+    for _ in range(passes):
+        desk.wait(minutes=minutes)
+        desk.run()
+    assert [number for number, bug in desk.mirror().items() if not bug["accessible"]] == [1, 25, 50]
+
+
 def test_private_comments_are_not_stored_even_when_the_bot_sees_them(desk):
     desk.tracker.site.insiders.add(desk.tracker.bot)
     bug = desk.tracker.file(description="before\0after")
