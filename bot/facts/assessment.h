@@ -55,7 +55,7 @@ GArray *assessment_counted_runs (const Assessment *assessment, const Selection *
 
 /* Below, COUNT is {runs, matched, rate, low, high}, and RUN is run_to_json().
  *
- * { bug, cluster, release, releases: [name], first_seen, last_seen,
+ * { bug, cluster, release, releases: [name], first_seen, last_seen, project,
  *   total: COUNT,                     every run of the release
  *   scope: {variant: [value]}, scope_list: [{variant, values}],
  *   confounded: [{variant, values, instead_of}],   would select the same runs as a part of the scope

@@ -1,6 +1,7 @@
 /* An assessment as the facts that commands, policies and pages show. */
 #include "bot/facts/assessment.h"
 
+#include "bot/facts/project.h"
 #include "bot/measure/neighbours.h"
 #include "bot/measure/scope.h"
 #include "bot/ports/store_runs.h"
@@ -254,7 +255,7 @@ assessment_to_json (Bot *bot, const Assessment *assessment, GError **error)
   put_comparison (facts, assessment);
   put_trend (facts, measurements->trend);
   put_jobs (facts, assessment->tallies, measurements);
-  if (!put_fix (facts, bot, assessment, error)
+  if (!project_put (bot, facts, error) || !put_fix (facts, bot, assessment, error)
       || !put_examples (facts, bot, assessment, &measurements->exposed, error))
     return NULL;
   return g_steal_pointer (&facts);

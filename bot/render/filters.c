@@ -1,10 +1,12 @@
 #include "bot/render/filters.h"
 
+#include "bot/model/payload.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
 #include "bot/util/text.h"
 
 #define MAX_DECIMALS 10
+#define SHORT_HASH 10
 
 static json_object *
 string_take (char *text)
@@ -75,8 +77,35 @@ filter_url (json_object *value, G_GNUC_UNUSED const char *argument)
   return string_take (g_uri_escape_string (json_object_get_string (value), NULL, FALSE));
 }
 
+static json_object *
+filter_hash (json_object *value, G_GNUC_UNUSED const char *argument)
+{
+  const char *name = json_object_get_string (value);
+  return json_object_new_string_len (name, commit_id_is_valid (name) ? MIN (strlen (name), SHORT_HASH)
+                                                                     : strlen (name));
+}
+
+static void joined_append (GString *out, json_object *value, const char *separator, gsize room);
+
 static void
-joined_append (GString *out, json_object *value, const char *separator)
+items_append (GString *out, json_object *items, const char *separator, gsize room)
+{
+  gsize start = out->len;
+  for (gsize i = 0; i < json_length (items); i++)
+    {
+      gsize end = out->len;
+      g_string_append (out, end > start ? separator : "");
+      joined_append (out, json_at (items, i), "/", room);
+      if (i > 0 && out->len - start > room)
+        {
+          g_string_append_printf (g_string_truncate (out, end), " and %zu more", json_length (items) - i);
+          return;
+        }
+    }
+}
+
+static void
+joined_append (GString *out, json_object *value, const char *separator, gsize room)
 {
   gsize start = out->len;
   if (json_object_is_type (value, json_type_object))
@@ -84,24 +113,20 @@ joined_append (GString *out, json_object *value, const char *separator)
       json_object_object_foreach (value, key, member)
         {
           g_string_append_printf (out, "%s%s ", out->len > start ? separator : "", key);
-          joined_append (out, member, "/");
+          joined_append (out, member, "/", room);
         }
     }
   else if (json_object_is_type (value, json_type_array))
-    JSON_FOREACH (item, value)
-      {
-        g_string_append (out, out->len > start ? separator : "");
-        joined_append (out, item, "/");
-      }
+    items_append (out, value, separator, room);
   else if (value != NULL)
     g_string_append (out, json_object_get_string (value));
 }
 
 static json_object *
-filter_join (json_object *value, G_GNUC_UNUSED const char *argument)
+filter_join (json_object *value, const char *argument)
 {
   g_autoptr (GString) joined = g_string_new (NULL);
-  joined_append (joined, value, ", ");
+  joined_append (joined, value, ", ", *argument != '\0' ? (gsize)number_of (argument) : G_MAXSIZE);
   return json_object_new_string (joined->str);
 }
 
@@ -152,6 +177,12 @@ filter_is (json_object *value, const char *argument)
 }
 
 static json_object *
+filter_over (json_object *value, const char *argument)
+{
+  return json_object_new_boolean (json_object_get_double (value) > g_ascii_strtod (argument, NULL));
+}
+
+static json_object *
 filter_plural (json_object *value, const char *argument)
 {
   gint64 count = json_object_is_type (value, json_type_array) ? (gint64)json_length (value)
@@ -169,6 +200,7 @@ static const struct
   { "short", filter_short },     { "url", filter_url },     { "join", filter_join },
   { "count", filter_count },     { "first", filter_first }, { "last", filter_last },
   { "pairs", filter_pairs },     { "is", filter_is },       { "plural", filter_plural },
+  { "hash", filter_hash },       { "over", filter_over },
 };
 
 gboolean

@@ -8,11 +8,14 @@
  *   short N      one line of at most N characters
  *   url          escaped as one segment or parameter of a URL
  *   join         an array's items, or an object's "key value" pairs, with commas between
+ *   join N       the same, but a list that passes N characters ends with "and 3 more"
+ *   hash         a commit's id cut to ten digits; any other name as it is
  *   count        an array's length
  *   first N      an array's first N items
  *   last N       its last N
  *   pairs        an object as an array of {key, value}
  *   is WORD      whether the value is WORD: {{#state | is fixed}}...{{/state}}
+ *   over N       whether the value is more than N
  *   plural WORD  a number, or an array's length, with its noun: 1 run, 2 runs
  */
 #pragma once
