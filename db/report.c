@@ -2,9 +2,12 @@
 #include "bot/ports/store_settle.h"
 #include "db/db.h"
 
-#define COUNTED                                                                                              \
-  "result <> 'aborted' AND kind IN ('periodic', 'postsubmit') AND finished >= ?1 AND finished < ?2"
+#define COUNTS "result <> 'aborted' AND kind IN ('periodic', 'postsubmit')"
+#define COUNTED COUNTS " AND finished >= ?1 AND finished < ?2"
 #define FAILED "result <> 'success'"
+#define EARLIER(table, subject)                                                                              \
+  "EXISTS (SELECT 1 FROM " table " old JOIN runs ON runs.id = old.run"                                       \
+  " WHERE old." subject " = " table "." subject " AND " COUNTS " AND finished < ?3)"
 #define LINKED "EXISTS (SELECT 1 FROM links WHERE run = runs.id)"
 
 json_object *
@@ -41,9 +44,71 @@ store_report_bugs (Store *store, gint64 previous_start, gint64 start, gint64 end
 {
   return db_rows (store, error,
                   "SELECT bug, sum(finished >= ?3) AS runs, sum(finished < ?3) AS previous_runs,"
-                  "  EXISTS (SELECT 1 FROM links old JOIN runs ON runs.id = old.run"
-                  "    WHERE old.bug = links.bug AND finished < ?3) AS \"earlier:bool\""
-                  " FROM runs CROSS JOIN links ON run = runs.id WHERE " COUNTED
-                  " GROUP BY bug ORDER BY 2 DESC, bug",
+                  "  " EARLIER ("links", "bug") " AS \"earlier:bool\""
+                                                " FROM runs CROSS JOIN links ON run = runs.id WHERE " COUNTED
+                                                " GROUP BY bug ORDER BY 2 DESC, bug",
                   DB_INT (previous_start), DB_INT (end), DB_INT (start));
+}
+
+json_object *
+store_report_clusters (Store *store, gint64 previous_start, gint64 start, gint64 end, GError **error)
+{
+  return db_rows (
+      store, error,
+      "SELECT cluster, sum(finished >= ?3) AS runs,"
+      "  count(DISTINCT job) FILTER (WHERE finished >= ?3) AS jobs,"
+      "  sum(finished < ?3) AS previous_runs,"
+      "  " EARLIER ("cluster_runs",
+                    "cluster") " AS \"earlier:bool\""
+                               " FROM runs CROSS JOIN cluster_runs ON run = runs.id WHERE " COUNTED
+                               "  AND cluster IN (SELECT id FROM clusters WHERE mark IS NULL)"
+                               " GROUP BY cluster HAVING max(finished) >= ?3 ORDER BY 2 DESC, cluster",
+      DB_INT (previous_start), DB_INT (end), DB_INT (start));
+}
+
+json_object *
+store_report_closed_bugs (Store *store, gint64 start, gint64 end, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT id AS bug, 0 AS runs, 0 AS previous_runs,"
+                  "  EXISTS (SELECT 1 FROM links WHERE bug = bugs.id) AS \"seen:bool\""
+                  " FROM bugs WHERE accessible AND NOT is_open AND state_since >= ?1 AND state_since < ?2"
+                  " ORDER BY 4 DESC, id",
+                  DB_INT (start), DB_INT (end));
+}
+
+json_object *
+store_report_payloads (Store *store, gint64 start, gint64 end, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT payload, (SELECT phase FROM payloads WHERE name = payload) AS phase,"
+                  "  count(*) AS runs, sum(" FAILED ") AS failed"
+                  " FROM runs WHERE " COUNTED " AND payload <> '' GROUP BY +payload"
+                  " ORDER BY avg(" FAILED ") DESC, 3 DESC, max(finished) DESC",
+                  DB_INT (start), DB_INT (end));
+}
+
+json_object *
+store_report_causes (Store *store, const char *payload, gint64 start, gint64 end, GError **error)
+{
+  return db_rows (store, error,
+                  "WITH failed AS (SELECT id FROM runs WHERE payload = ?3 AND " COUNTED " AND " FAILED ")"
+                  " SELECT bug, NULL AS cluster, count(*) AS runs FROM links WHERE run IN failed GROUP BY 1"
+                  " UNION ALL SELECT NULL, cluster, count(*) FROM cluster_runs WHERE run IN failed GROUP BY 2"
+                  " ORDER BY 3 DESC, 2, 1",
+                  DB_INT (start), DB_INT (end), DB_TEXT (payload));
+}
+
+json_object *
+store_report_flakes (Store *store, gint64 start, gint64 end, int limit, GError **error)
+{
+  return db_rows (
+      store, error,
+      "WITH flaked AS (SELECT DISTINCT test, run, job FROM runs CROSS JOIN failures ON run = runs.id"
+      "    WHERE " COUNTED " AND flake AND NOT wrapper ORDER BY test, run),"
+      "  by_test AS (SELECT test, count(*) AS runs, count(DISTINCT job) AS jobs,"
+      "    group_concat(run) AS run_ids FROM flaked GROUP BY test HAVING count(*) > 1)"
+      " SELECT min(name) AS test, runs, jobs, count(*) - 1 AS others"
+      " FROM by_test JOIN tests ON id = by_test.test GROUP BY run_ids ORDER BY 2 DESC, 1 LIMIT ?3",
+      DB_INT (start), DB_INT (end), DB_INT (limit));
 }

@@ -64,3 +64,9 @@ assessment_counted_runs (const Assessment *assessment, const Selection *selectio
     g_array_append_vals (latest, g_array_index (placed, PlacedMatch, i).match, 1);
   return latest;
 }
+
+gboolean
+assessment_has_ended (const Assessment *assessment)
+{
+  return assessment->measurements.exposed.span.end < tallies_span (assessment->tallies).end;
+}

@@ -50,6 +50,9 @@ Assessment *assessor_assess (Assessor *assessor, Subject subject, const char *re
 /* For the assessor: fills in what follows from the measurements and the matches. */
 void assessment_complete (Assessment *assessment);
 
+/* Whether the fault has become rare or gone before the newest payload. */
+gboolean assessment_has_ended (const Assessment *assessment);
+
 /* The matches (CountedRun) in @selection, the latest payload first: at most @limit. */
 GArray *assessment_counted_runs (const Assessment *assessment, const Selection *selection, guint limit);
 

@@ -14,6 +14,27 @@ json_object *store_report_jobs (Store *store, gint64 previous_start, gint64 star
 json_object *store_report_totals (Store *store, gint64 start, gint64 end, GError **error);
 
 /* [{bug, runs, previous_runs, earlier}] for the bugs with runs in either period, the most runs first.
- * `earlier` says that it has any run at all before @start. */
+ * `earlier` says that it has any such run at all before @start. */
 json_object *store_report_bugs (Store *store, gint64 previous_start, gint64 start, gint64 end,
                                 GError **error);
+
+/* [{cluster, runs, jobs, previous_runs, earlier}] in the same way, for the unmarked clusters with runs from
+ * @start on. */
+json_object *store_report_clusters (Store *store, gint64 previous_start, gint64 start, gint64 end,
+                                    GError **error);
+
+/* [{bug, runs: 0, previous_runs: 0, seen}] for the bugs that were closed in the period, those that CI has
+ * ever seen first. */
+json_object *store_report_closed_bugs (Store *store, gint64 start, gint64 end, GError **error);
+
+/* [{payload, phase, runs, failed}] for the payloads or commits tested, the largest share of failures first.
+ */
+json_object *store_report_payloads (Store *store, gint64 start, gint64 end, GError **error);
+
+/* [{bug, cluster, runs}]: what the failed runs of @payload count toward, the most runs first. */
+json_object *store_report_causes (Store *store, const char *payload, gint64 start, gint64 end,
+                                  GError **error);
+
+/* [{test, runs, jobs, others}] for the @limit tests that most often failed and then passed within a run, in
+ * two runs or more. One test stands for the `others` that did so in just the same runs. */
+json_object *store_report_flakes (Store *store, gint64 start, gint64 end, int limit, GError **error);

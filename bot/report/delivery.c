@@ -4,6 +4,8 @@
 #include "bot/ports/notifier.h"
 #include "bot/ports/store_bugs.h"
 
+#define ROWS_SHOWN 10
+
 gboolean
 report_post_to_chat (Bot *bot, const ChatConfig *chat, json_object *facts, GError **error)
 {
@@ -11,13 +13,24 @@ report_post_to_chat (Bot *bot, const ChatConfig *chat, json_object *facts, GErro
 }
 
 static void
+bug_add (GArray *bugs, json_object *row)
+{
+  BugId bug = json_get_int (row, "bug");
+  if (bug != 0 && !bug_ids_contain (bugs, bug))
+    g_array_append_val (bugs, bug);
+}
+
+/* Each is read again before the comment goes out, so the long lists count only as far as a summary shows. */
+static void
 named_bugs_add (json_object *facts, GArray *bugs)
 {
-  static const char *const lists[] = { "bugs", "new", "worse", "fixed", "blockers" };
+  static const char *const lists[] = { "bugs", "new", "worse", "fixed", "failed_fixes", "broke", "blockers" };
   for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
-    JSON_FOREACH (row, json_get (facts, lists[i]))
-      if (!bug_ids_contain (bugs, json_get_int (row, "bug")))
-        g_array_append_vals (bugs, &(BugId){ json_get_int (row, "bug") }, 1);
+    for (gsize row = 0; row < ROWS_SHOWN; row++)
+      bug_add (bugs, json_at (json_get (facts, lists[i]), row));
+  JSON_FOREACH (payload, json_get (facts, "payloads"))
+    JSON_FOREACH (cause, json_get (payload, "causes"))
+      bug_add (bugs, cause);
 }
 
 gboolean

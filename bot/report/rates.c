@@ -4,6 +4,8 @@
 #include "bot/model/run.h"
 
 #define FALSE_DISCOVERY_RATE 0.05
+#define NOTABLE_ROWS 8
+#define NOTABLE_RELEASES 3
 
 /* Every comparison of one report, since they are judged together. */
 typedef struct
@@ -151,6 +153,54 @@ most_failed_first (const void *a, const void *b)
                          : strcmp (json_get_string (first, "name"), json_get_string (second, "name"));
 }
 
+static gboolean
+has_changed (json_object *row, G_GNUC_UNUSED json_object *total)
+{
+  return json_get (row, "change") != NULL || json_get (json_get (row, "upgrades"), "change") != NULL;
+}
+
+static gboolean
+stays_bad (json_object *row, json_object *total)
+{
+  gboolean always_fails = json_get_int (row, "failed") == json_get_int (row, "runs");
+  return !has_changed (row, total)
+         && (always_fails || json_get_real (row, "low") > json_get_real (total, "rate"));
+}
+
+static void
+notable_add (json_object *report, json_object *rows,
+             gboolean (*is_wanted) (json_object *row, json_object *total))
+{
+  json_object *notable = json_get (report, "notable");
+  JSON_FOREACH (row, rows)
+    if (json_length (notable) < NOTABLE_ROWS && json_get_int (row, "runs") >= ENOUGH_RUNS
+        && is_wanted (row, json_get (report, "total")))
+      json_append (notable, json_object_get (row));
+}
+
+/* The newest releases, unless one is all there is; then what changed; then what fails clearly more than the
+ * rest. */
+static void
+notable_put (json_object *report)
+{
+  json_object *notable = json_put_array (report, "notable");
+  json_object *releases = json_get (report, "releases");
+  json_object *variants = json_get (report, "variants");
+  json_object *jobs = json_get (report, "jobs");
+  for (gsize i = json_length (releases); i > 0 && json_length (releases) > 1; i--)
+    {
+      json_object *release = json_at (releases, i - 1);
+      if (json_get_int (release, "runs") >= ENOUGH_RUNS && json_length (notable) < NOTABLE_RELEASES)
+        json_append (notable, json_object_get (release));
+    }
+  notable_add (report, jobs, has_changed);
+  notable_add (report, variants, has_changed);
+  notable_add (report, jobs, stays_bad);
+  notable_add (report, variants, stays_bad);
+  gsize all = json_length (releases) + json_length (variants) + json_length (jobs);
+  json_put_int (report, "folded", (gint64)(all - json_length (notable)));
+}
+
 void
 rates_put (json_object *report, json_object *jobs)
 {
@@ -180,4 +230,5 @@ rates_put (json_object *report, json_object *jobs)
   for (guint i = 0; i < rows->len; i++)
     if (g_array_index (p_values, double, i) <= threshold)
       json_put_string (rows->pdata[i], "change", directions->pdata[i]);
+  notable_put (report);
 }

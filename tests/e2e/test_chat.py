@@ -239,7 +239,7 @@ def test_every_command_has_a_short_answer(regbot, service, tracker, bucket):
                 ("rule remove 1", "Removed rule 1"), (f"dup {other} 123", "duplicate"),
                 (f"file {cluster} --component Node", "a new bug"), ("mute 123", "alone"), ("pause", "paused"),
                 ("answer 123 remediation It's \"easy\": run etcdctl defrag --cluster", "defrag --cluster"),
-                ("resume", "not paused"), ("report", "*CI report for 2020-W37*\nFailed runs: "),
+                ("resume", "not paused"), ("report", "*CI report for 2020-W37*\n*Runs:* "),
                 ("bugs", "(CONFIRMED) 12 runs, last 2020-09-14: Writes to etcd fail"),
                 ("runs 123", f"of {JOB}: *failure*, bug 123\n"),
                 ("payloads", f"`{payload}`: 4 of 4 runs failed"),

@@ -80,6 +80,66 @@ def test_a_closed_bug_is_fixed_and_a_restricted_one_never_shows(regbot):
     assert "embargoed" not in regbot.text("report", "--json")
 
 
+def opening(regbot):
+    return dict(line[4:].split(":** ") for line in regbot.text("report").splitlines()[2:7])
+
+
+def test_the_week_opens_in_five_lines_and_rows_of_few_runs_are_folded(regbot):
+    bucket = Bucket(regbot)
+    bad = ["4.6.0-0.nightly-2020-09-08-000000", "4.6.0-0.nightly-2020-09-09-000000"]
+    week_of_runs(bucket, 1, STEADY, 20, 0, payload="4.6.0-0.nightly-2020-08-31-000000")
+    week_of_runs(bucket, 0, STEADY, 6, 6, payload=bad[0])
+    week_of_runs(bucket, 0, STEADY, 3, 3, VOLUME, payload=bad[1])
+    for i in range(60):
+        week_of_runs(bucket, 0, f"periodic-ci-4.6-once-{i}", 1, 0)
+    for _ in range(3):
+        bucket.run(UPGRADE, finished=MONDAY + DAY, failures={"it wobbles": "timed out", "it wobbles too": "late"},
+                   passes=["it wobbles", "it wobbles too"])
+    import_bugs(regbot, (QUORUM, {"summary": "No quorum", "component": "Etcd"}))
+    regbot.run("sync")
+
+    lines = opening(regbot)
+    assert list(lines) == ["Runs", "Broke", "Fixed", "Cost the most", "Needs a person"]
+    assert lines["Runs"].startswith("9 of 72 failed") and f"2 payloads: {bad[0]}, {bad[1]}." in lines["Runs"]
+    assert lines["Broke"].startswith("2 faults began. The worst is bug 1 “No quorum”, in 6 runs")
+    assert lines["Cost the most"].startswith("bug 1 “No quorum” (Etcd), in 6 runs.")
+    assert lines["Needs a person"].startswith("File or link cluster") and "(3 runs)" in lines["Needs a person"]
+    document = regbot.text("report")
+    assert "- it wobbles, with 1 more test: 3 runs in 1 job" in document
+    assert "once-" not in document and len(document.splitlines()) < 60
+    assert regbot.text("report", "--format", "csv").count("once-") == 60
+
+
+def test_a_pull_request_makes_no_line_regression_or_bug(regbot):
+    regbot.configure(policy={"file_component": "Unknown"})
+    bucket = Bucket(regbot)
+    for weeks_ago in [1, 0]:
+        week_of_runs(bucket, weeks_ago, STEADY, 10, 0)
+    for i in range(12):
+        bucket.run("pull-ci-4.6-e2e-aws", finished=MONDAY + (i + 2) * 14 * HOUR, pull=7, passes=["it wobbles"],
+                   failures={"it works": QUORUM if i % 2 else VOLUME, "it wobbles": "timed out"})
+    import_bugs(regbot, (QUORUM, {}))
+    regbot.run("sync")
+    assert regbot.json("clusters") and regbot.json("bug", "1")["regression"] != "yes"
+    report = regbot.json("report")
+    assert [report[part] for part in ["bugs", "new", "broke", "clusters", "flakes", "payloads"]] == [[]] * 6
+    assert [action for action in regbot.json("actions") if action["kind"] != "comment"] == []
+
+    week_of_runs(bucket, -1, STEADY, 1, 1)
+    regbot.run("sync")
+    assert [bug["bug"] for bug in regbot.json("report", "--week", "2020-W38")["new"]] == [1]
+
+
+def test_a_bug_closed_long_after_its_last_failure_is_fixed(regbot):
+    week_of_runs(Bucket(regbot), 2, STEADY, 3, 3)
+    closed = {"status": "CLOSED", "last_change_time": "2020-09-09T00:00:00Z"}
+    import_bugs(regbot, (VOLUME, closed | {"resolution": "ERRATA"}), (QUORUM, closed | {"resolution": "ERRATA"}),
+                ("not a fault", closed | {"resolution": "NOTABUG"}))
+    regbot.run("sync")
+    assert [bug["bug"] for bug in regbot.json("report")["fixed"]] == [2, 1]
+    assert opening(regbot)["Fixed"] == "2 bugs, among them bug 2 “It fails”, closed as fixed."
+
+
 def test_hostile_text_stays_text(regbot):
     bucket = Bucket(regbot)
     week_of_runs(bucket, 0, '=cmd()|"x",y', 2, 2)
@@ -238,4 +298,5 @@ def test_a_destination_that_fails_is_tried_again_and_holds_up_no_other(regbot, m
         mail.refusing = False
         regbot.run("sync")
         assert len(mail.messages) == chat.announcements.qsize() == len(tracker.bot_comments(bug)) == 1
-        assert chat.announcements.get()["text"].splitlines()[:3:2] == ["*CI report for 2020-W36*", "No run failed."]
+        assert chat.announcements.get()["text"].splitlines()[:2] == ["*CI report for 2020-W36*",
+                                                                     "*Runs:* None finished."]

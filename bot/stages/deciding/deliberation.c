@@ -50,7 +50,7 @@ measurements_copy (PolicyInput *input, const Assessment *assessment)
   input->last_counted = assessment->last_seen;
   input->total = measurements->total;
   input->rate = measurements->rate;
-  input->has_ended = measurements->exposed.span.end < tallies_span (assessment->tallies).end;
+  input->has_ended = assessment_has_ended (assessment);
   input->strikes_only_upgrades = strikes_only_upgrades (measurements);
   input->regression = measurements->comparison.regression;
   input->trend = measurements->trend.direction;
@@ -207,8 +207,10 @@ variants_count (Deliberation *self, const Tallies *tallies)
   for (guint i = 0; i < tallies->jobs->len; i++)
     {
       const TallyJob *job = tallies_job (tallies, i);
- for (guint v = 0; job->variants[v] != NULL; v++)
- if (counts[i].matched > 0 && !g_str_equal (job->variants[v], VARIANT_JOB) && !g_str_equal (job->variants[v], VARIANT_FROM_RELEASE)) variant_runs_add (self, job->variants[v], job->values[v], counts[i].matched);
+      for (guint v = 0; job->variants[v] != NULL; v++)
+        if (counts[i].matched > 0 && !g_str_equal (job->variants[v], VARIANT_JOB)
+            && !g_str_equal (job->variants[v], VARIANT_FROM_RELEASE))
+          variant_runs_add (self, job->variants[v], job->values[v], counts[i].matched);
     }
 }
 
