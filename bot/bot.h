@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bot/config/config.h"
+#include "bot/model/git_query.h"
 #include "bot/model/subject.h"
 #include "bot/ports/store.h"
 #include "bot/render/templates.h"
@@ -12,12 +13,12 @@
 typedef enum
 {
   CAN_SEE_RESTRICTED = 1 << 0, /* bugs that not everyone may read */
-  CAN_FETCH = 1 << 1,          /* wait for a git server */
+  CAN_FETCH = 1 << 1,          /* keep its own work waiting for a git server */
   CAN_READ_FILES = 1 << 2,     /* use paths on this machine, and the commands that look after it */
 
-  AS_VISITOR = 0,                           /* pages, the API, chat, and whatever is passed on to people */
-  AS_PASS = CAN_SEE_RESTRICTED | CAN_FETCH, /* the service's own stages */
-  AS_OPERATOR = AS_PASS | CAN_READ_FILES,   /* the terminal */
+  AS_VISITOR = 0,               /* pages, the API, chat, and whatever is passed on to people */
+  AS_PASS = CAN_SEE_RESTRICTED, /* the service's own stages */
+  AS_OPERATOR = AS_PASS | CAN_FETCH | CAN_READ_FILES, /* the terminal */
 } Capabilities;
 
 typedef struct
@@ -34,6 +35,7 @@ typedef struct
   const char *actor;         /* borrowed: who is asking, for the audit log */
   GCancellable *cancellable; /* borrowed, or NULL: long work stops between steps once it is cancelled */
   void (*progress) (const char *what, guint done, guint total); /* or NULL */
+  GitQueries *git_queries; /* what measuring lacks; NULL outside with_git_facts () */
 } Bot;
 
 /* Opens the store. It starts AS_OPERATOR, at the real time. @config may be NULL. */

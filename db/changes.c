@@ -1,9 +1,15 @@
 #include "bot/ports/store_changes.h"
 
+#include "bot/util/clock.h"
 #include "bot/util/error.h"
 #include "db/db.h"
 
-#define CHANGE_COLUMNS "c.repository, nullif (c.commit_id, ''), c.pr, c.title, c.merged, c.members, c.undoes"
+#define CHANGE_COLUMNS                                                                                       \
+  "c.repository, nullif (c.commit_id, ''), c.pr, c.title, c.merged, c.members, c.undoes, c.claims, "         \
+  "c.picked_from, c.patch_id"
+/* A fix may land on a release branch some time before it does on the main one. */
+#define COPY_LEAD (30 * DAY)
+
 #define RANGE_VALUES(range) DB_TEXT ((range)->repository), DB_TEXT ((range)->base), DB_TEXT ((range)->head)
 
 /* The payloads whose changelogs lead to @payload, and itself. */
@@ -30,7 +36,11 @@ changes_from_rows (Query *query, GError **error)
       change->merged = db_int (query, 4);
       split_into (&change->members, db_text (query, 5));
       split_into (&change->undoes, db_text (query, 6));
-      change->dropped = db_int (query, 7);
+      if (*db_text (query, 7) != '\0')
+        split_into (&change->claims, db_text (query, 7));
+      split_into (&change->picked_from, db_text (query, 8));
+      change->patch_id = g_strdup (db_text (query, 9));
+      change->dropped = db_int (query, 10);
       g_ptr_array_add (changes, change);
     }
   return db_finish (query, error) ? g_steal_pointer (&changes) : NULL;
@@ -41,15 +51,20 @@ put_change (Store *store, const Change *change, gint64 *out_id, GError **error)
 {
   g_autofree char *members = g_strjoinv (" ", change->members);
   g_autofree char *undoes = g_strjoinv (" ", change->undoes);
-  if (!db_get_int (store, out_id, error,
-                   "INSERT INTO changes VALUES (NULL, ?, coalesce (?, ''), ?, ?, ?, ?, ?, ?) "
-                   "ON CONFLICT DO UPDATE SET merged = min (merged, excluded.merged) RETURNING id",
-                   DB_TEXT (change->repository), DB_TEXT (change->commit), DB_INT (change->pr),
-                   DB_TEXT (change->title), DB_INT (change->merged), DB_TEXT (members), DB_TEXT (undoes),
-                   DB_INT (change_may_revert (change))))
+  g_autofree char *claims = g_strjoinv (" ", change->claims);
+  g_autofree char *picked_from = g_strjoinv (" ", change->picked_from);
+  if (!db_get_int (
+          store, out_id, error,
+          "INSERT INTO changes VALUES (NULL, ?, coalesce (?, ''), ?, ?, ?, ?, ?, ?, ?, ?, NULL) "
+          "ON CONFLICT DO UPDATE SET merged = min (merged, excluded.merged), undoes = excluded.undoes,"
+          " may_revert = excluded.may_revert, claims = excluded.claims, picked_from = excluded.picked_from "
+          "RETURNING id",
+          DB_TEXT (change->repository), DB_TEXT (change->commit), DB_INT (change->pr),
+          DB_TEXT (change->title), DB_INT (change->merged), DB_TEXT (members), DB_TEXT (undoes),
+          DB_INT (change_may_revert (change)), DB_TEXT (claims), DB_TEXT (picked_from)))
     return FALSE;
 
-  g_autoptr (GArray) bugs = title_fixed_bugs (change->title);
+  g_autoptr (GArray) bugs = claims_bugs (change->claims, NULL);
   for (guint i = 0; i < bugs->len; i++)
     if (!db_run (store, error, "INSERT OR IGNORE INTO change_bugs VALUES (?, ?)",
                  DB_INT (g_array_index (bugs, BugId, i)), DB_INT (*out_id)))
@@ -170,11 +185,12 @@ store_changes_of_bug (Store *store, BugId bug, gint64 now, GError **error)
 GPtrArray *
 store_changes_that_revert (Store *store, const char *repository, gint64 since, gint64 now, GError **error)
 {
-  g_autoptr (Query) query =
-      db_query (store,
-                "SELECT " CHANGE_COLUMNS ", FALSE FROM best_changes c "
-                "WHERE may_revert AND repository = ? AND merged BETWEEN ? AND ? ORDER BY merged",
-                DB_TEXT (repository), DB_INT (since), DB_INT (now));
+  g_autoptr (Query) query = db_query (store,
+                                      "SELECT " CHANGE_COLUMNS ", FALSE FROM best_changes c "
+                                      "WHERE may_revert AND repository IN (SELECT url FROM repositories "
+                                      "WHERE ?1 IS NULL UNION ALL SELECT ?1) "
+                                      "AND merged BETWEEN ?2 AND ?3 ORDER BY merged",
+                                      DB_TEXT (repository), DB_INT (since), DB_INT (now));
   return changes_from_rows (query, error);
 }
 
@@ -191,6 +207,40 @@ store_changes_find (Store *store, const char *repository, const ChangeRef *ref, 
                       "SELECT " CHANGE_COLUMNS ", FALSE FROM changes c WHERE repository = ? "
                       "AND instr (' ' || commit_id || ' ' || members, ' ' || ?) ORDER BY merged",
                       DB_TEXT (repository), DB_TEXT (ref->commit));
+  return changes_from_rows (query, error);
+}
+
+GStrv
+store_changes_without_patch_id (Store *store, const char *repository, const char *commit, GError **error)
+{
+  g_autoptr (GStrvBuilder) commits = g_strv_builder_new ();
+  g_autoptr (Query) query = db_query (
+      store,
+      "SELECT commit_id FROM changes WHERE repository = ?1 AND patch_id IS NULL AND commit_id != '' "
+      "AND merged >= (SELECT merged FROM changes WHERE commit_id = ?2) - ?3",
+      DB_TEXT (repository), DB_TEXT (commit), DB_INT (COPY_LEAD));
+  while (db_next (query))
+    g_strv_builder_add (commits, db_text (query, 0));
+  return db_finish (query, error) ? g_strv_builder_end (commits) : NULL;
+}
+
+gboolean
+store_patch_id_put (Store *store, const char *repository, const char *commit, const char *patch_id,
+                    GError **error)
+{
+  return db_run (store, error, "UPDATE changes SET patch_id = ? WHERE commit_id = ? AND +repository = ?",
+                 DB_TEXT (patch_id), DB_TEXT (commit), DB_TEXT (repository));
+}
+
+GPtrArray *
+store_changes_alike (Store *store, const Change *change, gint64 now, GError **error)
+{
+  g_autoptr (Query) query = db_query (
+      store,
+      "SELECT " CHANGE_COLUMNS ", FALSE FROM changes c WHERE repository = ?1 AND merged BETWEEN ?2 AND ?3 "
+      "AND commit_id != '' AND (picked_from != '' OR ?4 OR patch_id = nullif (?5, '')) ORDER BY merged",
+      DB_TEXT (change->repository), DB_INT (change->merged - COPY_LEAD), DB_INT (now),
+      DB_INT (change->picked_from[0] != NULL), DB_TEXT (change->patch_id));
   return changes_from_rows (query, error);
 }
 

@@ -7,6 +7,7 @@
 #include <yaml.h>
 
 #define MAX_FILES 1000
+#define MAX_PATCH_FILES 100
 #define MAX_BLOB_BYTES (1 << 20)
 #define MAX_FILE_TEXT (32 << 10)
 #define MAX_CHANGE_TEXT (256 << 10)
@@ -88,6 +89,19 @@ contents_diff (const git_commit *commit, GError **error)
           && !add_file (files, diff, i, &text_bytes, error))
         return NULL;
   return g_steal_pointer (&files);
+}
+
+char *
+contents_patch_id (const git_commit *commit, GError **error)
+{
+  g_autoptr (git_diff) diff = diff_with_parent (commit, error);
+  if (diff == NULL)
+    return NULL;
+  if (git_diff_num_deltas (diff) == 0 || git_diff_num_deltas (diff) > MAX_PATCH_FILES)
+    return g_strdup ("");
+
+  git_oid id;
+  return libgit_ok (git_diff_patchid (&id, diff, NULL), error) ? g_strdup (git_oid_tostr_s (&id)) : NULL;
 }
 
 static char *

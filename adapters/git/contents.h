@@ -7,3 +7,6 @@
 GPtrArray *contents_diff (const git_commit *commit, GError **error);
 
 char *contents_owners_component (git_repository *repository);
+
+/* See repository_patch_id(). */
+char *contents_patch_id (const git_commit *commit, GError **error);

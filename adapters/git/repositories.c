@@ -190,6 +190,13 @@ repository_diff (Repositories *repositories, const char *url, const char *commit
   return found != NULL ? contents_diff (found, error) : NULL;
 }
 
+char *
+repository_patch_id (Repositories *repositories, const char *url, const char *commit, GError **error)
+{
+  g_autoptr (git_commit) found = mirrored_commit (repositories, url, commit, error);
+  return found != NULL ? contents_patch_id (found, error) : NULL;
+}
+
 gboolean
 repository_contains (Repositories *repositories, const char *url, const char *commit, char *const *heads,
                      json_object *by_head, GError **error)

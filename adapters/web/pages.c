@@ -2,6 +2,7 @@
 #include "adapters/web/pages.h"
 
 #include "adapters/web/visit.h"
+#include "bot/collect/git_facts.h"
 #include "bot/util/error.h"
 
 #include <microhttpd.h>
@@ -141,6 +142,19 @@ page_of_route (const Visit *visit, const Route *route)
   return page;
 }
 
+typedef struct
+{
+  const Route *route;
+  const Visit *visit;
+} Filling;
+
+static gpointer
+route_fill (G_GNUC_UNUSED Bot *bot, gconstpointer data, GError **error)
+{
+  const Filling *filling = data;
+  return filling->route->fill (filling->visit, error) ? filling->visit->view : NULL;
+}
+
 Page
 pages_render (Bot *bot, const char *path, GHashTable *query)
 {
@@ -155,8 +169,9 @@ pages_render (Bot *bot, const char *path, GHashTable *query)
   Visit visit = { bot, name, query, view };
   json_put (view, "query", query_to_json (query));
   json_put_string (view, "section", route != NULL ? route->section : NULL);
-  gboolean done = visit_call (&visit, "site", &error, "status")
-                  && (route != NULL ? route->fill (&visit, &error)
-                                    : fail_with (&error, ERROR_NOT_FOUND, "there is no page %s", path));
+  gboolean done =
+      visit_call (&visit, "site", &error, "status")
+      && (route != NULL ? with_git_facts (bot, route_fill, &(Filling){ route, &visit }, NULL, &error) != NULL
+                        : fail_with (&error, ERROR_NOT_FOUND, "there is no page %s", path));
   return done ? page_of_route (&visit, route) : page_of_error (&visit, route, error);
 }

@@ -1,6 +1,7 @@
 #include "bot/announce/news.h"
 #include "bot/collect/backfill.h"
 #include "bot/collect/freshness.h"
+#include "bot/collect/git_facts.h"
 #include "bot/deliver/eligibility.h"
 #include "bot/facts/subject_facts.h"
 #include "bot/ports/store_actions.h"
@@ -51,10 +52,24 @@ stale_sources_add (Bot *bot, gint64 polling_since, json_object *news, GError **e
   return sources != NULL;
 }
 
+typedef struct
+{
+  Assessor *assessor;
+  Subject subject;
+} NewsSubject;
+
+static gpointer
+assess (G_GNUC_UNUSED Bot *bot, gconstpointer data, GError **error)
+{
+  const NewsSubject *each = data;
+  return assessor_assess (each->assessor, each->subject, NULL, error);
+}
+
 static gboolean
 regression_add (Bot *bot, Assessor *assessor, Subject subject, json_object *news, GError **error)
 {
-  g_autoptr (Assessment) assessment = assessor_assess (assessor, subject, NULL, error);
+  g_autoptr (Assessment) assessment = with_git_facts (bot, assess, &(NewsSubject){ assessor, subject },
+                                                      (GDestroyNotify)assessment_free, error);
   if (assessment == NULL)
     return FALSE;
   if (assessment->measurements.comparison.regression != REGRESSION_YES

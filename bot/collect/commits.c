@@ -1,5 +1,7 @@
+#include "bot/collect/git_facts.h"
 #include "bot/collect/payloads.h"
-#include "bot/facts/changes.h"
+#include "bot/model/gap.h"
+#include "bot/ports/store_changes.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
@@ -94,14 +96,16 @@ queue_steps (Bot *bot, GError **error)
 /* Reads the queued ranges of one repository, from *@index on. */
 static gboolean
 read_repository (Bot *bot, Repositories *repositories, json_object *queue, gsize *index, json_object *summary,
-                 json_object *gaps, GError **error)
+                 GArray *gaps, GError **error)
 {
   const char *url = json_get_string (json_at (queue, *index), "repository");
   gboolean readable = TRUE;
   int read = 0;
-  for (json_object *entry;
-       g_strcmp0 (json_get_string (entry = json_at (queue, *index), "repository"), url) == 0; ++*index)
+  for (; *index < json_length (queue); ++*index)
     {
+      json_object *entry = json_at (queue, *index);
+      if (!g_str_equal (json_get_string (entry, "repository"), url))
+        break;
       CommitRange range = { url, json_get_string (entry, "base"), json_get_string (entry, "head") };
       g_autoptr (GError) problem = NULL;
       if (readable && !range_read (bot, repositories, &range, &problem, error))
@@ -119,14 +123,13 @@ read_repository (Bot *bot, Repositories *repositories, json_object *queue, gsize
 }
 
 static void
-warn_of_gaps (json_object *summary, json_object *gaps)
+warn_of_gaps (json_object *summary, GArray *gaps)
 {
-  json_put_int (summary, "gaps", json_length (gaps));
-  for (gsize i = 0; i < MIN (json_length (gaps), WARNED_REPOSITORIES); i++)
+  json_put_int (summary, "gaps", gaps->len);
+  for (gsize i = 0; i < MIN (gaps->len, WARNED_REPOSITORIES); i++)
     {
-      json_object *gap = json_at (gaps, i);
-      g_autofree char *warning = g_strdup_printf ("repository %s: %s", json_get_string (gap, "repo"),
-                                                  json_get_string (gap, "reason"));
+      const Gap *gap = &g_array_index (gaps, Gap, i);
+      g_autofree char *warning = g_strdup_printf ("repository %s: %s", gap->repository, gap->reason);
       collect_payloads_warn (summary, warning);
     }
 }
@@ -138,7 +141,7 @@ read_queue (Bot *bot, Repositories *repositories, json_object *summary, GError *
   if (queue == NULL)
     return FALSE;
 
-  g_autoptr (json_object) gaps = json_object_new_array ();
+  g_autoptr (GArray) gaps = gaps_new ();
   json_put_int (summary, "ranges", 0);
   for (gsize index = 0; index < json_length (queue) && !g_cancellable_is_cancelled (bot->cancellable);)
     {
@@ -158,5 +161,6 @@ collect_commits (Bot *bot, json_object *summary, GError **error)
     return FALSE;
   return bot->config->git->len == 0
          || (queue_steps (bot, error) && read_queue (bot, repositories, summary, error)
+             && git_facts_catch_up (bot, repositories, bot->now - RANGES_RETRIED, error)
              && store_diffs_forget (bot->store, bot->now - DIFFS_KEPT, error));
 }

@@ -1,4 +1,5 @@
 /* Checks and converts a command's arguments, wherever they came from, and runs it. */
+#include "bot/collect/git_facts.h"
 #include "bot/commands/command.h"
 #include "bot/model/bug_reference.h"
 #include "bot/util/clock.h"
@@ -93,6 +94,19 @@ names_check (const Command *command, json_object *args, GError **error)
   return TRUE;
 }
 
+typedef struct
+{
+  const Command *command;
+  json_object *args;
+} CheckedCall;
+
+static gpointer
+call_run (Bot *bot, gconstpointer data, GError **error)
+{
+  const CheckedCall *call = data;
+  return call->command->run (bot, call->args, error);
+}
+
 json_object *
 command_run (const Command *command, Bot *bot, json_object *args, GError **error)
 {
@@ -105,7 +119,11 @@ command_run (const Command *command, Bot *bot, json_object *args, GError **error
   for (const Param *param = command->params; param != NULL && param->name != NULL; param++)
     if (!param_check (param, bot, json_get (args, param->name), checked, error))
       return NULL;
-  return restricted_filter (bot, command->run (bot, checked, error));
+  /* A command that writes cannot be repeated, so it gets what it needs from git by itself. */
+  CheckedCall call = { command, checked };
+  if (command->flags & COMMAND_WRITES)
+    return restricted_filter (bot, call_run (bot, &call, error));
+  return restricted_filter (bot, with_git_facts (bot, call_run, &call, json_discard, error));
 }
 
 Subject

@@ -1,8 +1,16 @@
 #include "bot/collect/bugs.h"
+#include "bot/collect/git_facts.h"
 #include "bot/commands/command.h"
 #include "bot/deliver/outbox.h"
 #include "bot/stages/deciding/decide.h"
 #include "bot/util/error.h"
+
+static gpointer
+filing_decide (Bot *bot, gconstpointer data, GError **error)
+{
+  json_object *args = (json_object *)data;
+  return decide_filing (bot, json_get_string (args, "cluster"), json_get_string (args, "component"), error);
+}
 
 static json_object *
 file_run (Bot *bot, json_object *args, GError **error)
@@ -14,8 +22,7 @@ file_run (Bot *bot, json_object *args, GError **error)
     return fail_null (
         error, "the copy of the tracker is stale or incomplete, so this bug may exist already; sync first");
 
-  g_autoptr (Action) action =
-      decide_filing (bot, json_get_string (args, "cluster"), json_get_string (args, "component"), error);
+  g_autoptr (Action) action = with_git_facts (bot, filing_decide, args, (GDestroyNotify)action_free, error);
   if (action == NULL)
     return NULL;
 

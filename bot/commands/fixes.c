@@ -1,4 +1,5 @@
 #include "bot/facts/fixes.h"
+#include "bot/collect/git_facts.h"
 #include "bot/commands/command.h"
 #include "bot/facts/fix_trail.h"
 #include "bot/model/bug_reference.h"
@@ -21,9 +22,10 @@ trail_facts (const FixTrail *trail, BugId bug)
   return facts;
 }
 
-static json_object *
-bug_trail_facts (Bot *bot, BugId bug, GError **error)
+static gpointer
+bug_trail_facts (Bot *bot, gconstpointer id, GError **error)
 {
+  BugId bug = *(const BugId *)id;
   g_autoptr (FixTrail) trail = fix_trail_load (bot, bug, error);
   return trail_facts (trail, bug);
 }
@@ -38,7 +40,7 @@ contains_run (Bot *bot, json_object *args, GError **error)
       BugId bug = 0;
       if (!restricted_read_bug (bot, text, &bug, error))
         return NULL;
-      return bug_trail_facts (bot, bug, error);
+      return bug_trail_facts (bot, &bug, error);
     }
 
   g_autoptr (ChangeRef) ref = change_ref_parse (text, error);
@@ -47,7 +49,7 @@ contains_run (Bot *bot, json_object *args, GError **error)
   Change *change = change_ref_resolve (bot, ref, error);
   if (change == NULL)
     return NULL;
-  g_autoptr (FixTrail) trail = fix_trail_of_change (bot, change, error);
+  g_autoptr (FixTrail) trail = fix_trail_of_change (bot, change, FIX_FROM_PERSON, error);
   return trail_facts (trail, 0);
 }
 
@@ -55,9 +57,10 @@ static const Param contains_params[] = { { "change", PARAM_TEXT, PARAM_POSITIONA
 const Command command_contains = { "contains", contains_run, contains_params };
 
 /* A pull request may be named before it merges. A commit has to exist. */
-static char *
-lasting_reference (Bot *bot, const ChangeRef *ref, GError **error)
+static gpointer
+lasting_reference (Bot *bot, gconstpointer named, GError **error)
 {
+  const ChangeRef *ref = named;
   if (ref->commit == NULL)
     {
       g_autofree char *repository = change_ref_repository (bot, ref, error);
@@ -78,7 +81,7 @@ fixed_by_run (Bot *bot, json_object *args, GError **error)
   g_autoptr (ChangeRef) ref = change_ref_parse (json_get_string (args, "change"), error);
   if (ref == NULL)
     return NULL;
-  g_autofree char *reference = lasting_reference (bot, ref, error);
+  g_autofree char *reference = with_git_facts (bot, lasting_reference, ref, g_free, error);
   if (reference == NULL)
     return NULL;
   g_autoptr (Transaction) transaction = store_begin (bot->store, error);
@@ -90,7 +93,7 @@ fixed_by_run (Bot *bot, json_object *args, GError **error)
   if (!store_bug_fix_put (bot->store, bug->id, reference, is_fix, error)
       || !store_audit_add (bot->store, &entry, error) || !store_commit (transaction, error))
     return NULL;
-  return bug_trail_facts (bot, bug->id, error);
+  return with_git_facts (bot, bug_trail_facts, &bug->id, json_discard, error);
 }
 
 static const Param fixed_by_params[] = { { "bug", PARAM_BUG, PARAM_POSITIONAL | PARAM_REQUIRED },

@@ -28,7 +28,7 @@ changes_run (Bot *bot, json_object *args, GError **error)
   json_object *changes = json_put_array (result, "changes");
   for (guint i = 0; i < set->changes->len; i++)
     json_append (changes, change_to_json (set->changes->pdata[i]));
-  json_put (result, "gaps", json_object_get (set->gaps));
+  json_put (result, "gaps", gaps_to_json (set->gaps));
   return result;
 }
 

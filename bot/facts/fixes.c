@@ -1,7 +1,7 @@
 #include "bot/facts/fixes.h"
 
-#include "bot/facts/changes.h"
 #include "bot/ports/store_bugs.h"
+#include "bot/ports/store_changes.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
@@ -9,44 +9,19 @@
 /* A pull request that ships is seen at once. This is for one that merged and has not shipped yet. */
 #define SEARCH_INTERVAL (6 * HOUR)
 
-Fixes *
-fixes_new (void)
+/* Takes over @change. One that is there already keeps its origin, and gives NULL. */
+static Track *
+fix_add (FixTrail *trail, Change *change, FixOrigin origin)
 {
-  Fixes *fixes = g_new (Fixes, 1);
-  *fixes = (Fixes){ g_ptr_array_new_with_free_func ((GDestroyNotify)change_free),
-                    g_array_new (FALSE, FALSE, sizeof (FixOrigin)), json_object_new_array (),
-                    json_object_new_array () };
-  return fixes;
-}
-
-void
-fixes_free (Fixes *fixes)
-{
-  g_ptr_array_unref (fixes->changes);
-  g_array_unref (fixes->origins);
-  json_object_put (fixes->unmerged);
-  json_object_put (fixes->gaps);
-  g_free (fixes);
-}
-
-static gboolean
-change_equal (gconstpointer a, gconstpointer b)
-{
-  const Change *left = a, *right = b;
-  return g_str_equal (left->repository, right->repository) && left->pr == right->pr
-         && g_strcmp0 (left->commit, right->commit) == 0;
-}
-
-void
-fixes_add (Fixes *fixes, Change *change, FixOrigin origin)
-{
-  if (g_ptr_array_find_with_equal_func (fixes->changes, change, change_equal, NULL))
-    {
-      change_free (change);
-      return;
-    }
-  g_ptr_array_add (fixes->changes, change);
-  g_array_append_val (fixes->origins, origin);
+  for (guint i = 0; i < trail->tracks->len; i++)
+    if (change_equal (((Track *)trail->tracks->pdata[i])->change, change))
+      {
+        change_free (change);
+        return NULL;
+      }
+  Track *track = track_new (change, origin);
+  g_ptr_array_add (trail->tracks, track);
+  return track;
 }
 
 /* The URLs that @ref may lie in. */
@@ -96,42 +71,40 @@ find_stored (Bot *bot, GStrv urls, const ChangeRef *ref, GError **error)
   return fail_null_with (error, ERROR_NOT_FOUND, "it is not stored");
 }
 
-/* A bare commit is looked for in every mirror there is, but is no reason to fetch them all. */
-static Change *
-find_in_git (Bot *bot, GStrv urls, const ChangeRef *ref, GError **error)
+/* Says in @error why there is no answer. A bare commit is looked for in every mirror there is, but is no
+ * reason to fetch them all. */
+static void
+ask_git (Bot *bot, GStrv urls, const ChangeRef *ref, GError **error)
 {
   gboolean one_place = g_strv_length (urls) == 1;
-  g_autoptr (Repositories) repositories =
-      one_place ? repositories_for (bot) : repositories_open (bot->config, FALSE);
-  for (; *urls != NULL; urls++)
+  for (GStrv url = urls; *url != NULL; url++)
     {
-      g_autoptr (Change) change = repository_find (repositories, *urls, ref, one_place ? error : NULL);
-      if (change != NULL)
-        return store_change_put (bot->store, change, NULL, error) ? g_steal_pointer (&change) : NULL;
+      g_autofree char *name = change_ref_format (*url, ref->pr, ref->commit);
+      const GError *problem =
+          git_queries_ask (bot->git_queries, (GitQuery){ one_place ? ASK_CHANGE : ASK_MIRRORED, *url, name });
       if (one_place)
-        {
-          g_prefix_error (error, "%s: ", repository_name (*urls));
-          return NULL;
-        }
+        g_set_error (error, problem->domain, problem->code, "%s: %s", repository_name (*url),
+                     problem->message);
     }
-  return fail_null_with (error, ERROR_NOT_FOUND,
-                         "no mirror has commit %s; name its repository, as in org/name@%s", ref->commit,
-                         ref->commit);
+  if (!one_place)
+    g_set_error (error, REGBOT_ERROR, ERROR_NOT_FOUND,
+                 "no mirror has commit %s; name its repository, as in org/name@%s", ref->commit, ref->commit);
 }
 
 Change *
 change_ref_resolve (Bot *bot, const ChangeRef *ref, GError **error)
 {
   g_autofree char *named = ref->repository != NULL ? change_ref_repository (bot, ref, error) : NULL;
-  g_auto (GStrv) urls =
-      ref->repository == NULL || named != NULL ? fitting_repositories (bot, ref, error) : NULL;
+  if (ref->repository != NULL && named == NULL)
+    return NULL;
+  g_auto (GStrv) urls = fitting_repositories (bot, ref, error);
   if (urls == NULL)
     return NULL;
 
   g_autoptr (GError) problem = NULL;
   g_autoptr (Change) change = find_stored (bot, urls, ref, &problem);
   if (error_is (problem, ERROR_NOT_FOUND))
-    change = find_in_git (bot, urls, ref, error);
+    ask_git (bot, urls, ref, error);
   else if (problem != NULL)
     g_propagate_error (error, g_steal_pointer (&problem));
   if (change != NULL && change->merged > bot->now)
@@ -139,64 +112,51 @@ change_ref_resolve (Bot *bot, const ChangeRef *ref, GError **error)
   return g_steal_pointer (&change);
 }
 
-/* Searches git for @ref and stores what it finds, unless that was tried lately. Notes why it could not look.
- */
+/* Asks git whether the pull request of @ref has merged, unless that was done lately. Notes why git could not
+ * look. */
 static gboolean
-search_if_due (Bot *bot, Repositories *repositories, const char *url, const ChangeRef *ref, Fixes *fixes,
-               GError **error)
+ask_if_due (Bot *bot, const char *url, const ChangeRef *ref, FixTrail *trail, GError **error)
 {
   g_autoptr (json_object) searches = store_pull_search_get (bot->store, url, ref->pr, error);
   if (searches == NULL)
     return FALSE;
 
   json_object *last = json_at (searches, 0);
-  const char *reason = json_get_string (last, "problem");
-  g_autoptr (GError) problem = NULL;
-  if (bot_can (bot, CAN_FETCH) && ABS (bot->now - json_get_int (last, "searched")) >= SEARCH_INTERVAL)
-    {
-      g_autoptr (Change) change = repository_find (repositories, url, ref, &problem);
-      if (change != NULL)
-        return store_change_put (bot->store, change, NULL, error);
-
-      reason = error_is (problem, ERROR_NOT_FOUND) ? NULL : problem->message;
-      if (!store_pull_search_put (bot->store, url, ref->pr, bot->now, reason, error))
-        return FALSE;
-    }
-  if (reason != NULL)
-    gaps_add (fixes->gaps, url, reason);
+  g_autofree char *name = change_ref_format (url, ref->pr, ref->commit);
+  if (ABS (bot->now - json_get_int (last, "searched")) >= SEARCH_INTERVAL)
+    git_queries_ask (bot->git_queries, (GitQuery){ ASK_MERGE, url, name });
+  if (json_get_string (last, "problem") != NULL)
+    gaps_add (trail->gaps, url, json_get_string (last, "problem"));
   return TRUE;
 }
 
 /* A link that is no pull request of a repository in the payloads, such as one to documentation, is passed
  * over. */
 static gboolean
-add_reference (Bot *bot, Repositories *repositories, const char *reference, FixOrigin origin, Fixes *fixes,
-               GError **error)
+add_reference (Bot *bot, const char *reference, FixOrigin origin, FixTrail *trail, GError **error)
 {
   g_autoptr (ChangeRef) ref = change_ref_parse (reference, NULL);
-  g_auto (GStrv) urls = ref != NULL ? fitting_repositories (bot, ref, error) : NULL;
-  if (urls == NULL || g_strv_length (urls) != 1)
-    return ref == NULL || urls != NULL;
+  if (ref == NULL)
+    return TRUE;
+  g_auto (GStrv) urls = fitting_repositories (bot, ref, error);
+  if (urls == NULL)
+    return FALSE;
+  if (g_strv_length (urls) != 1)
+    return TRUE;
 
   g_autoptr (GPtrArray) found = store_changes_find (bot->store, urls[0], ref, error);
-  if (found != NULL && found->len == 0)
-    {
-      g_clear_pointer (&found, g_ptr_array_unref);
-      if (search_if_due (bot, repositories, urls[0], ref, fixes, error))
-        found = store_changes_find (bot->store, urls[0], ref, error);
-    }
-  if (found == NULL)
+  if (found == NULL || (found->len == 0 && !ask_if_due (bot, urls[0], ref, trail, error)))
     return FALSE;
 
   if (found->len == 0 || ((Change *)found->pdata[0])->merged > bot->now)
-    json_append_string (fixes->unmerged, reference);
+    g_ptr_array_add (trail->unmerged, g_strdup (reference));
   while (found->len > 0 && ((Change *)found->pdata[0])->merged <= bot->now)
-    fixes_add (fixes, g_ptr_array_steal_index (found, 0), origin);
+    fix_add (trail, g_ptr_array_steal_index (found, 0), origin);
   return TRUE;
 }
 
 static gboolean
-add_links (Bot *bot, Repositories *repositories, BugId id, Fixes *fixes, GError **error)
+add_links (Bot *bot, BugId id, FixTrail *trail, GError **error)
 {
   g_autoptr (GError) problem = NULL;
   g_autoptr (Bug) bug = store_bugs_get (bot->store, id, BUG_FIELDS_ONLY, &problem);
@@ -204,8 +164,31 @@ add_links (Bot *bot, Repositories *repositories, BugId id, Fixes *fixes, GError 
     return error_is (problem, ERROR_NOT_FOUND) || fail (error, "%s", problem->message);
 
   for (GStrv link = bug->pull_requests; *link != NULL; link++)
-    if (!add_reference (bot, repositories, *link, FIX_FROM_LINK, fixes, error))
+    if (!add_reference (bot, *link, FIX_FROM_LINK, trail, error))
       return FALSE;
+  return TRUE;
+}
+
+/* Another tracker may have a bug of the same number. */
+static gboolean
+claims_own_bug (const Config *config, const Change *change, BugId bug)
+{
+  g_autoptr (GArray) bugs = claims_bugs (change->claims, config->tracker.url);
+  for (guint i = 0; i < bugs->len; i++)
+    if (g_array_index (bugs, BugId, i) == bug)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+add_claiming (Bot *bot, BugId bug, FixTrail *trail, GError **error)
+{
+  g_autoptr (GPtrArray) changes = store_changes_of_bug (bot->store, bug, bot->now, error);
+  if (changes == NULL)
+    return FALSE;
+  for (guint i = 0; i < changes->len; i++)
+    if (claims_own_bug (bot->config, changes->pdata[i], bug))
+      fix_add (trail, g_steal_pointer (&changes->pdata[i]), FIX_FROM_MESSAGE);
   return TRUE;
 }
 
@@ -219,41 +202,88 @@ is_ruled_out (const Change *change, json_object *said)
   return FALSE;
 }
 
-/* The tracker links a fix's revert to the bug too, and that is no second fix. */
-static gboolean
-undoes_another (const Fixes *fixes, guint index)
+gboolean
+fix_is_ruled_out (Bot *bot, BugId bug, const Change *change, gboolean *out_ruled_out, GError **error)
 {
-  for (guint i = 0; i < fixes->changes->len; i++)
-    if (change_reverts (fixes->changes->pdata[index], fixes->changes->pdata[i]))
-      return g_array_index (fixes->origins, FixOrigin, index) == FIX_FROM_LINK;
+  g_autoptr (json_object) said = store_bug_fixes (bot->store, bug, error);
+  *out_ruled_out = is_ruled_out (change, said);
+  return said != NULL;
+}
+
+/* A fix's revert is linked to the bug too, and names it. That is no second fix, unless its title or a person
+ * says so. */
+static gboolean
+merely_undoes_a_fix (const FixTrail *trail, const Track *track, BugId bug)
+{
+  if (track->origin == FIX_FROM_PERSON || change_leads_with_bug (track->change, bug))
+    return FALSE;
+  for (guint i = 0; i < trail->tracks->len; i++)
+    if (change_reverts (track->change, ((Track *)trail->tracks->pdata[i])->change))
+      return TRUE;
   return FALSE;
 }
 
-Fixes *
-fixes_of_bug (Bot *bot, Repositories *repositories, BugId bug, GError **error)
+gboolean
+fixes_add_named (Bot *bot, BugId bug, FixTrail *trail, GError **error)
 {
-  g_autoptr (Fixes) fixes = fixes_new ();
   g_autoptr (json_object) said = store_bug_fixes (bot->store, bug, error);
-  g_autoptr (GPtrArray) titled =
-      said != NULL ? store_changes_of_bug (bot->store, bug, bot->now, error) : NULL;
-  if (titled == NULL)
-    return NULL;
+  if (said == NULL)
+    return FALSE;
 
   JSON_FOREACH (saying, said)
     if (json_get_bool (saying, "is_fix")
-        && !add_reference (bot, repositories, json_get_string (saying, "reference"), FIX_FROM_PERSON, fixes,
-                           error))
-      return NULL;
-  while (titled->len > 0)
-    fixes_add (fixes, g_ptr_array_steal_index (titled, 0), FIX_FROM_TITLE);
-  if (!add_links (bot, repositories, bug, fixes, error))
-    return NULL;
+        && !add_reference (bot, json_get_string (saying, "reference"), FIX_FROM_PERSON, trail, error))
+      return FALSE;
+  if (!add_claiming (bot, bug, trail, error) || !add_links (bot, bug, trail, error))
+    return FALSE;
 
-  for (guint i = fixes->changes->len; i-- > 0;)
-    if (is_ruled_out (fixes->changes->pdata[i], said) || undoes_another (fixes, i))
-      {
-        g_ptr_array_remove_index (fixes->changes, i);
-        g_array_remove_index (fixes->origins, i);
-      }
-  return g_steal_pointer (&fixes);
+  for (guint i = trail->tracks->len; i-- > 0;)
+    {
+      const Track *track = trail->tracks->pdata[i];
+      if (is_ruled_out (track->change, said) || merely_undoes_a_fix (trail, track, bug))
+        g_ptr_array_remove_index (trail->tracks, i);
+    }
+  return TRUE;
+}
+
+static gboolean
+add_copies_of (Bot *bot, const Track *fix, json_object *said, FixTrail *trail, GError **error)
+{
+  const Change *change = fix->change;
+  g_auto (GStrv) unhashed =
+      store_changes_without_patch_id (bot->store, change->repository, change->commit, error);
+  if (unhashed == NULL)
+    return FALSE;
+  if (unhashed[0] != NULL)
+    git_queries_ask (bot->git_queries, (GitQuery){ ASK_PATCH_IDS, change->repository, change->commit });
+
+  g_autoptr (GPtrArray) alike = store_changes_alike (bot->store, change, bot->now, error);
+  if (alike == NULL)
+    return FALSE;
+  for (guint i = 0; i < alike->len; i++)
+    {
+      if (!change_is_copy (alike->pdata[i], change) || is_ruled_out (alike->pdata[i], said))
+        continue;
+      Track *copy = fix_add (trail, g_steal_pointer (&alike->pdata[i]), FIX_FROM_COPY);
+      if (copy != NULL)
+        copy->copy_of = fix;
+    }
+  return TRUE;
+}
+
+gboolean
+fixes_add_copies (Bot *bot, BugId bug, FixTrail *trail, GError **error)
+{
+  g_autoptr (json_object) said = store_bug_fixes (bot->store, bug, error);
+  if (said == NULL)
+    return FALSE;
+
+  /* The copies that are added are looked at too, since a copy can be copied. */
+  for (guint i = 0; i < trail->tracks->len; i++)
+    {
+      const Track *fix = trail->tracks->pdata[i];
+      if (fix->change->commit != NULL && !add_copies_of (bot, fix, said, trail, error))
+        return FALSE;
+    }
+  return TRUE;
 }

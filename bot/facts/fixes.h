@@ -2,37 +2,23 @@
 #pragma once
 
 #include "bot/bot.h"
-#include "bot/ports/repositories.h"
+#include "bot/measure/fix_trail.h"
 
-typedef enum
-{
-  FIX_FROM_PERSON,
-  FIX_FROM_LINK,
-  FIX_FROM_TITLE,
-} FixOrigin;
+/* Adds to @trail the changes that had merged by Bot.now and are said to fix @bug: by their messages, by the
+ * bug's links or by a person. What a person has ruled out is left out. */
+gboolean fixes_add_named (Bot *bot, BugId bug, FixTrail *trail, GError **error);
 
-typedef struct
-{
-  GPtrArray *changes;    /* Change */
-  GArray *origins;       /* FixOrigin, one for each */
-  json_object *unmerged; /* [reference] */
-  json_object *gaps;     /* [{repo, reason}] */
-} Fixes;
+/* Adds the cherry-picks of @trail's fixes, and the originals of those that are cherry-picks. */
+gboolean fixes_add_copies (Bot *bot, BugId bug, FixTrail *trail, GError **error);
 
-Fixes *fixes_new (void);
-void fixes_free (Fixes *fixes);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Fixes, fixes_free)
-
-/* Takes over @change. One that is there already keeps its origin. */
-void fixes_add (Fixes *fixes, Change *change, FixOrigin origin);
-
-/* What had merged by Bot.now and is said to fix @bug, without what a person has ruled out. */
-Fixes *fixes_of_bug (Bot *bot, Repositories *repositories, BugId bug, GError **error);
+/* Whether a person said that @change is no fix of @bug. */
+gboolean fix_is_ruled_out (Bot *bot, BugId bug, const Change *change, gboolean *out_ruled_out,
+                           GError **error);
 
 /* The one repository that payloads are built from and that @ref names. ERROR_NOT_FOUND when there is none.
  * The caller frees it. */
 char *change_ref_repository (Bot *bot, const ChangeRef *ref, GError **error);
 
-/* The change that @ref names, from the store or else from git. A commit that a pull request brought in gives
- * that pull request. ERROR_NOT_FOUND when it has not merged. */
+/* The change that @ref names, which is asked of git if it is not stored. A commit that a pull request brought
+ * in gives that pull request. ERROR_NOT_FOUND when it has not merged. */
 Change *change_ref_resolve (Bot *bot, const ChangeRef *ref, GError **error);

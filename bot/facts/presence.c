@@ -1,45 +1,35 @@
 #include "bot/facts/presence.h"
 
-#include "bot/facts/changes.h"
+#include "bot/ports/store_changes.h"
 #include "bot/ports/store_payloads.h"
 
-/* {head: whether it contains @change} for the commits in @shipments, as far as git can tell. */
+/* {head: whether it contains @change}, as far as it is stored. */
 static json_object *
-ancestry_of (Bot *bot, Repositories *repositories, const Change *change, json_object *shipments,
-             json_object *gaps, GError **error)
+ancestry_of (Bot *bot, const Change *change, json_object *shipments, GArray *gaps, GError **error)
 {
-  g_autoptr (json_object) known = store_ancestry_get (bot->store, change->commit, error);
+  json_object *known = store_ancestry_get (bot->store, change->commit, error);
   if (known == NULL)
     return NULL;
 
-  g_autoptr (GHashTable) unknown = g_hash_table_new (g_str_hash, g_str_equal);
   JSON_FOREACH (shipment, shipments)
     if (json_get (known, json_get_string (shipment, "commit")) == NULL)
-      g_hash_table_add (unknown, (char *)json_get_string (shipment, "commit"));
-
-  int stored = json_object_object_length (known);
-  g_autofree char **heads = (char **)g_hash_table_get_keys_as_array (unknown, NULL);
-  g_autoptr (GError) problem = NULL;
-  if (heads[0] != NULL
-      && !repository_contains (repositories, change->repository, change->commit, heads, known, &problem))
-    gaps_add (gaps, change->repository, problem->message);
-  if (json_object_object_length (known) > stored
-      && !store_ancestry_put (bot->store, change->commit, known, error))
-    return NULL;
-  return g_steal_pointer (&known);
+      {
+        GitQuery query = { ASK_ANCESTRY, change->repository, change->commit };
+        gaps_add (gaps, change->repository, git_queries_ask (bot->git_queries, query)->message);
+        break;
+      }
+  return known;
 }
 
 /* {payload: FixPresence} for the payloads with an image from the repository. */
 static json_object *
-presence_by_git (Bot *bot, Repositories *repositories, const Change *change, json_object *gaps,
-                 GError **error)
+presence_by_git (Bot *bot, const Change *change, GArray *gaps, GError **error)
 {
   g_autoptr (json_object) shipments = store_repository_shipments (bot->store, change->repository, error);
   if (shipments == NULL)
     return NULL;
-  g_autoptr (json_object) ancestry = change->commit != NULL
-                                         ? ancestry_of (bot, repositories, change, shipments, gaps, error)
-                                         : json_object_new_object ();
+  g_autoptr (json_object) ancestry =
+      change->commit != NULL ? ancestry_of (bot, change, shipments, gaps, error) : json_object_new_object ();
   if (ancestry == NULL)
     return NULL;
 
@@ -90,10 +80,9 @@ fill_from_changelogs (Bot *bot, const Change *change, const GPtrArray *payloads,
 }
 
 FixPresence *
-presence_of_change (Bot *bot, Repositories *repositories, const Change *change, const GPtrArray *payloads,
-                    json_object *gaps, GError **error)
+presence_of_change (Bot *bot, const Change *change, const GPtrArray *payloads, GArray *gaps, GError **error)
 {
-  g_autoptr (json_object) by_git = presence_by_git (bot, repositories, change, gaps, error);
+  g_autoptr (json_object) by_git = presence_by_git (bot, change, gaps, error);
   if (by_git == NULL)
     return NULL;
 

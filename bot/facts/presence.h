@@ -2,10 +2,10 @@
 #pragma once
 
 #include "bot/facts/fix_trail.h"
-#include "bot/ports/repositories.h"
 
 /* One FixPresence for each of @payloads, which the caller frees. A payload has @change when all its images of
- * that repository do. What git answers is stored; where it cannot answer, changelogs may, and @gaps says why.
+ * that repository do. What is not stored is asked of git; until that answers, changelogs may, and @gaps says
+ * why.
  */
-FixPresence *presence_of_change (Bot *bot, Repositories *repositories, const Change *change,
-                                 const GPtrArray *payloads, json_object *gaps, GError **error);
+FixPresence *presence_of_change (Bot *bot, const Change *change, const GPtrArray *payloads, GArray *gaps,
+                                 GError **error);

@@ -3,12 +3,16 @@
 #include "bot/facts/changes.h"
 #include "bot/facts/owners.h"
 #include "bot/model/link.h"
+#include "bot/ports/store_changes.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/suspects/blame.h"
 #include "bot/util/error.h"
 
 /* Beyond this, changes are judged by their titles and names alone. */
 #define MAX_DIFF_BYTES (64 << 20)
+
+/* Diffs are asked for in portions, so that few are read beyond that limit. */
+#define DIFFS_ASKED_AT_ONCE 250
 
 GPtrArray *
 payloads_before (Bot *bot, const Payload *payload, GError **error)
@@ -96,20 +100,20 @@ ranking_to_json (GArray *ranking)
 
 /* Takes over @suspects. */
 static json_object *
-answer_new (const char *from, const char *to, json_object *suspects, json_object *gaps)
+answer_new (const char *from, const char *to, json_object *suspects, const GArray *gaps)
 {
   json_object *answer = json_object_new_object ();
   json_put_string (answer, "from", from);
   json_put_string (answer, "to", to);
   json_put (answer, "suspects", suspects);
-  json_put (answer, "gaps", json_object_get (gaps));
+  json_put (answer, "gaps", gaps_to_json (gaps));
   return answer;
 }
 
 json_object *
 suspects_none (const char *to, const char *reason)
 {
-  g_autoptr (json_object) gaps = json_object_new_array ();
+  g_autoptr (GArray) gaps = gaps_new ();
   gaps_add (gaps, NULL, reason);
   return answer_new (NULL, to, json_object_new_array (), gaps);
 }
@@ -127,41 +131,40 @@ note_mentions (Owners *owners, FailureText *failure)
     g_array_append_val (failure->mentions, owner);
 }
 
-/* From the store, else from git; empty, with a gap, when neither has it. */
+/* Empty, with a gap, when it is not stored. *@lacking counts those. */
 static GPtrArray *
-diff_of (Bot *bot, Repositories *repositories, const Change *change, json_object *gaps, GError **error)
+diff_of (Bot *bot, const Change *change, GArray *gaps, guint *lacking, GError **error)
 {
   if (change->commit == NULL)
     return g_ptr_array_new ();
 
   g_autoptr (GError) problem = NULL;
-  g_autoptr (GPtrArray) files = store_diff_get (bot->store, change->commit, &problem);
+  GPtrArray *files = store_diff_get (bot->store, change->commit, &problem);
   if (files != NULL)
-    return g_steal_pointer (&files);
+    return files;
   if (!error_is (problem, ERROR_NOT_FOUND))
     return fail_null (error, "%s", problem->message);
 
-  g_clear_error (&problem);
-  if ((files = repository_diff (repositories, change->repository, change->commit, &problem)) != NULL)
-    return store_diff_put (bot->store, change->commit, files, bot->now, error) ? g_steal_pointer (&files)
-                                                                               : NULL;
-  gaps_add (gaps, change->repository, problem->message);
+  GitQueries *queries = ++*lacking <= DIFFS_ASKED_AT_ONCE ? bot->git_queries : NULL;
+  gaps_add (gaps, change->repository,
+            git_queries_ask (queries, (GitQuery){ ASK_DIFF, change->repository, change->commit })->message);
   return g_ptr_array_new ();
 }
 
 static GPtrArray *
 diffs_of (Bot *bot, ChangeSet *set, GError **error)
 {
-  g_autoptr (Repositories) repositories = repositories_for (bot);
+
   g_autoptr (GPtrArray) diffs = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
   gsize bytes = 0;
+  guint lacking = 0;
   for (guint i = 0; i < set->changes->len; i++)
     {
       if (bytes > MAX_DIFF_BYTES)
         gaps_add (set->gaps, NULL, "the range is too large to read all its diffs");
       GPtrArray *files = bytes > MAX_DIFF_BYTES
                              ? g_ptr_array_new ()
-                             : diff_of (bot, repositories, set->changes->pdata[i], set->gaps, error);
+                             : diff_of (bot, set->changes->pdata[i], set->gaps, &lacking, error);
       if (files == NULL)
         return NULL;
 
@@ -191,6 +194,6 @@ suspects_between (Bot *bot, const char *from, const char *to, FailureTexts *fail
       candidates[i] =
           (Candidate){ change, diffs->pdata[i], owners_of_repository (owners, change->repository) };
     }
-  g_autoptr (GArray) ranking = blame_rank (failures, candidates, diffs->len, json_length (set->gaps) == 0);
+  g_autoptr (GArray) ranking = blame_rank (failures, candidates, diffs->len, set->gaps->len == 0);
   return answer_new (set->from->name, set->to->name, ranking_to_json (ranking), set->gaps);
 }

@@ -6,13 +6,19 @@
 #include <string.h>
 
 #define MAX_TITLE_BYTES 1000
+#define MAX_MESSAGE_BYTES (64 << 10)
+
+/* A merge of a long branch brings in old fixes, so only its latest commits speak for it. */
+#define MAX_CLAIMING_MEMBERS 10
+
 #define SHORT_COMMIT_DIGITS 12
 #define NUMBER "\\d{1,15}"
+#define COMMIT "([0-9a-f]{7,40})\\b"
+#define UNDO "Revert|Back(?:ed)?[ -]?out|Roll(?:ed)?[ -]?back"
+#define BUG_PREFIX "bug:"
 
 /* Tags such as [release-4.6] and keys such as "NO-JIRA:" or "Bug 1:" may come before what a title says. */
 #define TAGS "(?:\\[[^\\]]*\\]:?\\s*)*"
-#define BUG_LIST                                                                                             \
-  "Bugs?\\s*#?(" NUMBER "(?:(?:\\s*[,&]\\s*|\\s+and\\s+|\\s+|:\\s*(?=Bug))(?:Bug\\s*)?" NUMBER ")*)\\s*[:-]"
 #define KEYS "(?:[\\w ,-]+:\\s*" TAGS ")*?"
 
 typedef enum
@@ -20,22 +26,27 @@ typedef enum
   PATTERN_MERGE,
   PATTERN_MERGE_REQUEST,
   PATTERN_SQUASH,
-  PATTERN_BUGS,
   PATTERN_REVERT,
+  PATTERN_PICKED,
+  PATTERN_BACKED_OUT_BUG,
   PATTERN_UNDONE,
   PATTERN_PULL_REF,
   PATTERN_COMMIT_REF,
   PATTERN_COUNT,
-} Pattern;
+} ChangePattern;
 
 static const char *const PATTERNS[PATTERN_COUNT] = {
   [PATTERN_MERGE] = "\\AMerge pull request #(" NUMBER ") (?:from|in) [^\\n]*\\s*([^\\n]*)",
   [PATTERN_MERGE_REQUEST] =
       "\\AMerge branch [^\\n]*\\s*([^\\n]*)[\\s\\S]*?^See merge request \\S*!(" NUMBER ")",
   [PATTERN_SQUASH] = "\\A([^\\n]*?) ?\\(#(" NUMBER ")\\)[ \\t\\r]*$",
-  [PATTERN_BUGS] = "\\A\\s*" TAGS BUG_LIST,
-  [PATTERN_REVERT] = "\\A\\s*" TAGS KEYS "(Revert|Reapply):?\\s+(?:#" NUMBER ":?\\s+)?(?:\"(.*)\"|\"?(.*))",
-  [PATTERN_UNDONE] = "This reverts commit ([0-9a-f]{7,40})\\b"
+  [PATTERN_REVERT] =
+      "\\A\\s*" TAGS KEYS "(" UNDO "|Reapply|Reland):?\\s+(?:#" NUMBER ":?\\s+)?(?:\"(.*)\"|\"?(.*))",
+  [PATTERN_PICKED] = "(?:cherry[ -]?pick(?:ed)?|back-?port(?:ed)?)[ -](?:from|of):? (?:commit )?" COMMIT
+                     "|^\\[? ?Upstream[ -]commit:? " COMMIT "|^commit " COMMIT " upstream",
+  [PATTERN_BACKED_OUT_BUG] = "\\ABack(?:ed)?[ -]?out (?:\\d+ (?:changesets?|commits?) )?\\(?bug (" NUMBER ")",
+  [PATTERN_UNDONE] = "(?:This reverts commit|^Original commit changeset:|^" TAGS KEYS "(?:" UNDO
+                     ")s?:?(?: of)?(?: changeset| commit)?) " COMMIT
                      "|^[^\"\\n]*?\\bReverts? (?:\"Merge pull request |PR ?|[\\w.-]+/[\\w.-]+)?(#" NUMBER ")"
                      "|\\AMerge pull request \\S+ from \\S+/revert-(" NUMBER ")-",
   [PATTERN_PULL_REF] = "\\A(\\S+?)(?:[#!]|(?:/-)?/(?:pulls?|merge_requests)/)(" NUMBER ")(?:[/?#]\\S*)?\\z",
@@ -44,7 +55,7 @@ static const char *const PATTERNS[PATTERN_COUNT] = {
 
 /* The match of @pattern in @text, which must outlive it; or NULL. */
 static GMatchInfo *
-find (Pattern pattern, const char *text)
+find (ChangePattern pattern, const char *text)
 {
   static GRegex *compiled[PATTERN_COUNT];
   if (g_once_init_enter (&compiled[pattern]))
@@ -93,6 +104,76 @@ note_undone (Change *change, const char *message)
     }
 }
 
+/* The title inside `Revert "..."` or `Reapply "..."`, or NULL. */
+static char *
+title_quoted (const char *title, gboolean *out_reapplied)
+{
+  g_autoptr (GMatchInfo) match = find (PATTERN_REVERT, title);
+  if (match == NULL)
+    return NULL;
+
+  g_autofree char *verb = group_text (match, 1);
+  *out_reapplied = g_ascii_strcasecmp (verb, "reapply") == 0 || g_ascii_strcasecmp (verb, "reland") == 0;
+  return group_text (match, g_match_info_get_match_count (match) - 1);
+}
+
+/* On these hosts, "#12" is the forge's own issue. */
+static gboolean
+hash_names_bugs (const char *repository)
+{
+  return strstr (repository, "github") == NULL && strstr (repository, "gitlab") == NULL;
+}
+
+/* Goes through the titles that reverts quote, from the outside in, until one that stands claims a bug. */
+static void
+note_title_claims (Change *change, const char *title)
+{
+  guint known = g_strv_length (change->claims);
+  gboolean undone = FALSE;
+  g_autofree char *layer = g_strdup (title);
+  while (layer != NULL && g_strv_length (change->claims) == known)
+    {
+      gboolean reapplied = FALSE;
+      char *inner = title_quoted (layer, &reapplied);
+      if (!undone && inner != NULL)
+        claims_read_lead (&change->claims, layer);
+      else if (!undone)
+        {
+          claims_read_title (&change->claims, layer);
+          claims_read_text (&change->claims, layer, hash_names_bugs (change->repository));
+        }
+      if (!reapplied)
+        undone = !undone;
+      g_free (layer);
+      layer = inner;
+    }
+}
+
+/* A revert that says which commit it undoes names a bug to say why. */
+static void
+note_body_claims (Change *change, const char *body)
+{
+  claims_read_text (&change->claims, body, hash_names_bugs (change->repository));
+  if (strstr (body, "This reverts commit ") != NULL)
+    claims_read_mentions (&change->claims, body);
+}
+
+static void
+note_picked (Change *change, const char *message)
+{
+  g_autoptr (GMatchInfo) match = find (PATTERN_PICKED, message);
+  for (; match != NULL && g_match_info_matches (match); g_match_info_next (match, NULL))
+    strv_take (&change->picked_from, g_match_info_fetch (match, g_match_info_get_match_count (match) - 1));
+}
+
+/* What follows the line that holds @title. */
+static const char *
+message_body (const char *message, const char *title)
+{
+  const char *line = strstr (message, title);
+  return strchrnul (line != NULL ? line : message, '\n');
+}
+
 Change *
 change_new (const char *repository, const char *commit, gint64 pr, const char *title)
 {
@@ -103,18 +184,22 @@ change_new (const char *repository, const char *commit, gint64 pr, const char *t
   change->title = g_strstrip (g_utf8_make_valid (title, strnlen (title, MAX_TITLE_BYTES)));
   change->members = g_new0 (char *, 1);
   change->undoes = g_new0 (char *, 1);
+  change->claims = g_new0 (char *, 1);
+  change->picked_from = g_new0 (char *, 1);
+  note_title_claims (change, change->title);
   return change;
 }
 
 Change *
-change_from_message (const char *repository, const char *commit, const char *message)
+change_from_message (const char *repository, const char *commit, const char *whole_message)
 {
   static const struct
   {
-    Pattern pattern;
+    ChangePattern pattern;
     int pr_group, title_group;
   } forms[] = { { PATTERN_MERGE, 1, 2 }, { PATTERN_MERGE_REQUEST, 2, 1 }, { PATTERN_SQUASH, 2, 1 } };
 
+  g_autofree char *message = g_strndup (whole_message, strnlen (whole_message, MAX_MESSAGE_BYTES));
   g_autofree char *subject = g_strndup (message, strcspn (message, "\n"));
   g_autofree char *title = NULL;
   gint64 pr = 0;
@@ -130,9 +215,16 @@ change_from_message (const char *repository, const char *commit, const char *mes
 
   Change *change = change_new (repository, commit, pr, title != NULL ? title : subject);
   /* Other changes mention reverts only in passing. */
-  if (strcasestr (change->title, "revert") != NULL || strcasestr (subject, "/revert-") != NULL
-      || strstr (message, "\n\nThis reverts commit ") != NULL)
+  if (change_may_revert (change) || strcasestr (change->title, "revert") != NULL
+      || strcasestr (subject, "/revert-") != NULL || strstr (message, "\n\nThis reverts commit ") != NULL)
     note_undone (change, message);
+
+  g_autoptr (GMatchInfo) backed_out = find (PATTERN_BACKED_OUT_BUG, change->title);
+  if (backed_out != NULL && change->undoes[0] == NULL)
+    strv_take (&change->undoes,
+               g_strdup_printf (BUG_PREFIX "%" G_GINT64_FORMAT, group_number (backed_out, 1)));
+  note_body_claims (change, message_body (message, change->title));
+  note_picked (change, message);
   return change;
 }
 
@@ -142,6 +234,14 @@ change_add_member (Change *change, const char *commit, const char *message)
   strv_take (&change->members, g_strdup (commit));
   if (strstr (message, "This reverts commit ") != NULL)
     note_undone (change, message);
+  if (g_strv_length (change->members) > MAX_CLAIMING_MEMBERS)
+    return;
+
+  g_autofree char *start = g_strndup (message, strnlen (message, MAX_MESSAGE_BYTES));
+  g_autofree char *title = g_strndup (start, strcspn (start, "\n"));
+  note_title_claims (change, title);
+  note_body_claims (change, start + strlen (title));
+  note_picked (change, start);
 }
 
 void
@@ -154,51 +254,27 @@ change_free (Change *change)
   g_free (change->title);
   g_strfreev (change->members);
   g_strfreev (change->undoes);
+  g_strfreev (change->claims);
+  g_strfreev (change->picked_from);
+  g_free (change->patch_id);
   g_strfreev (change->images);
   g_free (change);
 }
 
-/* The title inside `Revert "..."` or `Reapply "..."`, or NULL. */
-static char *
-title_quoted (const char *title, gboolean *out_reapplied)
+gboolean
+change_leads_with_bug (const Change *change, BugId bug)
 {
-  g_autoptr (GMatchInfo) match = find (PATTERN_REVERT, title);
-  if (match == NULL)
-    return NULL;
-
-  g_autofree char *verb = group_text (match, 1);
-  *out_reapplied = g_ascii_strcasecmp (verb, "reapply") == 0;
-  return group_text (match, g_match_info_get_match_count (match) - 1);
+  g_auto (GStrv) claims = g_new0 (char *, 1);
+  claims_read_lead (&claims, change->title);
+  g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, bug);
+  return g_strv_contains ((const char *const *)claims, number);
 }
 
-static void
-add_listed_bugs (GArray *bugs, GMatchInfo *match)
+gboolean
+change_equal (const Change *a, const Change *b)
 {
-  g_autofree char *list = group_text (match, 1);
-  for (char *next = list; (next = strpbrk (next, "0123456789")) != NULL;)
-    {
-      BugId bug = g_ascii_strtoll (next, &next, 10);
-      g_array_append_val (bugs, bug);
-    }
-}
-
-GArray *
-title_fixed_bugs (const char *title)
-{
-  GArray *bugs = g_array_new (FALSE, FALSE, sizeof (BugId));
-  gboolean undone = FALSE;
-  for (g_autofree char *layer = g_strdup (title); layer != NULL && bugs->len == 0;)
-    {
-      g_autoptr (GMatchInfo) match = undone ? NULL : find (PATTERN_BUGS, layer);
-      if (match != NULL)
-        add_listed_bugs (bugs, match);
-
-      gboolean reapplied = FALSE;
-      g_autofree char *outer = layer;
-      layer = title_quoted (outer, &reapplied);
-      undone ^= !reapplied;
-    }
-  return bugs;
+  return g_str_equal (a->repository, b->repository) && a->pr == b->pr
+         && g_strcmp0 (a->commit, b->commit) == 0;
 }
 
 gboolean
@@ -213,11 +289,32 @@ change_is_named (const Change *change, const char *name)
 {
   if (name[0] == '#')
     return change->pr != 0 && g_ascii_strtoll (name + 1, NULL, 10) == change->pr;
+  if (g_str_has_prefix (name, BUG_PREFIX))
+    return g_strv_contains ((const char *const *)change->claims, name + strlen (BUG_PREFIX));
 
   for (GStrv member = change->members; *member != NULL; member++)
     if (g_str_has_prefix (*member, name))
       return TRUE;
   return change->commit != NULL && g_str_has_prefix (change->commit, name);
+}
+
+static gboolean
+is_picked_from (const Change *copy, const Change *original)
+{
+  for (GStrv name = copy->picked_from; *name != NULL; name++)
+    if (change_is_named (original, *name))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+change_is_copy (const Change *a, const Change *b)
+{
+  if (change_equal (a, b) || !g_str_equal (a->repository, b->repository))
+    return FALSE;
+  gboolean equal_patch =
+      a->patch_id != NULL && *a->patch_id != '\0' && g_strcmp0 (a->patch_id, b->patch_id) == 0;
+  return equal_patch || is_picked_from (a, b) || is_picked_from (b, a);
 }
 
 /* Backports put "[release-4.6]" before a title, and a revert may or may not quote that. */
@@ -255,8 +352,8 @@ title_reverts (const char *title, const Change *change)
 gboolean
 change_reverts (const Change *revert, const Change *change)
 {
-  gboolean same = revert->pr == change->pr && g_strcmp0 (revert->commit, change->commit) == 0;
-  if (same || revert->merged < change->merged || !g_str_equal (revert->repository, change->repository))
+  if (change_equal (revert, change) || revert->merged < change->merged
+      || !g_str_equal (revert->repository, change->repository))
     return FALSE;
 
   /* Titles repeat, so a pull request's number settles it. A commit's id does not: a backported revert names
@@ -299,7 +396,7 @@ change_to_json (const Change *change)
   json_put_time (facts, "merged", change->merged);
   json_put_bool (facts, "revert", change_may_revert (change));
 
-  g_autoptr (GArray) bugs = title_fixed_bugs (change->title);
+  g_autoptr (GArray) bugs = claims_bugs (change->claims, NULL);
   json_object *numbers = json_put_array (facts, "bugs");
   for (guint i = 0; i < bugs->len; i++)
     json_append_int (numbers, g_array_index (bugs, BugId, i));

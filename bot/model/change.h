@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "bot/model/subject.h"
+#include "bot/model/bug_claims.h"
 #include "bot/util/json.h"
 
 typedef struct
@@ -12,10 +12,13 @@ typedef struct
   gint64 pr;        /* 0 for a direct push */
   char *title;
   gint64 merged;
-  GStrv members;    /* the commits that a merge brought in. Never NULL */
-  GStrv undoes;     /* the commits that its messages say it reverts, and pull requests as "#N". Never NULL */
-  GStrv images;     /* in a ChangeSet, the images built from it; else NULL */
-  gboolean dropped; /* in a ChangeSet: the older payload has it and the newer does not */
+  GStrv members;     /* the commits that a merge brought in. Never NULL */
+  GStrv undoes;      /* what its messages say it reverts: commits, "#PULL" and "bug:NUMBER". Never NULL */
+  GStrv claims;      /* the bugs that they say it fixes; see bug_claims.h. Never NULL */
+  GStrv picked_from; /* the commits that they say it is a copy of. Never NULL */
+  char *patch_id;    /* equal for equal patches; NULL or empty when it is not known */
+  GStrv images;      /* in a ChangeSet, the images built from it; else NULL */
+  gboolean dropped;  /* in a ChangeSet: the older payload has it and the newer does not */
 } Change;
 
 /* The lines that a change added to one file, and those it removed. */
@@ -26,20 +29,25 @@ typedef struct
   char *removed;
 } FileDiff;
 
+/* `Revert "Bug 1: ..."` claims no bug, and a revert of that revert claims bug 1 again. */
 Change *change_new (const char *repository, const char *commit, gint64 pr, const char *title);
 
 /* Reads the pull request's number and title from a merge's or a squash's @message. */
 Change *change_from_message (const char *repository, const char *commit, const char *message);
 
-/* Notes a commit that the merge brought in, and what its @message reverts. */
+/* Notes a commit that the merge brought in, and what its @message reverts, fixes or copies. */
 void change_add_member (Change *change, const char *commit, const char *message);
 
 void change_free (Change *change);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Change, change_free)
 
-/* The bugs (BugId) that @title claims to fix: "Bug 1: ...", "[release-4.6] Bugs 1, 2 - ...".
- * `Revert "Bug 1: ..."` fixes none, and a revert of that revert fixes bug 1 again. */
-GArray *title_fixed_bugs (const char *title);
+/* Whether one of the two is a cherry-pick of the other, by its message or by an equal patch. */
+gboolean change_is_copy (const Change *a, const Change *b);
+
+gboolean change_equal (const Change *a, const Change *b);
+
+/* Whether its title begins by naming @bug, as in `Bug 1: Revert "..."`. */
+gboolean change_leads_with_bug (const Change *change, BugId bug);
 
 /* Whether its title or messages say that it undoes anything. */
 gboolean change_may_revert (const Change *change);

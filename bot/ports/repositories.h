@@ -27,6 +27,10 @@ GPtrArray *repository_history (Repositories *repositories, const char *url, cons
  * those of vendored code first. */
 GPtrArray *repository_diff (Repositories *repositories, const char *url, const char *commit, GError **error);
 
+/* A hash of what @commit changed, which is the same for a clean cherry-pick of it. Empty for a change that is
+ * empty or very large. It never fetches. The caller frees it. */
+char *repository_patch_id (Repositories *repositories, const char *url, const char *commit, GError **error);
+
 /* Notes in the object @by_head, for each of @heads, whether it is @commit or descends from it. A head that
  * cannot be read is left out, and makes it fail once the others are noted. */
 gboolean repository_contains (Repositories *repositories, const char *url, const char *commit,

@@ -3,15 +3,9 @@
 #pragma once
 
 #include "bot/model/change.h"
+#include "bot/model/commit_range.h"
+#include "bot/model/git_query.h"
 #include "bot/ports/store.h"
-
-/* Borrows its strings. An empty @base stands for the history up to @head. */
-typedef struct
-{
-  const char *repository;
-  const char *base;
-  const char *head;
-} CommitRange;
 
 /* Asks for @range to be read, unless it has been. */
 gboolean store_range_queue (Store *store, const CommitRange *range, gint64 now, GError **error);
@@ -36,11 +30,31 @@ json_object *store_changelog_holders (Store *store, const Change *change, GError
 
 /* These see what had merged by @now. */
 GPtrArray *store_changes_of_bug (Store *store, BugId bug, gint64 now, GError **error);
+/* A NULL @repository stands for all. */
 GPtrArray *store_changes_that_revert (Store *store, const char *repository, gint64 since, gint64 now,
                                       GError **error);
 
 /* The changes in @repository that are the pull request or commit of @ref, or that brought that commit in. */
 GPtrArray *store_changes_find (Store *store, const char *repository, const ChangeRef *ref, GError **error);
+
+/* The commits of @repository's changes that merged about as late as @commit or later, and have no patch id.
+ */
+GStrv store_changes_without_patch_id (Store *store, const char *repository, const char *commit,
+                                      GError **error);
+gboolean store_patch_id_put (Store *store, const char *repository, const char *commit, const char *patch_id,
+                             GError **error);
+
+/* Those that may be copies of @change, or its originals: merged about as late or later, and by @now. */
+GPtrArray *store_changes_alike (Store *store, const Change *change, gint64 now, GError **error);
+
+/* Keeps @query for a pass that may fetch. */
+gboolean store_git_query_defer (Store *store, const GitQuery *query, gint64 now, GError **error);
+
+/* Adds to @queries those that were deferred since @since, by repository, and forgets the older ones. */
+gboolean store_git_queries_deferred (Store *store, gint64 since, GitQueries *queries, GError **error);
+
+/* Forgets a deferred query, and raises the revision of payloads, since measurements may change. */
+gboolean store_git_query_answered (Store *store, const GitQuery *query, GError **error);
 
 /* An array of FileDiff. ERROR_NOT_FOUND when it is not stored. */
 GPtrArray *store_diff_get (Store *store, const char *commit, GError **error);

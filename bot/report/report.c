@@ -1,6 +1,7 @@
 #include "bot/report/report.h"
 
 #include "bot/collect/freshness.h"
+#include "bot/collect/git_facts.h"
 #include "bot/decide/blocker_stage.h"
 #include "bot/deliver/eligibility.h"
 #include "bot/facts/owners.h"
@@ -104,9 +105,10 @@ waiting_put (const ReportDraft *draft, GError **error)
   return TRUE;
 }
 
-json_object *
-report_facts (Bot *asker, Week week, GError **error)
+static gpointer
+facts_from_store (Bot *asker, gconstpointer data, GError **error)
 {
+  Week week = *(const Week *)data;
   Bot public = *asker;
   public.capabilities = AS_VISITOR;
   const ReportConfig *config = &public.config->report;
@@ -135,4 +137,10 @@ report_facts (Bot *asker, Week week, GError **error)
       || !flakes_put (&draft, error) || !state_put (&draft, error) || !waiting_put (&draft, error))
     return NULL;
   return restricted_filter (&public, g_steal_pointer (&facts));
+}
+
+json_object *
+report_facts (Bot *asker, Week week, GError **error)
+{
+  return with_git_facts (asker, facts_from_store, &week, json_discard, error);
 }

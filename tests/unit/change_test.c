@@ -36,7 +36,7 @@ test_fixed_bugs (void)
 {
   static const struct
   {
-    const char *title;
+    const char *message;
     BugId bugs[3];
   } cases[] = {
     { "Bug 1: a", { 1 } },
@@ -54,10 +54,37 @@ test_fixed_bugs (void)
     { "Debug 1: a", { 0 } },
     { "Add a test for bug 1: a", { 0 } },
     { "Bug 99999999999999999999: a", { 0 } },
+    { "BZ#1: a", { 1 } },
+    { "net: close the socket (bug 1)", { 1 } },
+    { "Close the socket [BZ #1, #2] (#12)", { 1, 2 } },
+    { "Fix bug 1 in the lexer", { 1 } },
+    { "a\n\nThis fixes bugs 1 and 2.", { 1, 2 } },
+    { "a\n\nFixes bug 1, 3 times over", { 1 } },
+    { "a\r\n\r\nResolves: rhbz#1\r\n", { 1 } },
+    { "a\n\nBug: 1, 2\nChange-Id: I12", { 1, 2 } },
+    { "a\n\nCloses #1", { 1 } },
+    { "a\n\nBug-Url: https://bugs.example.com/1", { 1 } },
+    { "a\n\nCloses: <https://bugs.example.com/bugzilla/show_bug.cgi?id=1#c3>", { 1 } },
+    { "a\n\nCloses: https://other.example.com/show_bug.cgi?id=1", { 0 } },
+    { "a\n\nFixes https://bugs.example.com/org/name/issues/1", { 0 } },
+    { "a\n\nFixes: 123456789012 (\"b\")", { 0 } },
+    { "Fix 3 typos", { 0 } },
+    { "a\n\nFixed: 3 typos", { 0 } },
+    { "a\n\nThis does not fix bug 1.", { 0 } },
+    { "a\n\nWe have yet to fix bug 1.", { 0 } },
+    { "a\n\nSee bug 1.\nRelated: rhbz#2", { 0 } },
+    { "ci: skip the slow test (bug 1)", { 0 } },
+    { "Revert \"Close it (bug 1)\"", { 0 } },
+    { "Reland \"Close it (bug 1)\"", { 1 } },
+    { "Merge pull request #12 from a/b\n\nRevert \"Fix bug 1\"", { 0 } },
+    { "Revert \"a\"\n\nThis reverts commit abcdef0.\n\nIt caused bug 2.\n> Fixes bug 1", { 2 } },
+    { "Backed out changeset abcdef012345 (bug 1) for leaks", { 0 } },
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autoptr (GArray) bugs = title_fixed_bugs (cases[i].title);
+      g_autoptr (Change) change = change_from_message (URL, "abcdef0", cases[i].message);
+      g_autoptr (GArray) bugs = claims_bugs (change->claims, "https://bugs.example.com/bugzilla");
+      g_test_message ("%s", cases[i].message);
       for (guint j = 0; j < G_N_ELEMENTS (cases[i].bugs); j++)
         g_assert_cmpint (j < bugs->len ? g_array_index (bugs, BugId, j) : 0, ==, cases[i].bugs[j]);
     }
@@ -76,6 +103,14 @@ test_reverts (void)
     { "Merge pull request #13 from a/revert-12-topic\n\nBack out", TRUE },
     { "Revert it (#13)\n\nReverts org/name#12", TRUE },
     { "Back out\n\nThis reverts commit abcdef0123.", TRUE },
+    { "Backed out changeset abcdef012345 (bug 1) for leaks", TRUE },
+    { "Backed out 2 changesets (bug 7)\n\nBacked out changeset 999999999\nBacked out changeset abcdef0",
+      TRUE },
+    { "Backed out 2 changesets (bug 1) for leaks", TRUE },
+    { "Back out \"Bug 1: a\"", TRUE },
+    { "Revert abcdef0", TRUE },
+    { "Backed out changeset 999999999 (bug 1) for leaks", FALSE },
+    { "Roll back the transaction on errors", FALSE },
     { "Revert \"Bug 1: another\" (#13)", FALSE },
     { "Revert #120 (#13)", FALSE },
     { "Merge pull request #13 from a/revert-9-topic\n\nRevert \"Bug 1: a\"", FALSE },
@@ -89,6 +124,41 @@ test_reverts (void)
       if (change_reverts (change, fix) != cases[i].reverts)
         g_test_fail_printf ("%s", cases[i].message);
     }
+}
+
+static void
+test_copies (void)
+{
+  static const struct
+  {
+    const char *message;
+    const char *patch_id;
+    gboolean is_copy;
+  } cases[] = {
+    { "b\n\n(cherry picked from commit abcdef0123456)", NULL, TRUE },
+    { "b\n\n[ Upstream commit abcdef0 ]", NULL, TRUE },
+    { "Backport of abcdef0 to 2.x", "other", TRUE },
+    { "b", "same", TRUE },
+    { "a", "other", FALSE },
+    { "a\n\n(cherry picked from commit 9999999)", "", FALSE },
+  };
+  g_autoptr (Change) fix = change_from_message (URL, "abcdef0123456", "a");
+  fix->patch_id = g_strdup ("same");
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (Change) change = change_from_message (URL, "1234567", cases[i].message);
+      change->patch_id = g_strdup (cases[i].patch_id);
+      if (change_is_copy (change, fix) != cases[i].is_copy
+          || change_is_copy (fix, change) != cases[i].is_copy)
+        g_test_fail_printf ("%s", cases[i].message);
+    }
+}
+
+static void
+test_hash_on_a_forge_is_its_own_issue (void)
+{
+  g_autoptr (Change) change = change_from_message ("https://github.com/org/name", NULL, "a\n\nFixes #1");
+  g_assert_null (change->claims[0]);
 }
 
 static void
@@ -165,6 +235,8 @@ main (int argc, char **argv)
   g_test_add_func ("/change/messages", test_messages);
   g_test_add_func ("/change/fixed-bugs", test_fixed_bugs);
   g_test_add_func ("/change/reverts", test_reverts);
+  g_test_add_func ("/change/copies", test_copies);
+  g_test_add_func ("/change/forge-issues", test_hash_on_a_forge_is_its_own_issue);
   g_test_add_func ("/change/references", test_references);
   g_test_add_func ("/change/repository-urls", test_repository_urls);
   g_test_add_func ("/change/payload-names", test_payload_names);

@@ -3,6 +3,7 @@
 
 #include "bot/collect/backfill.h"
 #include "bot/collect/freshness.h"
+#include "bot/collect/git_facts.h"
 #include "bot/collect/steady_clock.h"
 #include "bot/decide/policies.h"
 #include "bot/deliver/outbox.h"
@@ -29,6 +30,32 @@ deliberate (Deliberation *deliberation, GError **error)
   return deliberation_word (deliberation, plan, error);
 }
 
+typedef struct
+{
+  Assessor *assessor;
+  Owners *owners;
+  Subject subject;
+  gboolean awaits_sources;
+} PlanRequest;
+
+static gpointer
+plan_from_store (Bot *bot, gconstpointer data, GError **error)
+{
+  const PlanRequest *request = data;
+  g_autoptr (GError) problem = NULL;
+  g_autoptr (Deliberation) deliberation =
+      deliberation_open (bot, request->assessor, request->owners, request->subject, &problem);
+  if (deliberation != NULL)
+    {
+      deliberation->input.awaits_sources = request->awaits_sources;
+      return deliberate (deliberation, error);
+    }
+  if (error_is (problem, ERROR_NOT_FOUND))
+    return g_ptr_array_new ();
+  g_propagate_error (error, g_steal_pointer (&problem));
+  return NULL;
+}
+
 /* The actions (Action) that hold for @subject now. */
 static GPtrArray *
 subject_plan (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, gboolean awaits_sources,
@@ -38,17 +65,8 @@ subject_plan (Bot *bot, Assessor *assessor, Owners *owners, Subject subject, gbo
   if (subject.bug != 0 && !bot_may_show_bug (bot, subject.bug))
     return g_ptr_array_new ();
 
-  g_autoptr (GError) problem = NULL;
-  g_autoptr (Deliberation) deliberation = deliberation_open (bot, assessor, owners, subject, &problem);
-  if (deliberation != NULL)
-    {
-      deliberation->input.awaits_sources = awaits_sources;
-      return deliberate (deliberation, error);
-    }
-  if (error_is (problem, ERROR_NOT_FOUND))
-    return g_ptr_array_new ();
-  g_propagate_error (error, g_steal_pointer (&problem));
-  return NULL;
+  PlanRequest request = { assessor, owners, subject, awaits_sources };
+  return with_git_facts (bot, plan_from_store, &request, (GDestroyNotify)g_ptr_array_unref, error);
 }
 
 /* One subject that cannot be decided holds up no other. It is named, and what waited for it is withdrawn. */
