@@ -19,7 +19,7 @@ store_run_days (Store *store, gint64 first_day, gint64 now, GError **error)
                   " SELECT " DATE ", sum (runs) AS runs, sum (failed) AS failed FROM ("
                   "  SELECT day, 0 AS runs, 0 AS failed FROM days"
                   "  UNION ALL SELECT day, runs, failed FROM run_days WHERE day BETWEEN ?1 AND ?2 / 86400"
-                  "  UNION ALL SELECT ?2 / 86400, -1, -failed FROM runs_to_tally WHERE " LATER_TODAY ")"
+                  "  UNION ALL SELECT ?2 / 86400, -1, -failed FROM tallied_runs WHERE run IN " LATER_RUNS ")"
                   " GROUP BY day ORDER BY day",
                   DB_INT (first_day), DB_INT (now));
 }

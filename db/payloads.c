@@ -249,9 +249,8 @@ store_payloads_revision (Store *store, gint64 *out_revision, GError **error)
 json_object *
 store_payload_run_counts (Store *store, const char *payload, gint64 now, GError **error)
 {
-  return db_rows (
-      store, error,
-      "SELECT count (*) AS runs, count (*) FILTER (WHERE result = 'failure') AS failed FROM runs "
-      "WHERE payload = ? AND +finished <= ? AND result IN ('success', 'failure') AND kind != 'presubmit'",
-      DB_TEXT (payload), DB_INT (now));
+  return db_rows (store, error,
+                  "SELECT count (*) AS runs, count (*) FILTER (WHERE failed) AS failed FROM runs "
+                  "CROSS JOIN tallied_runs t ON run = id WHERE payload = ? AND t.finished <= ?",
+                  DB_TEXT (payload), DB_INT (now));
 }

@@ -6,6 +6,7 @@
 #include "bot/read/secrets.h"
 #include "db/connection.h"
 #include "db/frame.h"
+#include "db/tally_run.h"
 
 #include <string.h>
 
@@ -138,13 +139,18 @@ redact_run (Store *store, RunId id, GError **error)
       return FALSE;
 
   run_redact (run);
-  return db_run (store, error,
-                 "UPDATE runs SET (url, repository, payload, from_payload, problems, variants) = (?2, ?3, "
-                 "?4, ?5, ?6, ?7)"
-                 " WHERE id = ?1 AND (url, repository, payload, from_payload, problems, variants) IS NOT "
-                 "(?2, ?3, ?4, ?5, ?6, ?7)",
-                 DB_INT (id), DB_TEXT (run->url), DB_TEXT (run->repository), DB_TEXT (run->payload),
-                 DB_TEXT (run->from_payload), DB_TEXT (run->problems), DB_TEXT (json_format (run->variants)));
+  if (!db_run (store, error,
+               "UPDATE runs SET (url, repository, payload, from_payload, problems, variants) = (?2, ?3, "
+               "?4, ?5, ?6, ?7)"
+               " WHERE id = ?1 AND (url, repository, payload, from_payload, problems, variants) IS NOT "
+               "(?2, ?3, ?4, ?5, ?6, ?7)",
+               DB_INT (id), DB_TEXT (run->url), DB_TEXT (run->repository), DB_TEXT (run->payload),
+               DB_TEXT (run->from_payload), DB_TEXT (run->problems), DB_TEXT (json_format (run->variants))))
+    return FALSE;
+  if (db_changes (store) == 0)
+    return TRUE;
+  return db_run (store, error, "DELETE FROM tallied_runs WHERE run = ?", DB_INT (id))
+         && db_tally_run (store, run, error);
 }
 
 gboolean

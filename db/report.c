@@ -2,9 +2,10 @@
 #include "bot/ports/store_settle.h"
 #include "db/db.h"
 
-#define COUNTS "result <> 'aborted' AND kind IN ('periodic', 'postsubmit')"
+/* What bot/model/run_rule.h decided of the row of `runs`. */
+#define COUNTS "EXISTS (SELECT 1 FROM tallied_runs t WHERE t.run = runs.id)"
 #define COUNTED COUNTS " AND finished >= ?1 AND finished < ?2"
-#define FAILED "result <> 'success'"
+#define FAILED "(SELECT t.failed FROM tallied_runs t WHERE t.run = runs.id)"
 #define EARLIER(table, subject)                                                                              \
   "EXISTS (SELECT 1 FROM " table " old JOIN runs ON runs.id = old.run"                                       \
   " WHERE old." subject " = " table "." subject " AND " COUNTS " AND finished < ?3)"

@@ -2,6 +2,7 @@
 
 #include "db/db.h"
 #include "db/frame.h"
+#include "db/tally_run.h"
 #include "db/text_pack.h"
 
 typedef struct
@@ -121,7 +122,7 @@ insert_run (Store *store, Run *run, const char *fingerprint, GError **error)
           DB_INT (run->partial), DB_TEXT (run->problems), DB_TEXT (fingerprint)))
     return FALSE;
   run->id = db_last_id (store);
-  return TRUE;
+  return db_tally_run (store, run, error);
 }
 
 static gboolean

@@ -227,7 +227,8 @@ store_job_tallies (Store *store, const RunFilter *filter, GError **error)
   /* Beside max (), SQLite takes the plain columns from the row that has the maximum. */
   g_autoptr (Query) row = query_filtered (
       store,
-      "SELECT job, source, variants, count (*), sum (result = 'failure'), sum (result = 'aborted'),"
+      "SELECT job, source, variants, sum (result = 'success'), sum (result = 'failure'), sum (result = "
+      "'aborted'),"
       " sum (result = 'error'), sum (partial), max (finished), avg (finished - nullif (started, 0)) FROM "
       "runs ",
       filter, "GROUP BY job ORDER BY job");
@@ -238,10 +239,10 @@ store_job_tallies (Store *store, const RunFilter *filter, GError **error)
         .job = g_strdup (db_text (row, 0)),
         .source = g_strdup (db_text (row, 1)),
         .variants = json_parse (db_text (row, 2), -1, NULL),
-        .runs = db_int (row, 3),
-        .failed = db_int (row, 4),
-        .aborted = db_int (row, 5),
-        .errors = db_int (row, 6),
+        .runs = { [RUN_SUCCESS] = db_int (row, 3),
+                  [RUN_FAILURE] = db_int (row, 4),
+                  [RUN_ABORTED] = db_int (row, 5),
+                  [RUN_ERROR] = db_int (row, 6) },
         .partial = db_int (row, 7),
         .last_finished = db_int (row, 8),
         .mean_duration = db_int (row, 9),

@@ -79,9 +79,7 @@ first_unmatched_run (Loader *loader, RunId *out_run, GError **error)
   return db_get_int (
       loader->store, out_run, error,
       "SELECT min (id) FROM ("
-      "  SELECT id FROM runs WHERE id > ?1 AND result IN ('failure', "
-      "'error')"
-      "   AND +finished <= ?2"
+      "  SELECT run AS id FROM tallied_runs WHERE run > ?1 AND failed AND finished <= ?2"
       "  UNION ALL SELECT run FROM unsettled_runs u WHERE EXISTS (SELECT 1 FROM findings WHERE run = u.run)"
       "   AND NOT EXISTS (SELECT 1 FROM links WHERE run = u.run)"
       "   AND NOT EXISTS (SELECT 1 FROM cluster_runs WHERE run = u.run)"
@@ -202,7 +200,7 @@ store_day_tallies (Store *store, const DayFilter *filter, void (*visit) (const D
 {
   g_autoptr (Query) query = db_query (
       store,
-      "SELECT r.release, r.job, NULL, (r.finished - 1 - ?1) / 86400 AS day, sum (result <> 'success'), count "
+      "SELECT r.release, r.job, NULL, (r.finished - 1 - ?1) / 86400 AS day, sum (failed), count "
       "(*),"
       "  sum (blind)"
       " FROM runs r CROSS JOIN tallied_runs t ON t.run = r.id" DAY_FILTER " GROUP BY r.release, r.job, day"

@@ -1,5 +1,6 @@
 #include "bot/facts/suspect_range.h"
 #include "bot/facts/suspects.h"
+#include "bot/model/run_rule.h"
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/ports/store_runs.h"
@@ -196,7 +197,7 @@ static void
 place_run (GPtrArray *jobs, Run *run, guint payloads_back)
 {
   guint index = jobs->len;
-  if (run->kind == RUN_PRESUBMIT || run->result == RUN_ABORTED
+  if (run->kind == RUN_PRESUBMIT || run_result_count (run->result).runs == 0
       || (!g_ptr_array_find_with_equal_func (jobs, run->job, job_is_named, &index) && payloads_back > 0))
     return;
   if (index == jobs->len)

@@ -45,5 +45,5 @@ json_object *store_tested_commits (Store *store, gint64 after, gint64 *out_last,
 /* Rises with every payload, change and `fixed-by`. */
 gboolean store_payloads_revision (Store *store, gint64 *out_revision, GError **error);
 
-/* [{runs, failed}], one element, over the runs finished by @now that passed or failed, without presubmits. */
+/* [{runs, failed}], one element, over the runs finished by @now that run_is_counted(). */
 json_object *store_payload_run_counts (Store *store, const char *payload, gint64 now, GError **error);

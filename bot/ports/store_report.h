@@ -1,4 +1,4 @@
-/* Counts for the weekly report, over the periodic and postsubmit runs that were not aborted and that finished
+/* Counts for the weekly report, over the runs that run_is_counted() and that finished
  * from @start up to, but without, @end. */
 #pragma once
 

@@ -40,11 +40,8 @@ typedef struct
 {
   char *job;
   char *source;
-  json_object *variants; /* of its latest run */
-  int runs;              /* with every result */
-  int failed;
-  int aborted;
-  int errors;
+  json_object *variants;   /* of its latest run */
+  int runs[RUN_ERROR + 1]; /* by RunResult */
   int partial;
   gint64 last_finished;
   gint64 mean_duration;

@@ -1,20 +1,21 @@
 #include "bot/search/job_impact.h"
+#include "bot/model/run_rule.h"
 
 #include <string.h>
 
 typedef struct
 {
   char *job;
-  int runs;
-  int failed;
+  int runs; /* with every result */
+  Count failures;
   int matched;
   int matched_failures;
-} Tally;
+} SearchTally;
 
 struct JobImpacts
 {
   GHashTable *by_job;
-  Tally total;
+  SearchTally total;
 };
 
 JobImpacts *
@@ -33,22 +34,22 @@ job_impacts_free (JobImpacts *impacts)
 }
 
 static void
-tally_add (Tally *tally, RunResult result, gboolean matched)
+tally_add (SearchTally *tally, RunResult result, gboolean matched)
 {
-  gboolean failed = result == RUN_FAILURE || result == RUN_ERROR;
+  Count own = run_result_count (result);
   tally->runs++;
-  tally->failed += failed;
+  tally->failures = count_plus (tally->failures, own);
   tally->matched += matched;
-  tally->matched_failures += matched && failed;
+  tally->matched_failures += matched && own.matched > 0;
 }
 
 void
 job_impacts_add (JobImpacts *impacts, const char *job, RunResult result, gboolean matched)
 {
-  Tally *tally = g_hash_table_lookup (impacts->by_job, job);
+  SearchTally *tally = g_hash_table_lookup (impacts->by_job, job);
   if (tally == NULL)
     {
-      tally = g_new0 (Tally, 1);
+      tally = g_new0 (SearchTally, 1);
       tally->job = g_strdup (job);
       g_hash_table_insert (impacts->by_job, tally->job, tally);
     }
@@ -65,27 +66,28 @@ share (int part, int whole)
 static int
 compare_impact (gconstpointer left, gconstpointer right)
 {
-  const Tally *a = left, *b = right;
-  double lead = share (a->matched_failures, a->runs) - share (b->matched_failures, b->runs);
+  const SearchTally *a = left, *b = right;
+  double lead = share (a->matched_failures, a->failures.runs) - share (b->matched_failures, b->failures.runs);
   if (lead != 0)
     return lead > 0 ? -1 : 1;
   return a->matched != b->matched ? b->matched - a->matched : strcmp (a->job, b->job);
 }
 
 static void
-tally_put (const Tally *tally, json_object *shown)
+tally_put (const SearchTally *tally, json_object *shown)
 {
   json_put_string (shown, "job", tally->job);
   json_put_int (shown, "runs", tally->runs);
-  json_put_int (shown, "failed", tally->failed);
+  json_put_int (shown, "failed", tally->failures.matched);
+  json_put_int (shown, "aborted", tally->runs - tally->failures.runs);
   json_put_int (shown, "matched", tally->matched);
   json_put_int (shown, "matched_failures", tally->matched_failures);
   json_put_int (shown, "matched_others", tally->matched - tally->matched_failures);
-  json_put_real (shown, "failure_rate", share (tally->failed, tally->runs));
+  json_put_real (shown, "failure_rate", count_rate (tally->failures));
   json_put_real (shown, "match_rate",
-                 tally->failed > 0 ? share (tally->matched_failures, tally->failed)
-                                   : share (tally->matched, tally->runs));
-  json_put_real (shown, "impact", share (tally->matched_failures, tally->runs));
+                 tally->failures.matched > 0 ? share (tally->matched_failures, tally->failures.matched)
+                                             : share (tally->matched, tally->runs));
+  json_put_real (shown, "impact", share (tally->matched_failures, tally->failures.runs));
 }
 
 void
@@ -94,6 +96,6 @@ job_impacts_put (const JobImpacts *impacts, json_object *result)
   tally_put (&impacts->total, json_put_object (result, "total"));
   json_object *jobs = json_put_array (result, "jobs");
   g_autoptr (GList) tallies = g_list_sort (g_hash_table_get_values (impacts->by_job), compare_impact);
-  for (GList *item = tallies; item != NULL && ((Tally *)item->data)->matched > 0; item = item->next)
+  for (GList *item = tallies; item != NULL && ((SearchTally *)item->data)->matched > 0; item = item->next)
     tally_put (item->data, json_append_object (jobs));
 }

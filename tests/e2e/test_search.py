@@ -59,7 +59,8 @@ def test_sentence_per_job_never_exceeds_all_failures(regbot):
     regbot.run("sync")
 
     text = " ".join(regbot.text("search", "evict").split())
-    assert "gcp 6 runs, 33% failed, 50% of failures match = 17% impact; also 3 runs that did not fail" in text
+    assert ("gcp 6 runs (1 aborted, and left out), 40% failed, 50% of failures match = 20% impact; "
+            "also 3 runs that did not fail") in text
     assert "aws 2 runs, 0% failed, 50% of runs match" in text
     assert "azure" not in text
 

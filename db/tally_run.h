@@ -1,0 +1,8 @@
+/* Counts runs into the tallies, for the files that write runs. */
+#pragma once
+
+#include "bot/model/run.h"
+#include "bot/ports/store.h"
+
+/* Adds @run, which is stored and not yet tallied, if it counts. Deleting a run takes it out again. */
+gboolean db_tally_run (Store *store, const Run *run, GError **error);
