@@ -29,7 +29,8 @@ def test_a_project_of_commits_reads_of_no_payload_or_fleet(regbot):
     [comment] = [action["text"] for action in regbot.json("actions")]
     statement = regbot.text("impact", "1")
     assert "4 of 4 runs." in comment and "Yes. It began" in statement
-    for text in [comment, statement, regbot.text("report"), regbot.text("report", "--format", "html").split("<main")[1]]:
+    page = regbot.text("report", "--format", "html").split("<main")[1]
+    for text in [comment, statement, regbot.text("report"), page]:
         assert re.findall(r"(?i)payload|fleet|stream|blocker|upgrade|[0-9a-f]{20}", text) == []
 
 
