@@ -1,5 +1,5 @@
 #include "bot/ports/store_bugs.h"
-#include "bot/read/secrets.h"
+#include "bot/text/secrets.h"
 #include "bot/util/error.h"
 #include "db/db.h"
 

@@ -1,9 +1,9 @@
 /* Redacts what was stored before a kind of secret was recognised. It runs inside the migration. */
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_text.h"
-#include "bot/read/random_words.h"
 #include "bot/read/run_secrets.h"
-#include "bot/read/secrets.h"
+#include "bot/text/random_words.h"
+#include "bot/text/secrets.h"
 #include "db/connection.h"
 #include "db/frame.h"
 #include "db/tally_run.h"

@@ -1,5 +1,6 @@
 /* Reads the index: from patterns to the groups that may match, and from those to their chunks and runs.
  * A bitmap or slice of the wrong size is damaged, and rules nothing out. */
+#include "bot/search/pattern.h"
 #include "db/text_index.h"
 
 #include "db/db.h"

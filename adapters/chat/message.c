@@ -36,11 +36,12 @@ message_address (json_object *message, gboolean in_channel)
 }
 
 gboolean
-notifier_post (Bot *bot, const ChatConfig *chat, const char *template, json_object *view, GError **error)
+notifier_post (const Config *config, Templates *templates, const ChatConfig *chat, const char *template,
+               json_object *view, GError **error)
 {
   g_autoptr (Workspace) workspace = workspace_open (chat, error);
   g_autoptr (json_object) message =
-      workspace ? message_render (bot->config, bot->templates, chat->type, template, view, error) : NULL;
+      workspace ? message_render (config, templates, chat->type, template, view, error) : NULL;
   return message != NULL
-         && workspace_post (workspace, &bot->config->network, workspace->webhook_url, message, error);
+         && workspace_post (workspace, &config->network, workspace->webhook_url, message, error);
 }

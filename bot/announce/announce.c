@@ -34,7 +34,8 @@ chat_tell (Bot *bot, const ChatConfig *chat, json_object *news, json_object *sum
     return FALSE;
   g_autoptr (json_object) view = view_make (untold);
   g_autoptr (GError) failure = NULL;
-  if (json_length (untold) == 0 || notifier_post (bot, chat, "chat/announcement", view, &failure)
+  if (json_length (untold) == 0
+      || notifier_post (bot->config, bot->templates, chat, "chat/announcement", view, &failure)
       || error_is (failure, ERROR_UNCONFIRMED))
     {
       json_put_int (summary, chat->name, json_length (untold));

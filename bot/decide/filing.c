@@ -1,7 +1,7 @@
 /* Files a bug for a lasting cluster. */
 #include "bot/decide/policies.h"
 #include "bot/decide/told.h"
-#include "bot/read/random_words.h"
+#include "bot/text/random_words.h"
 #include "bot/util/text.h"
 
 #define STILL_FAILING (3 * DAY)

@@ -1,6 +1,7 @@
 #include "bot/deliver/eligibility.h"
 
 #include "bot/deliver/edit.h"
+#include "bot/ports/store_actions.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_control.h"
 #include "bot/ports/store_links.h"
@@ -177,4 +178,13 @@ eligibility_may_show (Bot *bot, const Action *action)
     if (!bot_may_show_bug (bot, g_array_index (action->mentions, BugId, i)))
       return FALSE;
   return TRUE;
+}
+
+Action *
+eligibility_get_action (Bot *bot, gint64 id, GError **error)
+{
+  g_autoptr (Action) action = store_actions_get (bot->store, id, error);
+  if (action != NULL && !eligibility_may_show (bot, action))
+    return fail_null_with (error, ERROR_NOT_FOUND, "action %" G_GINT64_FORMAT " is not accessible", id);
+  return g_steal_pointer (&action);
 }

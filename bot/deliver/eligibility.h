@@ -24,5 +24,8 @@ gboolean eligibility_is_backlog (const Bot *bot, const Action *action);
 /* Whether the asker may see @action: it names no bug that they may not see. */
 gboolean eligibility_may_show (Bot *bot, const Action *action);
 
+/* A stored action. One that the asker may not see is ERROR_NOT_FOUND. */
+Action *eligibility_get_action (Bot *bot, gint64 id, GError **error);
+
 /* A stored bug with its history; TRUE and NULL for one that is not stored. */
 gboolean eligibility_find_bug (Bot *bot, BugId id, Bug **out_bug, GError **error);

@@ -8,15 +8,6 @@
 #include "bot/deliver/outbox.h"
 #include "bot/util/error.h"
 
-Action *
-review_get (Bot *bot, gint64 id, GError **error)
-{
-  g_autoptr (Action) action = store_actions_get (bot->store, id, error);
-  if (action != NULL && !eligibility_may_show (bot, action))
-    return fail_null_with (error, ERROR_NOT_FOUND, "action %" G_GINT64_FORMAT " is not accessible", id);
-  return g_steal_pointer (&action);
-}
-
 static gboolean
 refuse_state (const Action *action, const char *verb, GError **error)
 {
@@ -61,7 +52,7 @@ decide (Bot *bot, GArray *ids, gboolean approves, gboolean holds_send_lock, cons
   g_autoptr (Transaction) transaction = store_begin (bot->store, error);
   for (guint i = 0; transaction != NULL && i < ids->len; i++)
     {
-      g_autoptr (Action) action = review_get (bot, g_array_index (ids, gint64, i), error);
+      g_autoptr (Action) action = eligibility_get_action (bot, g_array_index (ids, gint64, i), error);
       if (action == NULL
           || !(approves ? approve (bot, action, error) : reject (action, holds_send_lock, reason, error))
           || !store_actions_put (bot->store, action, error)
@@ -85,7 +76,7 @@ review_reject (Bot *bot, GArray *ids, const char *reason, GError **error)
   gboolean any_sending = FALSE;
   for (guint i = 0; i < ids->len; i++)
     {
-      g_autoptr (Action) action = review_get (bot, g_array_index (ids, gint64, i), error);
+      g_autoptr (Action) action = eligibility_get_action (bot, g_array_index (ids, gint64, i), error);
       if (action == NULL)
         return NULL;
       any_sending |= action->state == ACTION_SENDING;
@@ -154,7 +145,7 @@ describe_undo (Bot *bot, Action *undo, const Action *action, const Bug *bug, con
 json_object *
 review_undo (Bot *bot, gint64 id, const char *reason, GError **error)
 {
-  g_autoptr (Action) action = review_get (bot, id, error);
+  g_autoptr (Action) action = eligibility_get_action (bot, id, error);
   if (action == NULL || (action->state != ACTION_DONE && !refuse_state (action, "undone", error))
       || !check_no_undo_waits (bot, action, error))
     return NULL;

@@ -5,8 +5,6 @@
 #include "bot/bot.h"
 #include "bot/model/action.h"
 
-Action *review_get (Bot *bot, gint64 id, GError **error);
-
 /* For all of @ids (gint64) or none. Both give the actions as JSON; approving also sends them. */
 json_object *review_approve (Bot *bot, GArray *ids, const char *reason, GError **error);
 json_object *review_reject (Bot *bot, GArray *ids, const char *reason, GError **error);

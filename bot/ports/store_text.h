@@ -6,7 +6,6 @@
 
 #include "bot/model/run.h"
 #include "bot/ports/store.h"
-#include "bot/search/pattern.h"
 
 /* A longer line is cut here and ends in TEXT_CUT_MARK. */
 #define TEXT_MAX_LINE ((gsize)4 << 20)

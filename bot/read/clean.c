@@ -1,6 +1,6 @@
 #include "bot/read/clean.h"
 
-#include "bot/read/secrets.h"
+#include "bot/text/secrets.h"
 
 #include <string.h>
 

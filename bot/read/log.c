@@ -1,7 +1,7 @@
 #include "bot/read/log.h"
 
 #include "bot/read/clean.h"
-#include "bot/read/secrets.h"
+#include "bot/text/secrets.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "bot/read/run_secrets.h"
 
-#include "bot/read/random_words.h"
-#include "bot/read/secrets.h"
+#include "bot/text/random_words.h"
+#include "bot/text/secrets.h"
 
 #include <string.h>
 

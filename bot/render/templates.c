@@ -1,7 +1,7 @@
 #include "bot/render/templates.h"
 
 #include "bot/ports/input.h"
-#include "bot/read/random_words.h"
+#include "bot/text/random_words.h"
 #include "bot/util/error.h"
 #include "bot/util/resource.h"
 

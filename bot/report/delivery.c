@@ -9,7 +9,7 @@
 gboolean
 report_post_to_chat (Bot *bot, const ChatConfig *chat, json_object *facts, GError **error)
 {
-  return notifier_post (bot, chat, "chat/report", facts, error);
+  return notifier_post (bot->config, bot->templates, chat, "chat/report", facts, error);
 }
 
 static void

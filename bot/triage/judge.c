@@ -3,7 +3,7 @@
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_symptoms.h"
 #include "bot/read/mask.h"
-#include "bot/read/secrets.h"
+#include "bot/text/secrets.h"
 #include "bot/triage/digest.h"
 #include "bot/triage/headline.h"
 #include "bot/triage/state.h"

@@ -12,7 +12,7 @@ const char *const states_to_decide[] = { "proposed", "held", "failed", NULL };
 json_object *
 action_view (Bot *bot, gint64 id, GError **error)
 {
-  g_autoptr (Action) action = review_get (bot, id, error);
+  g_autoptr (Action) action = eligibility_get_action (bot, id, error);
   if (action == NULL)
     return NULL;
 
@@ -77,7 +77,7 @@ audit_view (Bot *bot, BugId bug, gint64 since, gint64 limit, GError **error)
       gint64 id = json_get_int (json_at (entries, i), "action");
       if (id == 0)
         continue;
-      g_autoptr (Action) action = review_get (bot, id, NULL);
+      g_autoptr (Action) action = eligibility_get_action (bot, id, NULL);
       if (action == NULL)
         json_object_array_del_idx (entries, i, 1);
     }

@@ -1,5 +1,5 @@
-#include "bot/read/random_words.h"
-#include "bot/read/secrets.h"
+#include "bot/text/random_words.h"
+#include "bot/text/secrets.h"
 
 #include <string.h>
 

@@ -1,4 +1,5 @@
 #include "bot/ports/store_text.h"
+#include "bot/search/pattern.h"
 #include "db/db.h"
 
 #include <glib/gstdio.h>

@@ -1,8 +1,8 @@
 /* One Vectorscan pass finds the literals that a secret can start with; PCRE2 then tries that kind's pattern
  * at that place only, so the cost stays linear on long lines. */
-#include "bot/read/secrets.h"
+#include "bot/text/secrets.h"
 
-#include "bot/read/secret_kinds.h"
+#include "bot/text/secret_kinds.h"
 
 #include <hs.h>
 #include <pcre2.h>

@@ -1,6 +1,6 @@
-#include "bot/read/random_words.h"
+#include "bot/text/random_words.h"
 
-#include "bot/read/secrets.h"
+#include "bot/text/secrets.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "bot/read/secret_kinds.h"
+#include "bot/text/secret_kinds.h"
 
 /* clang-format off */
 
