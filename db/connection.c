@@ -1,6 +1,7 @@
 #include "db/connection.h"
 
 #include "bot/util/error.h"
+#include "db/tests.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,8 +30,8 @@ store_damage_was_seen (void)
   return g_atomic_int_get (&damage_seen);
 }
 
-static gboolean
-fail_damaged (Store *store, const char *cause, GError **error)
+gboolean
+db_fail_damaged (Store *store, const char *cause, GError **error)
 {
   g_atomic_int_set (&damage_seen, TRUE);
   return fail (error, "%s is damaged (%s); restore a backup, or move it away to start afresh", store->path,
@@ -54,7 +55,7 @@ db_fail (Store *store, GError **error)
           cause);
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-      return fail_damaged (store, cause, error);
+      return db_fail_damaged (store, cause, error);
     default:
       return fail (error, "%s: %s", store->path, cause);
     }
@@ -95,6 +96,7 @@ store_open (const char *state_dir, GError **error)
   g_autoptr (Store) store = g_new0 (Store, 1);
   store->path = g_build_filename (state_dir, "regbot.db", NULL);
   store->statements = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, statement_free);
+  store->test_ids = g_hash_table_new (NULL, NULL);
   reserve_adjust (store);
   if (sqlite3_open_v2 (store->path, &store->db,
                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL)
@@ -121,6 +123,7 @@ void
 store_close (Store *store)
 {
   g_hash_table_unref (store->statements);
+  g_hash_table_unref (store->test_ids);
   sqlite3_close (store->db);
   g_free (store->path);
   g_free (store);
@@ -146,6 +149,8 @@ store_commit (Transaction *transaction, GError **error)
 void
 transaction_free (Transaction *transaction)
 {
+  if (!transaction->committed)
+    g_hash_table_remove_all (transaction->store->test_ids);
   /* This fails only when SQLite has already rolled back by itself. */
   if (!transaction->committed)
     db_script (transaction->store, transaction->nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK",
@@ -187,5 +192,7 @@ store_check (Store *store, GError **error)
   g_autoptr (Query) query = db_query (store, "PRAGMA quick_check (1)");
   gboolean is_damaged = db_next (query) && g_strcmp0 (db_text (query, 0), "ok") != 0;
   sqlite3_progress_handler (store->db, 0, NULL, NULL);
-  return is_damaged ? fail_damaged (store, db_text (query, 0), error) : db_finish (query, error);
+  if (is_damaged)
+    return db_fail_damaged (store, db_text (query, 0), error);
+  return db_finish (query, error) && test_results_check (store, error);
 }

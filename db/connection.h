@@ -10,10 +10,13 @@ struct Store
   sqlite3 *db;
   char *path;
   GHashTable *statements; /* SQL to its statement, while that is not in use */
+  GHashTable *test_ids;   /* QuietCase.key to TestId, as far as they were looked up */
+  gint64 test_deletions;  /* how often tests had been deleted by then */
 };
 
 /* Sets @error from the connection's last failure, with what to do about it, and gives FALSE. */
 gboolean db_fail (Store *store, GError **error);
+gboolean db_fail_damaged (Store *store, const char *cause, GError **error);
 
 /* Sizes the reserve of disk space: it grows into free space, and shrinks to let the database open. */
 void reserve_adjust (Store *store);

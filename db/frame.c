@@ -11,6 +11,12 @@ context_free (gpointer context)
   ZSTD_freeCCtx (context);
 }
 
+static void
+unpacker_free (gpointer context)
+{
+  ZSTD_freeDCtx (context);
+}
+
 GBytes *
 frame_pack (gconstpointer bytes, gsize size)
 {
@@ -29,9 +35,14 @@ frame_pack (gconstpointer bytes, gsize size)
 GByteArray *
 frame_unpack (gconstpointer frame, gsize frame_size)
 {
+  static GPrivate context = G_PRIVATE_INIT (unpacker_free);
+  if (g_private_get (&context) == NULL)
+    g_private_set (&context, ZSTD_createDCtx ());
+
   unsigned long long size = ZSTD_getFrameContentSize (frame, frame_size);
   if (size > MAX_BYTES)
     return NULL;
   g_autoptr (GByteArray) bytes = g_byte_array_set_size (g_byte_array_new (), size);
-  return ZSTD_decompress (bytes->data, size, frame, frame_size) == size ? g_steal_pointer (&bytes) : NULL;
+  gsize unpacked = ZSTD_decompressDCtx (g_private_get (&context), bytes->data, size, frame, frame_size);
+  return unpacked == size ? g_steal_pointer (&bytes) : NULL;
 }

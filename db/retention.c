@@ -1,6 +1,7 @@
 #include "bot/ports/store_collect.h"
 
 #include "db/db.h"
+#include "db/tests.h"
 
 gboolean
 store_runs_delete (Store *store, gint64 cutoff, int limit, gint64 *out_count, GError **error)
@@ -21,9 +22,7 @@ store_runs_tidy (Store *store, gint64 cutoff, GError **error)
 {
   /* A build whose run is gone becomes due, so that it is read again if `retention` and `backfill` grow. */
   g_autoptr (Transaction) transaction = store_begin (store, error);
-  return transaction != NULL
-         && db_run (store, error,
-                    "DELETE FROM tests WHERE NOT EXISTS (SELECT 1 FROM failures WHERE test = tests.id)")
+  return transaction != NULL && tests_delete_unused (store, error)
          && db_run (store, error, "DELETE FROM ci_builds WHERE looked_at <= ?", DB_INT (cutoff))
          && db_run (store, error,
                     "UPDATE ci_builds SET check_at = ?1 WHERE finished BETWEEN 1 AND ?2 AND check_at != ?1",

@@ -2,7 +2,9 @@
 
 #include "db/db.h"
 #include "db/frame.h"
+#include "db/run_add.h"
 #include "db/tally_run.h"
+#include "db/tests.h"
 #include "db/text_pack.h"
 
 typedef struct
@@ -14,6 +16,7 @@ typedef struct
 struct RunContent
 {
   GArray *failures;
+  QuietCases *quiet;
   GPtrArray *texts;
   gint64 bytes;
 };
@@ -61,6 +64,7 @@ run_content_free (RunContent *content)
 {
   g_array_unref (content->failures);
   g_ptr_array_unref (content->texts);
+  quiet_cases_free (content->quiet);
   g_free (content);
 }
 
@@ -72,8 +76,16 @@ run_content_add_text (RunContent *content, TextPack *pack, gint64 bytes)
 }
 
 void
-run_content_take_logs (RunContent *content, RunContent *from)
+run_content_set_quiet (RunContent *content, QuietCases *quiet)
 {
+  quiet_cases_free (content->quiet);
+  content->quiet = quiet;
+}
+
+void
+run_content_take_rest (RunContent *content, RunContent *from)
+{
+  run_content_set_quiet (content, g_steal_pointer (&from->quiet));
   for (guint i = 0; i < from->texts->len;)
     {
       const TextFile *file = text_pack_file (from->texts->pdata[i]);
@@ -87,7 +99,7 @@ run_content_take_logs (RunContent *content, RunContent *from)
 gint64
 run_content_bytes (const RunContent *content)
 {
-  return content->bytes;
+  return content->bytes + (content->quiet ? (gint64)content->quiet->names->len : 0);
 }
 
 /* Equal variants must be equal text, since runs are grouped by it. */
@@ -130,10 +142,7 @@ insert_failure (Store *store, RunId run, const PackedFailure *packed, GError **e
 {
   const Failure *failure = &packed->failure;
   TestId test = 0;
-  return db_get_int (store, &test, error, "SELECT id FROM tests WHERE name = ?", DB_TEXT (failure->test))
-         && (test != 0
-             || db_get_int (store, &test, error, "INSERT INTO tests (name) VALUES (?) RETURNING id",
-                            DB_TEXT (failure->test)))
+  return tests_add (store, failure->test, &test, error)
          && db_run (store, error,
                     "INSERT INTO failures (run, test, suite, file, duration, flake, informing, wrapper, text)"
                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -153,7 +162,8 @@ delete_earlier (Store *store, const Run *run, GError **error)
 }
 
 gboolean
-store_run_add (Store *store, Run *run, RunContent *content, const char *fingerprint, GError **error)
+run_add (Store *store, Run *run, RunContent *content, const char *fingerprint, RunId grown_from,
+         GError **error)
 {
   if (!delete_earlier (store, run, error) || !insert_run (store, run, fingerprint, error))
     return FALSE;
@@ -164,7 +174,13 @@ store_run_add (Store *store, Run *run, RunContent *content, const char *fingerpr
   for (guint i = 0; i < content->texts->len; i++)
     if (!store_text_add (store, run->id, content->texts->pdata[i], error))
       return FALSE;
-  return TRUE;
+  return test_results_add (store, run, content->quiet, grown_from, error);
+}
+
+gboolean
+store_run_add (Store *store, Run *run, RunContent *content, const char *fingerprint, GError **error)
+{
+  return run_add (store, run, content, fingerprint, 0, error);
 }
 
 json_object *

@@ -2,6 +2,7 @@
 #include "bot/util/error.h"
 #include "db/db.h"
 #include "db/frame.h"
+#include "db/run_add.h"
 
 GPtrArray *
 store_run_parts (Store *store, RunId run, GError **error)
@@ -63,7 +64,7 @@ store_run_add_parts (Store *store, Run *run, RunContent *content, const char *fi
   if (earlier != 0
       && !db_run (store, error, "UPDATE runs SET build = build || '/' WHERE id = ?", DB_INT (earlier)))
     return FALSE;
-  if (!store_run_add (store, run, content, fingerprint, error))
+  if (!run_add (store, run, content, fingerprint, earlier, error))
     return FALSE;
 
   for (guint i = 0; i < added->len; i++)

@@ -223,7 +223,7 @@ combine (Arrival *arrival, const Run *earlier, GPtrArray *kept)
                         .lacks_result = arrival->needs_result && run->result != RUN_FAILURE };
   g_autoptr (RunContent) arrived = arrival->content;
   arrival->content = run_files_replay (&replay, parts, run);
-  run_content_take_logs (arrival->content, arrived);
+  run_content_take_rest (arrival->content, arrived);
   arrival->reading.reports = replay.reports;
   arrival->reading.has_hard_failure = replay.has_hard_failure;
   if (is_recovered)

@@ -1,7 +1,7 @@
 /* Storing runs, remembering which builds were looked at, and deleting old runs. */
 #pragma once
 
-#include "bot/model/failure.h"
+#include "bot/model/test_results.h"
 #include "bot/ports/store_text.h"
 
 /* A run's failures and logs, compressed for the store. It needs no Store, so any thread can fill one. */
@@ -15,8 +15,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunContent, run_content_free)
 /* Takes over @pack, which holds @bytes of text. */
 void run_content_add_text (RunContent *content, TextPack *pack, gint64 bytes);
 
-/* Moves the logs of @from into @content. */
-void run_content_take_logs (RunContent *content, RunContent *from);
+/* Takes over @quiet. Without it, only the run's failures are known. */
+void run_content_set_quiet (RunContent *content, QuietCases *quiet);
+
+/* Moves the logs, passes and skips of @from into @content. */
+void run_content_take_rest (RunContent *content, RunContent *from);
 
 /* Before compression. */
 gint64 run_content_bytes (const RunContent *content);

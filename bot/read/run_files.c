@@ -229,6 +229,7 @@ finish_tests (RunReading *request, RunTests *tests)
   for (guint i = 0; i < failures->len; i++)
     request->has_hard_failure |= failure_is_hard (failures->pdata[i]);
   RunContent *content = run_content_new (failures);
+  run_content_set_quiet (content, run_tests_steal_quiet (tests));
   pack_failures (content, failures);
   return content;
 }

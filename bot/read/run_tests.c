@@ -4,21 +4,19 @@
 #include "bot/read/clean.h"
 #include "bot/read/excerpt.h"
 #include "bot/read/flakes.h"
+#include "bot/read/test_identity.h"
 #include "bot/read/wrappers.h"
 #include "bot/util/glob.h"
-#include "bot/util/text.h"
 
 #include <string.h>
 
-#define UNNAMED "(unnamed)"
-
-/* Tests are known by a 64-bit hash, so that those that pass cost a few bytes each. */
+/* The cases of one name in one suite and class may be attempts at one thing. They share a 64-bit key. */
 G_STATIC_ASSERT (sizeof (gpointer) == sizeof (guint64));
 
 /* A case as it is recorded, and so stored. Its three strings follow it, and are empty for a pass. */
 typedef struct
 {
-  guint64 identity;
+  guint64 key;
   double duration;
   guint32 group;
   guint8 outcome;
@@ -73,6 +71,7 @@ struct RunTests
   GHashTable *failed; /* to FailedTest */
   GPtrArray *failures;
   gsize text_bytes;
+  QuietCases *quiet;
 };
 
 RunTests *
@@ -83,6 +82,7 @@ run_tests_new (Run *run)
   tests->passed = g_hash_table_new (NULL, NULL);
   tests->failed = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   tests->failures = g_ptr_array_new_with_free_func ((GDestroyNotify)failure_free);
+  tests->quiet = quiet_cases_new ();
   return tests;
 }
 
@@ -92,6 +92,7 @@ run_tests_free (RunTests *tests)
   g_hash_table_unref (tests->passed);
   g_hash_table_unref (tests->failed);
   g_ptr_array_unref (tests->failures);
+  quiet_cases_free (tests->quiet);
   g_free (tests);
 }
 
@@ -146,8 +147,8 @@ add_text (RunTests *tests, Failure *failure, const char *whole)
 static FailedTest *
 add_failure (RunTests *tests, const Case *result, const CaseWords *words)
 {
-  gpointer identity = GSIZE_TO_POINTER (result->identity);
-  Passes passes = { g_hash_table_lookup (tests->passed, identity) };
+  gpointer key = GSIZE_TO_POINTER (result->key);
+  Passes passes = { g_hash_table_lookup (tests->passed, key) };
   FailedTest *failed = g_new (FailedTest, 1);
   *failed = (FailedTest){
     .failure = g_new (Failure, 1),
@@ -167,19 +168,19 @@ add_failure (RunTests *tests, const Case *result, const CaseWords *words)
     .informing = result->informing,
   };
   g_ptr_array_add (tests->failures, failed->failure);
-  g_hash_table_remove (tests->passed, identity);
-  g_hash_table_insert (tests->failed, identity, failed);
+  g_hash_table_remove (tests->passed, key);
+  g_hash_table_insert (tests->failed, key, failed);
   return failed;
 }
 
 static void
-add_pass (RunTests *tests, gpointer identity)
+add_pass (RunTests *tests, gpointer key)
 {
-  Passes passes = { g_hash_table_lookup (tests->passed, identity) };
+  Passes passes = { g_hash_table_lookup (tests->passed, key) };
   passes.place = tests->place;
   passes.count = MIN (passes.count + 1, G_MAXUINT16);
   passes.in_retry = tests->is_retry;
-  g_hash_table_insert (tests->passed, identity, passes.packed);
+  g_hash_table_insert (tests->passed, key, passes.packed);
 }
 
 static void
@@ -229,8 +230,8 @@ add_case (RunTests *tests, const Case *result, CaseWords words)
   tests->place += result->group == 0 || result->group != tests->group;
   tests->group = result->group;
 
-  gpointer identity = GSIZE_TO_POINTER (result->identity);
-  FailedTest *failed = g_hash_table_lookup (tests->failed, identity);
+  gpointer key = GSIZE_TO_POINTER (result->key);
+  FailedTest *failed = g_hash_table_lookup (tests->failed, key);
   gboolean passed = result->outcome == CASE_PASSED;
   if (failed == NULL
       && (passed ? g_hash_table_size (tests->passed) >= RUN_MAX_TESTS
@@ -248,7 +249,7 @@ add_case (RunTests *tests, const Case *result, CaseWords words)
   if (failed != NULL)
     add_attempt (tests, failed, result);
   else
-    add_pass (tests, identity);
+    add_pass (tests, key);
 
   g_autofree char *kept = passed ? NULL : add_text (tests, failed->failure, words.text);
   words.text = kept ? kept : "";
@@ -258,7 +259,7 @@ add_case (RunTests *tests, const Case *result, CaseWords words)
 
 /* FNV-1a. Cases with no name cannot be told apart, so the pass of one excuses no failure. */
 static guint64
-identify (const TestCase *test)
+key_of (const TestCase *test)
 {
   const char *parts[] = { test->suite, test->class_name, test->name };
   guint64 hash = 14695981039346656037U + (*test->name == '\0' ? test->outcome : 0);
@@ -271,23 +272,27 @@ identify (const TestCase *test)
 static char *
 tidy_name (RunTests *tests, const char *name)
 {
-  g_autofree char *redacted = clean_and_redact (name);
-  g_autofree char *line = text_one_line (redacted);
-  if (g_utf8_strlen (line, -1) > TEST_MAX_NAME)
+  gboolean is_cut = FALSE;
+  char *tidy = test_identity_tidy (name, &is_cut);
+  if (is_cut)
     note_limit (tests, "a test's name was cut: the limit is 1,000 characters");
-  return text_shorten (line, TEST_MAX_NAME);
+  return tidy;
 }
 
-/* The name that people quote: a method with its class, but a sentence or a Go test alone. */
-static char *
-test_name (const TestCase *test)
+static void
+add_quiet (RunTests *tests, const TestCase *test, guint64 key)
 {
-  if (*test->name == '\0')
-    return g_strdup (*test->class_name != '\0' ? test->class_name : UNNAMED);
-  if (*test->class_name == '\0' || strpbrk (test->class_name, " /") != NULL || *test->name == '['
-      || g_str_has_prefix (test->name, test->class_name))
-    return g_strdup (test->name);
-  return g_strconcat (test->class_name, ".", test->name, NULL);
+  QuietCases *quiet = tests->quiet;
+  if (quiet->names->len > RUN_MAX_NAME_BYTES || quiet->cases->len >= RUN_MAX_TESTS)
+    {
+      quiet->is_cut = TRUE;
+      return;
+    }
+  QuietCase added = { key, (float)test->duration, quiet->names->len,
+                      test->outcome == CASE_PASSED ? TEST_PASSED : TEST_SKIPPED };
+  g_array_append_val (quiet->cases, added);
+  test_identity_append (test, quiet->names);
+  g_string_append_c (quiet->names, '\0');
 }
 
 /* OpenShift's tools write no class. Its tests have tags, and Prow keeps its reports under artifacts/. */
@@ -305,18 +310,22 @@ void
 run_tests_add (const TestCase *test, gpointer data)
 {
   RunTests *tests = data;
-  Case result = { identify (test), .group = test->group, .outcome = test->outcome };
+  Case result = { key_of (test), .group = test->group, .outcome = test->outcome };
   if (test->outcome == CASE_PASSED)
     add_case (tests, &result, (CaseWords){ "", "", "" });
   if (test->outcome == CASE_PASSED || test->outcome == CASE_SKIPPED)
-    return;
+    {
+      add_quiet (tests, test, result.key);
+      return;
+    }
 
   result.duration = test->duration;
   result.informing = test->informing;
   result.has_class = *test->class_name != '\0';
   result.producer = producer_of (test, tests->file);
-  g_autofree char *raw_name = test_name (test);
-  g_autofree char *name = tidy_name (tests, raw_name);
+  g_autoptr (GString) raw_name = g_string_new (NULL);
+  test_identity_append (test, raw_name);
+  g_autofree char *name = tidy_name (tests, raw_name->str);
   g_autofree char *suite = tidy_name (tests, *test->suite != '\0' ? test->suite : test->class_name);
   g_autofree char *text = clean_and_redact (test->text);
   add_case (tests, &result, (CaseWords){ name, suite, text });
@@ -339,9 +348,9 @@ run_tests_cover (const GByteArray *later, const GByteArray *earlier)
   CaseWords words;
   g_autoptr (GHashTable) missing = g_hash_table_new (NULL, NULL);
   for (gsize offset = 0; next_record (earlier, &offset, &result, &words);)
-    g_hash_table_add (missing, GSIZE_TO_POINTER (result.identity));
+    g_hash_table_add (missing, GSIZE_TO_POINTER (result.key));
   for (gsize offset = 0; next_record (later, &offset, &result, &words);)
-    g_hash_table_remove (missing, GSIZE_TO_POINTER (result.identity));
+    g_hash_table_remove (missing, GSIZE_TO_POINTER (result.key));
   return g_hash_table_size (missing) == 0;
 }
 
@@ -372,4 +381,10 @@ run_tests_finish (RunTests *tests, const LogsConfig *config, gboolean has_result
     mark_flakes (tests, FLAKE_YES);
   wrappers_mark (tests->failures, config);
   return tests->failures;
+}
+
+QuietCases *
+run_tests_steal_quiet (RunTests *tests)
+{
+  return g_steal_pointer (&tests->quiet);
 }

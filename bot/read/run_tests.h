@@ -4,12 +4,13 @@
 #include "bot/config/logs.h"
 #include "bot/model/run_part.h"
 #include "bot/model/test_case.h"
+#include "bot/model/test_results.h"
 
 #define RUN_MAX_TESTS 1000000
 #define RUN_MAX_FAILURES 20000
 #define RUN_MAX_FAILURE_TEXT ((gsize)8 << 20) /* past this, each failure keeps only the next */
 #define SHORT_FAILURE_TEXT 512
-#define TEST_MAX_NAME 1000 /* characters */
+#define RUN_MAX_NAME_BYTES ((gsize)16 << 20) /* past this, which tests passed is not known */
 
 typedef struct RunTests RunTests;
 
@@ -34,3 +35,6 @@ gboolean run_tests_cover (const GByteArray *later, const GByteArray *earlier);
 /* Marks flakes and wrappers, and lends the array of Failure. @has_result says that the run's result is known
  * without its reports. */
 GPtrArray *run_tests_finish (RunTests *tests, const LogsConfig *config, gboolean has_result);
+
+/* Gives up the passes and skips that were added; a record has none to replay. Call it last. */
+QuietCases *run_tests_steal_quiet (RunTests *tests);

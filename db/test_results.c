@@ -1,0 +1,167 @@
+/* Reading runs' results. */
+#include "bot/util/error.h"
+#include "db/connection.h"
+#include "db/test_packing.h"
+#include "db/tests.h"
+
+static json_object *
+ids_to_json (GArray *ids)
+{
+  json_object *json = json_object_new_array ();
+  for (guint i = 0; i < ids->len; i++)
+    json_append_int (json, g_array_index (ids, gint64, i));
+  return json;
+}
+
+/* @row has the outcomes, or NULL, and whether they are whole. */
+static gboolean
+read_results (Store *store, Query *row, TestResults *results, GError **error)
+{
+  gsize size = 0;
+  gconstpointer frame = db_blob (row, 0, &size);
+  results->others = db_int (row, 1) ? TEST_ABSENT : TEST_UNKNOWN;
+  g_array_set_size (results->stretches, 0);
+  return frame == NULL || outcomes_unpack (frame, size, results)
+         || db_fail_damaged (store, "a run's test results cannot be read", error);
+}
+
+TestResults *
+store_run_results (Store *store, RunId run, GError **error)
+{
+  g_autoptr (TestResults) results = test_results_new ();
+  g_autoptr (Query) row = db_query (
+      store, "SELECT outcomes, whole AND NOT partial FROM test_results JOIN runs ON id = run WHERE run = ?",
+      DB_INT (run));
+  if (db_next (row) && !read_results (store, row, results, error))
+    return NULL;
+  return db_finish (row, error) ? g_steal_pointer (&results) : NULL;
+}
+
+gboolean
+store_results_walk (Store *store, GArray *runs, TestResultsFunc func, gpointer data, GError **error)
+{
+  g_autoptr (TestResults) results = test_results_new ();
+  g_autoptr (json_object) ids = ids_to_json (runs);
+  g_autoptr (Query) row = db_query (store,
+                                    "SELECT outcomes, whole AND NOT partial, key FROM json_each (?)"
+                                    " LEFT JOIN test_results ON run = value LEFT JOIN runs r ON r.id = run",
+                                    DB_TEXT (json_format (ids)));
+  while (db_next (row))
+    {
+      if (!read_results (store, row, results, error))
+        return FALSE;
+      func (db_int (row, 2), results, data);
+    }
+  return db_finish (row, error);
+}
+
+typedef struct
+{
+  TestId test;
+  GArray *outcomes;
+} OneTest;
+
+static void
+add_outcome (G_GNUC_UNUSED guint index, const TestResults *results, gpointer data)
+{
+  OneTest *one = data;
+  TestOutcome outcome = test_results_get (results, one->test);
+  g_array_append_val (one->outcomes, outcome);
+}
+
+GArray *
+store_test_outcomes (Store *store, TestId test, GArray *runs, GError **error)
+{
+  g_autoptr (GArray) outcomes = g_array_sized_new (FALSE, FALSE, sizeof (TestOutcome), runs->len);
+  if (!store_results_walk (store, runs, add_outcome, &(OneTest){ test, outcomes }, error))
+    return NULL;
+  return g_steal_pointer (&outcomes);
+}
+
+gboolean
+test_results_check (Store *store, GError **error)
+{
+  g_autoptr (GArray) runs = db_get_ints (store, error, "SELECT run FROM test_results");
+  g_autoptr (GArray) outcomes = runs ? store_test_outcomes (store, 0, runs, error) : NULL;
+  return outcomes != NULL;
+}
+
+gboolean
+test_times_walk (Store *store, RunId run, const TestResults *results, TestTimeFunc func, gpointer data,
+                 GError **error)
+{
+  g_autoptr (Query) row = db_query (store, "SELECT times FROM test_times WHERE run = ?", DB_INT (run));
+  gsize size = 0;
+  const guint8 *times = db_next (row) ? db_blob (row, 0, &size) : NULL;
+  gsize at = 0;
+  for (guint i = 0; times != NULL && i < results->stretches->len; i++)
+    {
+      const TestStretch *stretch = &g_array_index (results->stretches, TestStretch, i);
+      for (guint j = 0; stretch->outcome == TEST_PASSED && j < stretch->count && at + 1 < size; j++, at += 2)
+        {
+          PackedTime time = times[at] | times[at + 1] << 8;
+          if (time != TIME_UNKNOWN)
+            func (stretch->first + j, time, data);
+        }
+    }
+  return db_finish (row, error);
+}
+
+static void
+samples_free (gpointer samples)
+{
+  if (samples != NULL)
+    g_array_unref (samples);
+}
+
+/* @data is an array by TestId, of arrays of PackedTime. */
+static void
+add_sample (TestId test, PackedTime time, gpointer data)
+{
+  GPtrArray *samples = data;
+  if (test >= samples->len)
+    g_ptr_array_set_size (samples, test + 1);
+  if (samples->pdata[test] == NULL)
+    samples->pdata[test] = g_array_new (FALSE, FALSE, sizeof time);
+  g_array_append_val (samples->pdata[test], time);
+}
+
+static int
+compare_times (gconstpointer a, gconstpointer b)
+{
+  return *(const PackedTime *)a - *(const PackedTime *)b;
+}
+
+static double
+median (GArray *times)
+{
+  if (times == NULL)
+    return DURATION_UNKNOWN;
+  g_array_sort (times, compare_times);
+  return time_unpack (g_array_index (times, PackedTime, (times->len - 1) / 2));
+}
+
+GArray *
+store_test_usual_seconds (Store *store, GArray *runs, GError **error)
+{
+  g_autoptr (json_object) ids = ids_to_json (runs);
+  g_autoptr (GArray) timed =
+      db_get_ints (store, error, "SELECT run FROM json_each (?) CROSS JOIN test_times ON run = value",
+                   DB_TEXT (json_format (ids)));
+  if (timed == NULL)
+    return NULL;
+
+  g_autoptr (GPtrArray) samples = g_ptr_array_new_with_free_func (samples_free);
+  for (guint i = 0; i < timed->len; i++)
+    {
+      RunId run = g_array_index (timed, RunId, i);
+      g_autoptr (TestResults) results = store_run_results (store, run, error);
+      if (results == NULL || !test_times_walk (store, run, results, add_sample, samples, error))
+        return NULL;
+    }
+
+  GArray *seconds = g_array_sized_new (FALSE, FALSE, sizeof (double), samples->len);
+  for (guint i = 0; i < samples->len; i++)
+    g_array_append_vals (seconds, &(double){ median (samples->pdata[i]) }, 1);
+  return seconds;
+}
