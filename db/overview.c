@@ -1,5 +1,6 @@
 #include "bot/ports/store_overview.h"
 
+#include "bot/util/clock.h"
 #include "db/db.h"
 
 /* The statements on days have the first day as ?1, and the time now as ?2. */
@@ -70,19 +71,26 @@ store_top_clusters (Store *store, gint64 first_day, gint64 now, gboolean marked,
                   DB_INT (first_day), DB_INT (now), DB_INT (limit), DB_INT (marked));
 }
 
-#define STANDS "state NOT IN ('withdrawn', 'rejected', 'undone')"
+gboolean
+store_failed_fix_set (Store *store, BugId bug, const FailedFix *fix, GError **error)
+{
+  if (fix == NULL)
+    return db_run (store, error, "DELETE FROM failed_fixes WHERE from_replay = ? AND bug = ?",
+                   DB_INT (clock_is_replay ()), DB_INT (bug));
+  return db_run (store, error, "INSERT OR REPLACE INTO failed_fixes VALUES (?, ?, ?, ?, ?, ?)",
+                 DB_INT (clock_is_replay ()), DB_INT (bug), DB_TEXT (fix->release), DB_TEXT (fix->payload),
+                 DB_INT (fix->runs), DB_INT (fix->matched));
+}
 
 json_object *
 store_failed_fixes (Store *store, gint64 first_day, gint64 now, int limit, GError **error)
 {
   return db_rows (store, error,
-                  DAYS " SELECT bug, id AS action FROM actions a WHERE kind IN ('not-fixed', 'reopen')"
-                       " AND " STANDS " AND EXISTS (SELECT 1 FROM days CROSS JOIN subject_days s USING (day)"
-                       "   WHERE s.bug = a.bug AND s.cluster = '')"
-                       " AND NOT EXISTS (SELECT 1 FROM actions WHERE bug = a.bug AND id > a.id"
-                       "   AND +kind IN ('not-fixed', 'reopen', 'verified') AND " STANDS ")"
-                       " ORDER BY id DESC LIMIT ?3",
-                  DB_INT (first_day), DB_INT (now), DB_INT (limit));
+                  DAYS " SELECT bug, release, payload AS fix_payload, runs, matched FROM failed_fixes f"
+                       " WHERE from_replay = ?4 AND EXISTS (SELECT 1 FROM days CROSS JOIN subject_days s USING (day)"
+                       "   WHERE s.bug = f.bug AND s.cluster = '')"
+                       " ORDER BY matched DESC, bug LIMIT ?3",
+                  DB_INT (first_day), DB_INT (now), DB_INT (limit), DB_INT (clock_is_replay ()));
 }
 
 GArray *
@@ -103,4 +111,14 @@ store_action_ids (Store *store, json_object *states, gint64 before, int limit, G
                       " ORDER BY id DESC LIMIT ?3",
                       DB_TEXT (json_format (states)), DB_INT (before != 0 ? before : G_MAXINT64),
                       DB_INT (limit));
+}
+
+json_object *
+store_action_stopper (Store *store, gint64 action, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT actor AS stopped_by, time AS \"stopped:time\" FROM audit WHERE action = ?1 AND event = 'reject'"
+                  " UNION ALL SELECT requested_by, sent FROM actions WHERE undoes = ?1 AND state = 'done'"
+                  " ORDER BY 2 LIMIT 1",
+                  DB_INT (action));
 }

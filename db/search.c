@@ -23,6 +23,15 @@ store_search_runs (Store *store, const RunFilter *filter, SearchRunFunc func, gp
 }
 
 gboolean
+store_run_has_flakes (Store *store, RunId run, gboolean *out_has_flakes, GError **error)
+{
+  gint64 found = 0;
+  gboolean read = db_get_int (store, &found, error, "SELECT 1 FROM failures WHERE run = ? AND flake LIMIT 1", DB_INT (run));
+  *out_has_flakes = found != 0;
+  return read;
+}
+
+gboolean
 store_search_bugs (Store *store, gint64 until, SearchBugFunc func, gpointer data, GError **error)
 {
   g_autoptr (Query) bugs = db_query (

@@ -62,7 +62,7 @@ demo_run (Bot *caller, json_object *args, GError **error)
   if (!sample_sync (bot, sample, result, error) || !findings_put (bot, result, error))
     return NULL;
   if (json_get_bool (args, "serve")
-      && !service_run (&(ServeOptions){ path, sample->now, json_get_string (args, "listen") }, error))
+      && !service_run (&(ServeOptions){ path, sample->now, json_get_string (args, "listen"), .is_demo = TRUE }, error))
     return NULL;
   return g_steal_pointer (&result);
 }

@@ -12,6 +12,7 @@
 #define LOCAL_CONFIG "regbot.yaml"
 #define SYSTEM_CONFIG "/etc/regbot/regbot.yaml"
 #define EXIT_USAGE 2
+#define SCREEN_ROWS 20
 
 static char *config_option;
 static char *now_option;
@@ -88,16 +89,33 @@ bot_start (const Command *command, GError **error)
 }
 
 static gboolean
-result_print (Bot *bot, const Command *command, json_object *result, GError **error)
+template_print (Bot *bot, const char *name, json_object *view, GError **error)
+{
+  g_autofree char *text = templates_render (bot->templates, name, view, escape_line, error);
+  if (text != NULL)
+    terminal_print (text);
+  return text != NULL;
+}
+
+static gboolean
+text_print (Bot *bot, const Command *command, json_object *args, json_object *result, GError **error)
 {
   g_autofree char *name = command_template (command, "terminal");
-  g_autofree char *text =
-      wants_json ? NULL : templates_render (bot->templates, name, result, escape_line, error);
+  if (!(command->flags & COMMAND_LONG_LIST) || json_get (args, "limit") != NULL || json_length (result) <= SCREEN_ROWS)
+    return template_print (bot, name, result, error);
+
+  g_autoptr (json_object) rest = json_object_new_object ();
+  json_put_int (rest, "more", (gint64)json_length (result) - SCREEN_ROWS);
+  json_truncate (result, SCREEN_ROWS);
+  return template_print (bot, name, result, error) && template_print (bot, "terminal/more-rows", rest, error);
+}
+
+static gboolean
+result_print (Bot *bot, const Command *command, json_object *args, json_object *result, GError **error)
+{
   if (wants_json)
     puts (json_format_pretty (result));
-  else if (text != NULL)
-    terminal_print (text);
-  else
+  else if (!text_print (bot, command, args, result, error))
     return FALSE;
   return (fflush (stdout) == 0 && !ferror (stdout))
          || fail (error, "cannot write the output: %s", g_strerror (errno));
@@ -129,7 +147,7 @@ words_run (char *const *words)
   g_autoptr (json_object) result = bot ? command_run (command, bot, args, &error) : NULL;
   /* A reader that has seen enough, such as head, ends the program quietly. */
   signal (SIGPIPE, SIG_DFL);
-  if (result == NULL || !result_print (bot, command, result, &error))
+  if (result == NULL || !result_print (bot, command, args, result, &error))
     return exit_status (error, command);
 
   if (json_get (result, "ok") == NULL || json_get_bool (result, "ok"))

@@ -18,6 +18,7 @@ typedef struct
   gsize body_limit;
   gboolean wants_upload; /* a multipart form whose files go to disk */
   char *user;            /* who logged in, or NULL; freed with the request */
+  gboolean may_write;    /* whether that user has write access */
 
   GString *body;  /* empty with an upload */
   Upload *upload; /* NULL unless wanted */

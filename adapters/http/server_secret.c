@@ -2,6 +2,7 @@
 #include <mbedtls/constant_time.h>
 #include <mbedtls/md.h>
 #include <mbedtls/sha256.h>
+#include <unistd.h>
 
 #define SHA256_SIZE 32
 
@@ -31,4 +32,13 @@ secret_sign (const char *secret, const char *message, gsize size)
   for (gsize i = 0; i < SHA256_SIZE; i++)
     g_string_append_printf (hex, "%02x", digest[i]);
   return g_string_free (hex, FALSE);
+}
+
+char *
+secret_new (void)
+{
+  guchar bits[32];
+  if (getentropy (bits, sizeof bits) != 0)
+    g_error ("the system gives no random numbers");
+  return g_compute_checksum_for_data (G_CHECKSUM_SHA256, bits, sizeof bits);
 }

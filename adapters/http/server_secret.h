@@ -8,3 +8,6 @@ gboolean secret_equal (const char *presented, const char *secret);
 
 /* HMAC-SHA256 in lower-case hex. The caller frees it. */
 char *secret_sign (const char *secret, const char *message, gsize size);
+
+/* 256 random bits in hex. The caller frees it. */
+char *secret_new (void);

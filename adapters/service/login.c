@@ -1,5 +1,6 @@
 #include "adapters/service/login.h"
 #include "adapters/http/server_secret.h"
+#include "bot/util/glob.h"
 #include "bot/util/text.h"
 
 gboolean
@@ -62,16 +63,28 @@ is_local (const HttpConfig *http, const ServerRequest *request)
   return address ? g_inet_address_get_is_loopback (address) : g_ascii_strcasecmp (host, "localhost") == 0;
 }
 
-static char *
-reader_name (const Setup *setup, const ServerRequest *request)
+static void
+log_in_with_token (ServerRequest *request, const TokenConfig *token)
 {
+  request->user = g_strconcat ("token ", token->name, NULL);
+  request->may_write = token->access == ACCESS_WRITE;
+}
+
+static void
+log_in_browser (const Setup *setup, ServerRequest *request)
+{
+  const HttpConfig *http = &setup->config->http;
   const TokenConfig *token = token_from_password (setup, request);
+  const char *user = proxy_user (&http->login_proxy, request);
   if (token != NULL)
-    return g_strconcat ("token ", token->name, NULL);
-  const char *user = proxy_user (&setup->config->http.login_proxy, request);
-  if (user != NULL)
-    return text_one_line (user);
-  return is_local (&setup->config->http, request) ? g_strdup ("local") : NULL;
+    log_in_with_token (request, token);
+  else if (user != NULL)
+    {
+      request->user = text_one_line (user);
+      request->may_write = glob_find (http->login_proxy.writers, user) >= 0;
+    }
+  else if (is_local (http, request))
+    request->user = g_strdup ("local");
 }
 
 gboolean
@@ -86,9 +99,9 @@ login_require (const Setup *setup, ServerRequest *request, Access needed)
     }
 
   if (token != NULL)
-    request->user = g_strconcat ("token ", token->name, NULL);
+    log_in_with_token (request, token);
   else if (needed == ACCESS_READ)
-    request->user = reader_name (setup, request);
+    log_in_browser (setup, request);
   if (request->user != NULL)
     return TRUE;
 

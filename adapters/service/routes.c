@@ -7,6 +7,7 @@
 
 #define CHAT_PREFIX "/chat/"
 #define MAX_CHAT_BODY (256 * 1024)
+#define MAX_FORM_BODY (64 * 1024)
 #define MAX_API_BODY (8 * 1024 * 1024)
 
 static Route
@@ -40,11 +41,20 @@ api_admit (const Setup *setup, ServerRequest *request)
 }
 
 static void
+page_admit (const Service *service, const Setup *setup, ServerRequest *request)
+{
+  if (!login_require (setup, request, ACCESS_READ))
+    return;
+  request->may_write |= service->is_demo && !login_is_configured (&setup->config->http);
+  request->body_limit = MAX_FORM_BODY;
+}
+
+static void
 admit (ServerRequest *request, gpointer service)
 {
   g_autoptr (Setup) setup = service_setup (service);
   Route route = route_of (request);
-  gboolean takes_post = route != ROUTE_PAGE && route != ROUTE_HEALTH;
+  gboolean takes_post = route != ROUTE_HEALTH;
   if (!request_is (request, "GET") && !(takes_post && request_is (request, "POST")))
     reply_wrong_method (request, takes_post ? "GET, HEAD, POST" : "GET, HEAD");
   else if (route == ROUTE_CHAT)
@@ -52,7 +62,7 @@ admit (ServerRequest *request, gpointer service)
   else if (route == ROUTE_API)
     api_admit (setup, request);
   else if (route == ROUTE_PAGE)
-    login_require (setup, request, ACCESS_READ);
+    page_admit (service, setup, request);
   else if (route == ROUTE_PUSH && login_require (setup, request, ACCESS_PUSH))
     {
       request->body_limit = setup->config->http.max_upload;
@@ -64,9 +74,10 @@ admit (ServerRequest *request, gpointer service)
 }
 
 static void
-page_answer (Bot *bot, ServerRequest *request)
+page_answer (const Service *service, Bot *bot, ServerRequest *request)
 {
-  Page page = pages_render (bot, request->path, request->query);
+  PageRequest asked = { request->path, request->query, service->form_secret, request->may_write };
+  Page page = request_is (request, "POST") ? pages_submit (bot, &asked, request->body) : pages_render (bot, &asked);
   g_autoptr (GBytes) body = page.body;
   g_autofree char *location = page.location;
   reply_bytes (request, page.status, page.content_type, g_bytes_get_data (body, NULL),
@@ -76,14 +87,16 @@ page_answer (Bot *bot, ServerRequest *request)
 }
 
 static void
-answer_with_bot (BotPool *pool, void (*respond) (Bot *, ServerRequest *), ServerRequest *request)
+answer_with_bot (const Service *service, BotPool *pool, ServerRequest *request)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (BotLoan) loan = bot_pool_lend (pool, request->user, &error);
-  if (loan != NULL)
-    respond (loan->bot, request);
-  else
+  if (loan == NULL)
     reply_error (request, error);
+  else if (route_of (request) == ROUTE_API)
+    api_answer (loan->bot, request);
+  else
+    page_answer (service, loan->bot, request);
 }
 
 static void
@@ -100,7 +113,7 @@ answer (ServerRequest *request, gpointer data)
   else if (route == ROUTE_PUSH)
     push_answer (service, setup, request);
   else
-    answer_with_bot (setup->web_bots, route == ROUTE_API ? api_answer : page_answer, request);
+    answer_with_bot (service, setup->web_bots, request);
   g_cancellable_pop_current (service->stopping);
   reply_count (service, request);
 }

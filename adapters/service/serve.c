@@ -76,6 +76,7 @@ serve_until_stopped (const ServeOptions *options, Setup *setup, GError **error)
 {
   g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, FALSE);
   g_autoptr (Service) service = service_new (setup);
+  service->is_demo = options->is_demo;
   Process process = { options, service, .loop = loop };
   g_unix_signal_add (SIGHUP, on_reload, &process);
   g_unix_signal_add (SIGTERM, on_stop, &process);

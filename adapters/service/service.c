@@ -1,4 +1,5 @@
 #include "adapters/service/service.h"
+#include "adapters/http/server_secret.h"
 #include "adapters/service/log.h"
 #include "bot/util/clock.h"
 
@@ -7,6 +8,7 @@ service_new (Setup *setup)
 {
   Service *service = g_new0 (Service, 1);
   service->started = clock_now ();
+  service->form_secret = secret_new ();
   service->stopping = g_cancellable_new ();
   service->scheduler = scheduler_new (service->stopping);
   service->chat_desk = chat_desk_new (service->stopping);
@@ -41,5 +43,6 @@ service_free (Service *service)
   setup_unref (service->setup);
   g_object_unref (service->stopping);
   g_mutex_clear (&service->lock);
+  g_free (service->form_secret);
   g_free (service);
 }

@@ -19,6 +19,8 @@ typedef enum
 typedef struct
 {
   gint64 started;
+  gboolean is_demo;  /* so whoever is on this machine may use the forms */
+  char *form_secret; /* new at each start */
   GCancellable *stopping;
   Scheduler *scheduler;
   ChatDesk *chat_desk;

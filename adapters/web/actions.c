@@ -1,5 +1,6 @@
 /* The action queue. */
 #include "bot/views/actions.h"
+#include "adapters/web/linked_text.h"
 #include "adapters/web/visit.h"
 #include "bot/util/error.h"
 
@@ -31,6 +32,8 @@ actions_page (const Visit *visit, GError **error)
         json_object *previews = actions_view (visit->bot, lists[i].states, before, PAGE_ROWS + 1, error);
         visit_put (visit, "actions", previews);
         visit_cut (visit, "actions", PAGE_ROWS);
+        JSON_FOREACH (preview, previews)
+ linked_text_put (preview, "comment", NULL);
         return previews != NULL;
       }
   return fail_with (error, ERROR_USAGE, "list is '%s', and must be decide, queued, sent or stopped", name);
@@ -39,5 +42,8 @@ actions_page (const Visit *visit, GError **error)
 gboolean
 action_page (const Visit *visit, GError **error)
 {
-  return visit_call (visit, "action", error, "actions show", "id", visit->name);
+  if (!visit_call (visit, "action", error, "actions show", "id", visit->name))
+    return FALSE;
+  linked_text_put (json_get (visit->view, "action"), "comment", NULL);
+  return TRUE;
 }

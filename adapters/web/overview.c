@@ -1,5 +1,6 @@
 /* The overview and the rankings. */
 #include "adapters/web/charts.h"
+#include "adapters/web/linked_text.h"
 #include "adapters/web/visit.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
@@ -9,6 +10,7 @@
 
 #define OVERVIEW_ROWS 8
 #define LIST_ROWS 100
+#define BLOCKER_ROWS 25
 #define DEFAULT_DAYS 7 /* whole days before today */
 #define MAX_DAYS 366
 
@@ -25,6 +27,13 @@ window_read (const Visit *visit, gint64 *out_first_day, GError **error)
   return TRUE;
 }
 
+static void
+sparks_add (json_object *rows)
+{
+  JSON_FOREACH (row, rows)
+    chart_add_bars (json_get (row, "by_day"), "runs", "runs");
+}
+
 /* Takes over @rows, which has one to spare. */
 static gboolean
 put_list (const Visit *visit, const char *key, json_object *rows, gsize limit)
@@ -32,9 +41,27 @@ put_list (const Visit *visit, const char *key, json_object *rows, gsize limit)
   if (!visit_put (visit, key, rows))
     return FALSE;
   visit_cut (visit, key, limit);
-  JSON_FOREACH (row, rows)
-    chart_add_bars (json_get (row, "by_day"), "runs", "runs");
+  sparks_add (rows);
   return TRUE;
+}
+
+static gboolean
+put_page (const Visit *visit, const char *key, json_object *rows, const Paging *paging)
+{
+  if (!visit_put (visit, key, rows))
+    return FALSE;
+  paging_apply (visit, paging, key);
+  sparks_add (rows);
+  return TRUE;
+}
+
+static gboolean
+put_decisions (const Visit *visit, GError **error)
+{
+  json_object *decisions = actions_view (visit->bot, states_to_decide, 0, OVERVIEW_ROWS + 1, error);
+  JSON_FOREACH (action, decisions)
+    linked_text_put (action, "comment", NULL);
+  return put_list (visit, "decisions", decisions, OVERVIEW_ROWS);
 }
 
 static gboolean
@@ -63,7 +90,7 @@ overview_page (const Visit *visit, GError **error)
   const int rows = OVERVIEW_ROWS;
   gint64 day = 0;
   return window_read (visit, &day, error)
-         && put_list (visit, "decisions", actions_view (bot, states_to_decide, 0, rows + 1, error), rows)
+         && put_decisions (visit, error)
          && put_list (visit, "failed_fixes", failed_fixes_view (bot, day, rows + 1, error), rows)
          && put_list (visit, "blockers", newest_blockers_view (bot, rows + 1, error), rows)
          && put_list (visit, "clusters", top_clusters_view (bot, day, FALSE, rows + 1, error), rows)
@@ -75,22 +102,26 @@ gboolean
 bugs_page (const Visit *visit, GError **error)
 {
   gint64 day = 0;
-  return window_read (visit, &day, error)
-         && put_list (visit, "bugs", top_bugs_view (visit->bot, day, LIST_ROWS + 1, error), LIST_ROWS);
+  Paging paging;
+  return window_read (visit, &day, error) && paging_read (visit, LIST_ROWS, &paging, error)
+         && put_page (visit, "bugs", top_bugs_view (visit->bot, day, paging.limit, error), &paging);
 }
 
 gboolean
 clusters_page (const Visit *visit, GError **error)
 {
-  Bot *bot = visit->bot;
+  gboolean marked = visit_parameter (visit, "marked") != NULL;
   gint64 day = 0;
-  return window_read (visit, &day, error)
-         && put_list (visit, "clusters", top_clusters_view (bot, day, FALSE, LIST_ROWS + 1, error), LIST_ROWS)
-         && put_list (visit, "marked", top_clusters_view (bot, day, TRUE, LIST_ROWS + 1, error), LIST_ROWS);
+  Paging paging;
+  return window_read (visit, &day, error) && paging_read (visit, LIST_ROWS, &paging, error)
+         && put_page (visit, "clusters", top_clusters_view (visit->bot, day, marked, paging.limit, error), &paging);
 }
 
 gboolean
 blockers_page (const Visit *visit, GError **error)
 {
-  return visit_call (visit, "blockers", error, "blockers");
+  Paging paging;
+  return paging_read (visit, BLOCKER_ROWS, &paging, error)
+         && put_page (visit, "blockers", blockers_view (visit->bot, FALSE, error), &paging)
+         && blockers_recommend (visit->bot, json_get (visit->view, "blockers"), error);
 }

@@ -1,6 +1,8 @@
-/* Finds a path's view, and renders it. */
+/* Finds a path's page, and renders it. */
 #include "adapters/web/pages.h"
 
+#include "adapters/web/address.h"
+#include "adapters/web/forms.h"
 #include "adapters/web/visit.h"
 #include "bot/collect/git_facts.h"
 #include "bot/util/error.h"
@@ -67,7 +69,7 @@ drop_unsafe_urls (json_object *value)
     return;
 
   const char *url = json_get_string (value, "url");
-  if (url != NULL && !g_str_has_prefix (url, "https://") && !g_str_has_prefix (url, "http://"))
+  if (url != NULL && !is_web_address (url))
     json_put (value, "url", NULL);
   json_object_object_foreach (value, key, member)
     if (!g_str_equal (key, "url"))
@@ -91,6 +93,8 @@ status_of (const GError *error)
 {
   if (error_is (error, ERROR_NOT_FOUND))
     return MHD_HTTP_NOT_FOUND;
+  if (error_is (error, ERROR_DENIED))
+    return MHD_HTTP_FORBIDDEN;
   if (error_is (error, ERROR_USAGE) || error_is (error, ERROR_TOO_LARGE))
     return MHD_HTTP_BAD_REQUEST;
   return error_is (error, ERROR_TEMPORARY) ? MHD_HTTP_SERVICE_UNAVAILABLE : MHD_HTTP_INTERNAL_SERVER_ERROR;
@@ -129,16 +133,12 @@ page_of_error (const Visit *visit, const Route *route, const GError *error)
   return page_from_template (visit, status, keeps_form ? route->template : "web/error");
 }
 
+/* Takes over @location. */
 static Page
-page_of_route (const Visit *visit, const Route *route)
+page_of_redirect (char *location)
 {
-  if (route->template != NULL)
-    return page_from_template (visit, MHD_HTTP_OK, route->template);
-  if (route->content_type != NULL)
-    return page_new (MHD_HTTP_OK, route->content_type, json_get_string (visit->view, "document"));
-
   Page page = page_new (MHD_HTTP_SEE_OTHER, TEXT, "");
-  page.location = g_strdup (json_get_string (visit->view, "location"));
+  page.location = location;
   return page;
 }
 
@@ -155,23 +155,67 @@ route_fill (G_GNUC_UNUSED Bot *bot, gconstpointer data, GError **error)
   return filling->route->fill (filling->visit, error) ? filling->visit->view : NULL;
 }
 
-Page
-pages_render (Bot *bot, const char *path, GHashTable *query)
+static Page
+page_of_route (const Visit *visit, const Route *route, int status)
+{
+  if (route->template != NULL)
+    return page_from_template (visit, status, route->template);
+  if (route->content_type != NULL)
+    return page_new (status, route->content_type, json_get_string (visit->view, "document"));
+  return page_of_redirect (g_strdup (json_get_string (visit->view, "location")));
+}
+
+static const Route *
+route_find (const char *path, char **out_name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (routes); i++)
+    if (route_fits (&routes[i], path, out_name))
+      return &routes[i];
+  return NULL;
+}
+
+/* @refusal is why a form of this page did nothing, or NULL. */
+static Page
+page_make (Bot *bot, const PageRequest *request, int status, const GError *refusal)
 {
   g_autofree char *name = NULL;
-  const Route *route = NULL;
-  for (gsize i = 0; route == NULL && i < G_N_ELEMENTS (routes); i++)
-    if (route_fits (&routes[i], path, &name))
-      route = &routes[i];
+  const Route *route = route_find (request->path, &name);
+  g_autoptr (json_object) view = json_object_new_object ();
+  Visit visit = { bot, request->path, name, request->query, view };
+  json_put (view, "query", query_to_json (request->query));
+  json_put_string (view, "section", route != NULL ? route->section : NULL);
+  json_put_string (view, "refusal", refusal != NULL ? refusal->message : NULL);
+  form_put_state (bot, request, view);
 
   g_autoptr (GError) error = NULL;
-  g_autoptr (json_object) view = json_object_new_object ();
-  Visit visit = { bot, name, query, view };
-  json_put (view, "query", query_to_json (query));
-  json_put_string (view, "section", route != NULL ? route->section : NULL);
-  gboolean done =
-      visit_call (&visit, "site", &error, "status")
-      && (route != NULL ? with_git_facts (bot, route_fill, &(Filling){ route, &visit }, NULL, &error) != NULL
-                        : fail_with (&error, ERROR_NOT_FOUND, "there is no page %s", path));
-  return done ? page_of_route (&visit, route) : page_of_error (&visit, route, error);
+  if (!visit_call (&visit, "site", &error, "status"))
+    return page_of_error (&visit, route, error);
+  json_put (view, "project", json_object_get (json_get (json_get (view, "site"), "project")));
+  if (route == NULL)
+    g_set_error (&error, REGBOT_ERROR, ERROR_NOT_FOUND, "there is no page %s", request->path);
+  else if (with_git_facts (bot, route_fill, &(Filling){ route, &visit }, NULL, &error) != NULL)
+    return page_of_route (&visit, route, status);
+  return page_of_error (&visit, route, error);
+}
+
+Page
+pages_render (Bot *bot, const PageRequest *request)
+{
+  return page_make (bot, request, MHD_HTTP_OK, NULL);
+}
+
+Page
+pages_submit (Bot *bot, const PageRequest *request, const GString *body)
+{
+  g_autofree char *name = NULL;
+  const Route *route = route_find (request->path, &name);
+  if (route == NULL || route->template == NULL)
+    return page_new (MHD_HTTP_NOT_FOUND, TEXT, "no page with a form has this address");
+
+  g_autoptr (GError) refusal = NULL;
+  char *location = form_submit (bot, request, body, &refusal);
+  if (location != NULL)
+    return page_of_redirect (location);
+  /* Most plain failures are about the state of things, such as an action that is already sent. */
+  return page_make (bot, request, error_is (refusal, ERROR_FAILED) ? MHD_HTTP_CONFLICT : status_of (refusal), refusal);
 }

@@ -1,29 +1,67 @@
 /* The pages of jobs, runs and payloads. */
+#include "adapters/web/address.h"
 #include "adapters/web/charts.h"
 #include "adapters/web/visit.h"
+#include "bot/util/error.h"
 #include "bot/views/payloads.h"
 #include "bot/views/restricted.h"
 
-#define MAX_RUNS 200
-#define MAX_RUNS_AND_ONE "201"
-#define MAX_PAYLOADS "200"
+#define PAGE_ROWS 200
 #define TIMELINE_LINES "60"
-#define JOBS_SINCE "14d"
+
+static int
+compare_rows (const void *a, const void *b, void *column)
+{
+  double first = json_get_real (*(json_object *const *)a, column);
+  double second = json_get_real (*(json_object *const *)b, column);
+  return (first < second) - (first > second);
+}
+
+/* The command gives them by name. Every other order puts the largest first. */
+static gboolean
+jobs_sort (const Visit *visit, GError **error)
+{
+  static const char *const columns[] = { "job", "failure_rate", "runs", "mean_duration", NULL };
+  const char *column = visit_parameter (visit, "sort") ?: "failure_rate";
+  if (!g_strv_contains (columns, column))
+    return fail_with (error, ERROR_USAGE, "sort is '%s', and must be job, failure_rate, runs or mean_duration", column);
+
+  json_put_string (visit->view, "sort", column);
+  json_object *addresses = json_put_object (visit->view, "sorted_by");
+  for (const char *const *each = columns; *each != NULL; each++)
+    {
+      g_autofree char *address = address_with (visit->path, visit->query, "sort", *each, "page", "1", NULL);
+      json_put_string (addresses, *each, address);
+    }
+  array_list *jobs = json_object_get_array (json_get (visit->view, "jobs"));
+  if (!g_str_equal (column, "job"))
+    g_qsort_with_data (jobs->array, (int)jobs->length, sizeof (gpointer), compare_rows, (gpointer)column);
+  return TRUE;
+}
 
 gboolean
 jobs_page (const Visit *visit, GError **error)
 {
-  return visit_call (visit, "jobs", error, "jobs", "since", JOBS_SINCE);
+  Paging paging;
+  if (!paging_read (visit, PAGE_ROWS, &paging, error)
+      || !visit_call (visit, "jobs", error, "jobs", "job", visit_parameter (visit, "job"), "release",
+                      visit_parameter (visit, "release"), "since", visit_parameter (visit, "since"))
+      || !jobs_sort (visit, error))
+    return FALSE;
+  paging_apply (visit, &paging, "jobs");
+  return TRUE;
 }
 
 static gboolean
 put_runs (const Visit *visit, const char *payload, GError **error)
 {
-  if (!visit_call (visit, "runs", error, "runs", "job", visit_parameter (visit, "job"), "result",
-                   visit_parameter (visit, "result"), "release", visit_parameter (visit, "release"),
-                   "payload", payload, "limit", MAX_RUNS_AND_ONE))
+  Paging paging;
+  if (!paging_read (visit, PAGE_ROWS, &paging, error)
+      || !visit_call (visit, "runs", error, "runs", "job", visit_parameter (visit, "job"), "result",
+                      visit_parameter (visit, "result"), "release", visit_parameter (visit, "release"),
+                      "payload", payload, "limit", paging.limit_text))
     return FALSE;
-  visit_cut (visit, "runs", MAX_RUNS);
+  paging_apply (visit, &paging, "runs");
   return TRUE;
 }
 
@@ -51,9 +89,11 @@ run_page (const Visit *visit, GError **error)
 gboolean
 payloads_page (const Visit *visit, GError **error)
 {
-  if (!visit_call (visit, "payloads", error, "payloads", "release", visit_parameter (visit, "release"),
-                   "stream", visit_parameter (visit, "stream"), "limit", MAX_PAYLOADS))
+  Paging paging;
+  if (!paging_read (visit, PAGE_ROWS, &paging, error) || !visit_call (visit, "payloads", error, "payloads", "release", visit_parameter (visit, "release"),
+                   "stream", visit_parameter (visit, "stream"), "limit", paging.limit_text))
     return FALSE;
+  paging_apply (visit, &paging, "payloads");
   JSON_FOREACH (payload, json_get (visit->view, "payloads"))
     json_put_real (payload, "rate",
                    (double)json_get_int (payload, "failed")

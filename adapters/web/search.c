@@ -1,43 +1,73 @@
 /* The search page, and the box on every page that leads to whatever was typed. */
+#include "adapters/web/address.h"
 #include "adapters/web/visit.h"
 #include "bot/views/find.h"
+#include "bot/views/search.h"
 
-#define MAX_RESULTS "50"
+#define PAGE_ROWS 50
+
+/* Splits each line into `lead`, `match` and `tail`. A match that was cut short with its line marks all of it. */
+static void
+hits_split (json_object *matches)
+{
+  JSON_FOREACH (match, matches)
+    JSON_FOREACH (hit, json_get (match, "hits"))
+      {
+        const char *text = json_get_string (hit, "text"), *matched = json_get_string (hit, "match");
+        const char *start = strstr (text, matched);
+        g_autofree char *lead = g_strndup (text, start != NULL ? start - text : 0);
+        json_put_string (hit, "lead", lead);
+        json_put_string (hit, "tail", start != NULL ? start + strlen (matched) : "");
+        if (start == NULL)
+          json_put_string (hit, "match", text);
+      }
+}
 
 gboolean
 search_page (const Visit *visit, GError **error)
 {
   const char *pattern = visit_parameter (visit, "q");
-  return pattern == NULL
-         || visit_call (visit, "found", error, "search", "regex", pattern, "job",
-                        visit_parameter (visit, "job"), "since", visit_parameter (visit, "since"), "type",
-                        visit_parameter (visit, "type"), "literal", visit_parameter (visit, "literal"),
-                        "context", visit_parameter (visit, "context"), "limit", MAX_RESULTS);
-}
+  if (pattern == NULL)
+    return TRUE;
+  Paging paging;
+  if (!paging_read (visit, PAGE_ROWS, &paging, error))
+    return FALSE;
+  g_autofree char *limit = g_strdup_printf ("%d", MIN (paging.limit, SEARCH_MAX_LIMIT));
+  if (!visit_call (visit, "found", error, "search", "regex", pattern, "job", visit_parameter (visit, "job"), "since",
+                   visit_parameter (visit, "since"), "type", visit_parameter (visit, "type"), "literal",
+                   visit_parameter (visit, "literal"), "context", visit_parameter (visit, "context"), "limit", limit))
+    return FALSE;
 
-static char *
-location_new (const char *prefix, const char *name)
-{
-  g_autofree char *escaped = g_uri_escape_string (name, NULL, FALSE);
-  return g_strconcat (prefix, escaped, NULL);
+  /* The two lists turn their pages together, for as long as the longer lasts. */
+  json_object *found = json_get (visit->view, "found");
+  gboolean has_more_bugs = json_length (json_get (found, "bugs")) > json_length (json_get (found, "matches"));
+  const char *keys[] = { has_more_bugs ? "matches" : "bugs", has_more_bugs ? "bugs" : "matches" };
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      json_put (visit->view, keys[i], json_object_get (json_get (found, keys[i])));
+      paging_apply (visit, &paging, keys[i]);
+      hits_split (json_get (found, keys[i]));
+    }
+  return TRUE;
 }
 
 static char *
 location_of (Bot *bot, const char *typed)
 {
+  static const char *const pages[][2] = {
+    { "bug", "/bug/" }, { "cluster", "/cluster/" }, { "payload", "/payload/" }, { "job", "/runs?job=" },
+  };
   g_autoptr (json_object) found = find_view (bot, typed);
-  if (json_get (found, "bug") != NULL)
-    return location_new ("/bug/", json_object_get_string (json_get (found, "bug")));
-  if (json_get (found, "cluster") != NULL)
-    return location_new ("/cluster/", json_get_string (found, "cluster"));
-  if (json_get (found, "payload") != NULL)
-    return location_new ("/payload/", json_get_string (found, "payload"));
-  if (json_get (found, "build") == NULL)
-    return location_new ("/search?literal=on&q=", typed);
-
-  g_autofree char *job = location_new ("/run/", json_get_string (found, "job"));
-  g_autofree char *build = location_new ("/", json_get_string (found, "build"));
-  return g_strconcat (job, build, NULL);
+  if (json_get (found, "build") != NULL)
+    {
+      g_autofree char *job = address_of ("/run/", json_get_string (found, "job"));
+      g_autofree char *build = address_of ("/", json_get_string (found, "build"));
+      return g_strconcat (job, build, NULL);
+    }
+  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
+    if (json_get (found, pages[i][0]) != NULL)
+      return address_of (pages[i][1], json_object_get_string (json_get (found, pages[i][0])));
+  return address_of ("/search?literal=on&q=", typed);
 }
 
 gboolean

@@ -1,12 +1,14 @@
 /* The pages of one bug or cluster. */
 #include "bot/views/subjects.h"
 #include "adapters/web/charts.h"
+#include "adapters/web/linked_text.h"
 #include "adapters/web/visit.h"
 #include "bot/util/error.h"
+#include "bot/views/actions.h"
 #include "bot/views/restricted.h"
 #include "bot/views/runs.h"
 
-#define MAX_RUNS 200
+#define PAGE_ROWS 200
 #define MAX_ACTIONS "20"
 
 /* Puts the heading as `subject`, and lends the cluster's id from there. */
@@ -23,12 +25,13 @@ subject_read (const Visit *visit, Subject *out_subject, GError **error)
   return visit_put (visit, "subject", heading);
 }
 
-/* The statement has its questions at the margin and their answers indented: [{text, heading, quoted}]. */
+/* The statement has its questions at the margin and their answers indented: [{text, parts, heading, quoted}]. */
 static json_object *
-outline_new (const char *statement)
+outline_new (json_object *facts)
 {
+  g_autoptr (json_object) targets = link_targets_new (facts);
   json_object *outline = json_object_new_array ();
-  g_auto (GStrv) lines = g_strsplit (statement, "\n", -1);
+  g_auto (GStrv) lines = g_strsplit (json_get_string (facts, "statement"), "\n", -1);
   for (char **line = lines; *line != NULL; line++)
     {
       const char *text = *line + strspn (*line, " ");
@@ -39,6 +42,7 @@ outline_new (const char *statement)
       json_put_string (entry, "text", quoted ? text + strlen ("> ") : text);
       json_put_bool (entry, "heading", text == *line);
       json_put_bool (entry, "quoted", quoted);
+      linked_text_put (entry, "text", quoted ? NULL : targets);
     }
   return outline;
 }
@@ -69,7 +73,7 @@ put_measurements (const Visit *visit, GError **error)
   if (!visit_put (visit, "facts", facts))
     return FALSE;
 
-  json_put (facts, "statement", outline_new (json_get_string (facts, "statement")));
+  json_put (facts, "statement", outline_new (facts));
   json_put (facts, "release_tabs", release_tabs_new (facts));
   json_put (facts, "chart", chart_of_series (json_get (facts, "series")));
   return TRUE;
@@ -85,8 +89,19 @@ bug_page (const Visit *visit, GError **error)
 gboolean
 cluster_page (const Visit *visit, GError **error)
 {
-  return put_measurements (visit, error)
-         && visit_call (visit, "details", error, "cluster", "cluster", visit->name, "limit", "1");
+  if (!put_measurements (visit, error)
+      || !visit_call (visit, "details", error, "cluster", "cluster", visit->name, "limit", "1"))
+    return FALSE;
+  const char *id = json_get_string (json_get (visit->view, "subject"), "cluster");
+  json_object *filings = cluster_actions_view (visit->bot, id, error);
+  gboolean has_open_filing = FALSE;
+  JSON_FOREACH (filing, filings)
+    {
+      linked_text_put (filing, "comment", NULL);
+      has_open_filing |= json_get_bool (filing, "waiting");
+    }
+  json_put_bool (visit->view, "has_open_filing", has_open_filing);
+  return visit_put (visit, "filings", filings);
 }
 
 gboolean
@@ -102,15 +117,19 @@ gboolean
 subject_runs_page (const Visit *visit, GError **error)
 {
   Subject subject;
-  if (!subject_read (visit, &subject, error))
+  Paging paging;
+  if (!subject_read (visit, &subject, error) || !paging_read (visit, PAGE_ROWS, &paging, error))
     return FALSE;
 
   LinkFilter filter = { .until = visit->bot->now,
                         .release = visit_parameter (visit, "release"),
                         .job = visit_parameter (visit, "job"),
-                        .limit = MAX_RUNS + 1 };
-  if (!visit_put (visit, "runs", subject_runs_view (visit->bot, subject, &filter, error)))
+                        .limit = paging.limit };
+  g_autoptr (json_object) runs =
+      subject_runs_view (visit->bot, subject, filter, visit_parameter (visit, "all") != NULL, error);
+  if (runs == NULL)
     return FALSE;
-  visit_cut (visit, "runs", MAX_RUNS);
+  json_merge (visit->view, runs);
+  paging_apply (visit, &paging, "runs");
   return TRUE;
 }

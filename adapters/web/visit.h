@@ -7,6 +7,7 @@
 typedef struct
 {
   Bot *bot;
+  const char *path;
   const char *name;  /* what the path names, such as 123 in /bug/123 */
   GHashTable *query; /* as in pages.h */
   json_object *view; /* to fill in */
@@ -19,7 +20,7 @@ PageFiller bug_page, cluster_page, suspects_page, subject_runs_page;
 PageFiller runs_page, run_page, jobs_page, payloads_page, payload_page;
 PageFiller search_page, actions_page, action_page, reports_page, report_page;
 
-/* Puts `location`: the page of the bug, cluster, run or payload that was typed, or else a search for it. */
+/* Puts `location`: the page of what was typed, or else a search for it. */
 PageFiller find_page;
 
 /* Put `document`: a report as a file. */
@@ -39,3 +40,19 @@ gboolean visit_put (const Visit *visit, const char *key, json_object *value);
 
 /* Cuts the array under @key, which was asked for with one row to spare, to @limit, and puts KEY_cut. */
 void visit_cut (const Visit *visit, const char *key, gsize limit);
+
+/* One page of a long list. */
+typedef struct
+{
+  int number; /* from 1 */
+  int size;
+  int limit; /* how many rows to ask for: those up to this page's end, and one to spare */
+  char limit_text[16];
+} Paging;
+
+/* Reads the parameter `page`. */
+gboolean paging_read (const Visit *visit, int size, Paging *out_paging, GError **error);
+
+/* Cuts the array under @key to the page, and puts KEY_cut and `paging`: {first, last, previous, next}, which
+ * are the numbers of its rows and the addresses of its neighbours. */
+void paging_apply (const Visit *visit, const Paging *paging, const char *key);

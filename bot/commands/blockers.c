@@ -4,7 +4,10 @@
 static json_object *
 blockers_run (Bot *bot, json_object *args, GError **error)
 {
-  return blockers_view (bot, json_get_bool (args, "closed"), error);
+  g_autoptr (json_object) queue = blockers_view (bot, json_get_bool (args, "closed"), error);
+  if (queue == NULL || !blockers_recommend (bot, queue, error))
+    return NULL;
+  return g_steal_pointer (&queue);
 }
 
 static const Param params[] = { { "closed", PARAM_FLAG }, { 0 } };

@@ -34,10 +34,10 @@ clusters_run (Bot *bot, json_object *args, GError **error)
 }
 
 static const Param clusters_params[] = {
-  { "since", PARAM_DURATION }, { "release", PARAM_TEXT }, { "job", PARAM_TEXT },
+  { "since", PARAM_DURATION }, { "release", PARAM_TEXT }, { "job", PARAM_JOBS },
   { "limit", PARAM_COUNT },    { "all", PARAM_FLAG },     { 0 },
 };
-const Command command_clusters = { "clusters", clusters_run, clusters_params };
+const Command command_clusters = { "clusters", clusters_run, clusters_params, COMMAND_LONG_LIST };
 
 static gboolean
 put_examples (Bot *bot, json_object *result, const char *id, gint64 limit, GError **error)

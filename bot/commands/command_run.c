@@ -2,6 +2,7 @@
 #include "bot/collect/git_facts.h"
 #include "bot/commands/command.h"
 #include "bot/model/bug_reference.h"
+#include "bot/ports/store_runs.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
 #include "bot/views/restricted.h"
@@ -24,6 +25,18 @@ number_read (const Param *param, Bot *bot, const char *text, gint64 *out_number,
 }
 
 static json_object *
+jobs_read (Bot *bot, const char *text, GError **error)
+{
+  if (strpbrk (text, "*?[") != NULL)
+    return json_object_new_string (text);
+  g_autoptr (GPtrArray) runs = store_runs_list (bot->store, &(RunFilter){ .job = text, .limit = 1 }, error);
+  if (runs == NULL)
+    return NULL;
+  g_autofree char *glob = g_strconcat ("*", text, "*", NULL);
+  return json_object_new_string (runs->len > 0 ? text : glob);
+}
+
+static json_object *
 value_convert (const Param *param, Bot *bot, json_object *value, GError **error)
 {
   if (value == NULL || json_object_is_type (value, json_type_object)
@@ -38,6 +51,8 @@ value_convert (const Param *param, Bot *bot, json_object *value, GError **error)
         return fail_null_with (error, ERROR_USAGE, "%s: '%s' is neither true nor false", param->name, text);
       return json_object_new_boolean (on);
     }
+  if (param->type == PARAM_JOBS)
+    return jobs_read (bot, text, error);
   if (param->type == PARAM_TEXT
       || (param->type == PARAM_SUBJECT && g_ascii_isalpha (*text) && bug_reference_parse (text) == 0))
     return json_object_new_string (text);

@@ -49,7 +49,7 @@ jobs_run (Bot *bot, json_object *args, GError **error)
 
 static const Param params[] = {
   { "since", PARAM_DURATION, .fallback = "14d" },
-  { "job", PARAM_TEXT },
+  { "job", PARAM_JOBS },
   { "release", PARAM_TEXT },
   { 0 },
 };

@@ -38,7 +38,7 @@ runs_run (Bot *bot, json_object *args, GError **error)
 
 static const Param runs_params[] = {
   { "of", PARAM_SUBJECT, PARAM_POSITIONAL },
-  { "job", PARAM_TEXT },
+  { "job", PARAM_JOBS },
   { "result", PARAM_TEXT },
   { "release", PARAM_TEXT },
   { "payload", PARAM_TEXT },
@@ -59,7 +59,7 @@ bugs_run (Bot *bot, json_object *args, GError **error)
 static const Param bugs_params[] = {
   { "since", PARAM_DURATION },
   { "release", PARAM_TEXT },
-  { "job", PARAM_TEXT },
+  { "job", PARAM_JOBS },
   { "limit", PARAM_COUNT },
   { 0 },
 };

@@ -1,11 +1,9 @@
-#include "bot/search/search.h"
+#include "bot/views/search.h"
 
 #include "bot/commands/command.h"
-#include "bot/ports/store_search.h"
 #include "bot/util/error.h"
 
 #define MAX_CONTEXT 15
-#define MAX_LIMIT 500
 
 static gboolean
 read_types (json_object *args, TextKind *out_kinds, gboolean *out_bugs, GError **error)
@@ -34,55 +32,22 @@ check_at_most (json_object *args, const char *name, int most, GError **error)
 }
 
 static json_object *
-search_store (const Search *search, json_object *args, GError **error)
-{
-  TextKind kinds = 0;
-  gboolean in_bugs = FALSE;
-  if (!read_types (args, &kinds, &in_bugs, error))
-    return NULL;
-
-  G_GNUC_UNUSED g_autoptr (SinglePass) pass = store_single_pass (search->bot->store);
-  gint64 now = search->bot->now;
-  RunFilter filter = { .since = now - json_get_int (args, "since"),
-                       .until = now,
-                       .job = json_get_string (args, "job") };
-  g_autoptr (json_object) result = json_object_new_object ();
-  json_put_string (result, "pattern", pattern_source (search->pattern));
-  json_put_time (result, "since", MAX (filter.since, 0));
-  json_put_string (result, "job", filter.job);
-  if ((kinds != 0 && !search_runs (search, &filter, kinds, result, error))
-      || (in_bugs && !search_bugs (search, result, error)))
-    return NULL;
-  return g_steal_pointer (&result);
-}
-
-static json_object *
 search_run (Bot *bot, json_object *args, GError **error)
 {
-  if (!check_at_most (args, "context", MAX_CONTEXT, error)
-      || !check_at_most (args, "limit", MAX_LIMIT, error))
+  SearchRequest request = { .typed = json_get_string (args, "regex"),
+                            .is_literal = json_get_bool (args, "literal"),
+                            .runs = { .since = bot->now - json_get_int (args, "since"), .until = bot->now, .job = json_get_string (args, "job") },
+                            .context = (int)json_get_int (args, "context"),
+                            .limit = json_get_int (args, "limit") };
+  if (!check_at_most (args, "context", MAX_CONTEXT, error) || !check_at_most (args, "limit", SEARCH_MAX_LIMIT, error)
+      || !read_types (args, &request.kinds, &request.in_bugs, error))
     return NULL;
-  PatternFlags flags =
-      PATTERN_SMART_CASE | (json_get_bool (args, "literal") ? PATTERN_LITERAL : PATTERN_REGEX);
-  Pattern *pattern = pattern_new (json_get_string (args, "regex"), flags, error);
-  if (pattern == NULL)
-    return NULL;
-
-  g_autoptr (GPtrArray) patterns = g_ptr_array_new_with_free_func ((GDestroyNotify)pattern_free);
-  g_ptr_array_add (patterns, pattern);
-  g_autoptr (Scanner) scanner = scanner_new (patterns, error);
-  Search search = { bot,
-                    pattern,
-                    scanner,
-                    (int)json_get_int (args, "context"),
-                    json_get_int (args, "limit"),
-                    deadline_start (bot) };
-  return scanner != NULL ? search_store (&search, args, error) : NULL;
+  return search_view (bot, &request, error);
 }
 
 static const Param params[] = {
   { "regex", PARAM_TEXT, PARAM_POSITIONAL | PARAM_REQUIRED | PARAM_REST },
-  { "job", PARAM_TEXT },
+  { "job", PARAM_JOBS },
   { "since", PARAM_DURATION, .fallback = "14d" },
   { "context", PARAM_COUNT, .fallback = "1" },
   { "type", PARAM_TEXT, PARAM_MANY },

@@ -12,7 +12,7 @@ shifts_run (Bot *bot, json_object *args, GError **error)
 static const Param params[] = {
   { "since", PARAM_DURATION },
   { "baseline", PARAM_DURATION },
-  { "job", PARAM_TEXT },
+  { "job", PARAM_JOBS },
   { "release", PARAM_TEXT },
   { 0 },
 };

@@ -40,6 +40,7 @@ static const Section tls_section = { tls_settings, sizeof (TlsConfig), tls_check
 static const Setting proxy_settings[] = {
   { SETTING (LoginProxyConfig, user_header, SETTING_TEXT) },
   { SETTING (LoginProxyConfig, addresses, SETTING_TEXTS), .fallback = "[127.0.0.1, '::1']" },
+  { SETTING (LoginProxyConfig, writers, SETTING_TEXTS) },
   { 0 },
 };
 

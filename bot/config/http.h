@@ -30,6 +30,7 @@ typedef struct
 {
   const char *user_header; /* NULL when there is none */
   GStrv addresses;         /* where it connects from: addresses or networks */
+  GStrv writers;           /* globs of the names that may use the pages' forms */
 } LoginProxyConfig;
 
 typedef struct

@@ -20,8 +20,18 @@ json_object *store_top_bugs (Store *store, gint64 first_day, gint64 now, int lim
 json_object *store_top_clusters (Store *store, gint64 first_day, gint64 now, gboolean marked, int limit,
                                  GError **error);
 
-/* [{bug, action}], latest first: bugs that still fail runs from @first_day on, and whose fix regbot last
- * found not to work. */
+/* What the latest decision on a bug found: that @matched of @runs with its fix failed. Borrows its strings. */
+typedef struct
+{
+  const char *release;
+  const char *payload; /* the first with the fix */
+  int runs, matched;
+} FailedFix;
+
+/* NULL says that the bug has no such fix. What a replay finds is kept apart. */
+gboolean store_failed_fix_set (Store *store, BugId bug, const FailedFix *fix, GError **error);
+
+/* [{bug, release, fix_payload, runs, matched}] for those with runs from @first_day on, most failures first. */
 json_object *store_failed_fixes (Store *store, gint64 first_day, gint64 now, int limit, GError **error);
 
 /* The ids (gint64) of the open bugs that have one of @keywords, an array of strings; newest first. */
@@ -29,3 +39,6 @@ GArray *store_open_bugs_with (Store *store, json_object *keywords, GError **erro
 
 /* The ids (gint64) of the newest actions in @states, an array of names, below @before unless that is 0. */
 GArray *store_action_ids (Store *store, json_object *states, gint64 before, int limit, GError **error);
+
+/* [{stopped_by, stopped}], with one element if a person rejected or undid @action. */
+json_object *store_action_stopper (Store *store, gint64 action, GError **error);

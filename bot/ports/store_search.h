@@ -11,6 +11,8 @@ typedef gboolean (*SearchRunFunc) (RunId run, const char *job, RunResult result,
 gboolean store_search_runs (Store *store, const RunFilter *filter, SearchRunFunc func, gpointer data,
                             GError **error);
 
+gboolean store_run_has_flakes (Store *store, RunId run, gboolean *out_has_flakes, GError **error);
+
 /* @comment is 0 for the description and -1 for the summary. */
 typedef gboolean (*SearchBugFunc) (BugId bug, gint64 comment, const char *text, gpointer data);
 

@@ -10,6 +10,7 @@ typedef struct
   Count failures;
   int matched;
   int matched_failures;
+  int matched_flakes;
 } SearchTally;
 
 struct JobImpacts
@@ -34,17 +35,18 @@ job_impacts_free (JobImpacts *impacts)
 }
 
 static void
-tally_add (SearchTally *tally, RunResult result, gboolean matched)
+tally_add (SearchTally *tally, RunResult result, RunMatch match)
 {
   Count own = run_result_count (result);
   tally->runs++;
   tally->failures = count_plus (tally->failures, own);
-  tally->matched += matched;
-  tally->matched_failures += matched && own.matched > 0;
+  tally->matched += match != MATCHED_NOWHERE;
+  tally->matched_failures += own.matched > 0 && match == MATCHED;
+  tally->matched_flakes += own.matched > 0 && match == MATCHED_IN_FLAKES;
 }
 
 void
-job_impacts_add (JobImpacts *impacts, const char *job, RunResult result, gboolean matched)
+job_impacts_add (JobImpacts *impacts, const char *job, RunResult result, RunMatch match)
 {
   SearchTally *tally = g_hash_table_lookup (impacts->by_job, job);
   if (tally == NULL)
@@ -53,8 +55,8 @@ job_impacts_add (JobImpacts *impacts, const char *job, RunResult result, gboolea
       tally->job = g_strdup (job);
       g_hash_table_insert (impacts->by_job, tally->job, tally);
     }
-  tally_add (tally, result, matched);
-  tally_add (&impacts->total, result, matched);
+  tally_add (tally, result, match);
+  tally_add (&impacts->total, result, match);
 }
 
 static double
@@ -82,7 +84,8 @@ tally_put (const SearchTally *tally, json_object *shown)
   json_put_int (shown, "aborted", tally->runs - tally->failures.runs);
   json_put_int (shown, "matched", tally->matched);
   json_put_int (shown, "matched_failures", tally->matched_failures);
-  json_put_int (shown, "matched_others", tally->matched - tally->matched_failures);
+  json_put_int (shown, "matched_others", tally->matched - tally->matched_failures - tally->matched_flakes);
+  json_put_int (shown, "matched_flakes", tally->matched_flakes);
   json_put_real (shown, "failure_rate", count_rate (tally->failures));
   json_put_real (shown, "match_rate",
                  tally->failures.matched > 0 ? share (tally->matched_failures, tally->failures.matched)

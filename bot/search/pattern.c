@@ -197,6 +197,12 @@ pattern_match_start (const Pattern *pattern)
   return pcre2_get_ovector_pointer (pattern->match)[0];
 }
 
+gsize
+pattern_match_end (const Pattern *pattern)
+{
+  return pcre2_get_ovector_pointer (pattern->match)[1];
+}
+
 gboolean
 pattern_fail_runaway (const Pattern *pattern, GError **error)
 {

@@ -33,8 +33,9 @@ const char *pattern_source (const Pattern *pattern);
 /* @line has no line ending; @length may be -1. */
 PatternResult pattern_match (Pattern *pattern, const char *line, gssize length);
 
-/* Where the latest match starts in its line. */
+/* Where the latest match starts and ends in its line. */
 gsize pattern_match_start (const Pattern *pattern);
+gsize pattern_match_end (const Pattern *pattern);
 
 /* Sets @error to ERROR_TOO_LARGE with the message for PATTERN_RUNAWAY, and returns FALSE. */
 gboolean pattern_fail_runaway (const Pattern *pattern, GError **error);

@@ -13,9 +13,12 @@ search_add_hit (const Search *search, json_object *match, const ScanHit *hit, gi
   if (full)
     return NULL;
 
-  g_autofree char *text = quote_line (hit->line, hit->length, pattern_match_start (search->pattern));
+  gsize start = pattern_match_start (search->pattern), end = pattern_match_end (search->pattern);
+  g_autofree char *text = quote_line (hit->line, hit->length, start);
+  g_autofree char *matched = quote_line (hit->line + start, MAX (end, start) - start, 0);
   json_object *shown = json_append_object (hits);
   json_put_int (shown, "line", line);
   json_put_string (shown, "text", text);
+  json_put_string (shown, "match", matched);
   return shown;
 }

@@ -25,7 +25,9 @@ typedef struct
   GError *error;
 
   RunId run;
-  gboolean matched;
+  gboolean passed;
+  RunMatch matched;
+  GPtrArray *failures; /* NULL until a line matches; empty if none of them is a flake */
   json_object *match; /* this run's entry in @shown, or NULL */
   const TextChunk *chunk;
 } RunSearch;
@@ -79,24 +81,55 @@ show_run (RunSearch *state)
   return TRUE;
 }
 
+static gboolean
+failures_load (RunSearch *state)
+{
+  Store *store = state->search->bot->store;
+  gboolean has_flakes = FALSE;
+  if (!state->passed && !store_run_has_flakes (store, state->run, &has_flakes, &state->error))
+    return FALSE;
+  state->failures = has_flakes ? store_run_failures (store, state->run, &state->error) : g_ptr_array_new ();
+  return state->failures != NULL;
+}
+
+/* The console repeats what a test printed, so this goes by the line's text and not by its file. */
+static gboolean
+is_from_flake (GPtrArray *failures, const ScanHit *line)
+{
+  gboolean in_flake = FALSE;
+  for (guint i = 0; i < failures->len; i++)
+    {
+      const Failure *failure = failures->pdata[i];
+      if (memmem (failure->text, strlen (failure->text), line->line, line->length) == NULL
+          && memmem (failure->test, strlen (failure->test), line->line, line->length) == NULL)
+        continue;
+      if (failure_is_hard (failure))
+        return FALSE;
+      in_flake |= failure->flake;
+    }
+  return in_flake;
+}
+
 /* Returns FALSE when nothing more of this run is wanted. */
 static gboolean
 on_line (const ScanHit *line, gpointer data)
 {
   RunSearch *state = data;
-  state->matched = TRUE;
+  if (state->failures == NULL && !failures_load (state))
+    return FALSE;
+  gboolean is_flake = is_from_flake (state->failures, line);
+  state->matched = MAX (state->matched, is_flake ? MATCHED_IN_FLAKES : MATCHED);
+  gboolean is_undecided = state->matched == MATCHED_IN_FLAKES;
   if (state->match == NULL && json_length (state->shown) >= state->search->limit)
-    {
-      state->more++;
-      return FALSE;
-    }
+    return is_undecided;
   if (state->match == NULL && !show_run (state))
     return FALSE;
 
   gint64 number = text_chunk_line_number (state->chunk, line->line);
   json_object *hit = search_add_hit (state->search, state->match, line, number);
   if (hit == NULL)
-    return FALSE;
+    return is_undecided;
+  json_put_bool (hit, "flake", is_flake);
   json_put_string (hit, "file", state->chunk->file->name);
   json_put_string (hit, "type", state->chunk->file->kind == TEXT_FAILURE ? "failures" : "logs");
   return add_context (state, hit, line->line, number);
@@ -124,11 +157,15 @@ on_run (RunId run, const char *job, RunResult result, gpointer data)
 {
   RunSearch *state = data;
   state->run = run;
-  state->matched = FALSE;
+  state->passed = result == RUN_SUCCESS;
+  state->matched = MATCHED_NOWHERE;
   state->match = NULL;
-  if (!store_text_walk_chunks (state->search->bot->store, run, state->kinds, state->selection, on_chunk,
-                               state, &state->error))
+  gboolean walked = store_text_walk_chunks (state->search->bot->store, run, state->kinds, state->selection, on_chunk,
+                               state, &state->error);
+  g_clear_pointer (&state->failures, g_ptr_array_unref);
+  if (!walked)
     return FALSE;
+  state->more += state->matched != MATCHED_NOWHERE && state->match == NULL;
   job_impacts_add (state->impacts, job, result, state->matched);
   return state->error == NULL;
 }

@@ -1,6 +1,7 @@
 #include "bot/views/blockers.h"
 
 #include "bot/decide/blocker_stage.h"
+#include "bot/facts/impact.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_overview.h"
 #include "bot/views/links.h"
@@ -95,4 +96,22 @@ newest_blockers_view (Bot *bot, gsize limit, GError **error)
         json_append (rows, row_new (bot, bug, stage));
     }
   return g_steal_pointer (&rows);
+}
+
+gboolean
+blockers_recommend (Bot *bot, json_object *rows, GError **error)
+{
+  g_autoptr (Assessor) assessor = assessor_new (bot);
+  JSON_FOREACH (row, rows)
+    {
+      g_autoptr (Assessment) assessment = assessor_assess (assessor, (Subject){ json_get_int (row, "bug") }, NULL, error);
+      if (assessment == NULL)
+        return FALSE;
+      g_autoptr (json_object) facts = impact_facts (bot, assessment, error);
+      if (facts == NULL)
+        return FALSE;
+      json_put (row, "recommendation", json_object_get (json_get (facts, "recommendation")));
+      json_put (row, "rate", json_object_get (json_get (facts, "rate")));
+    }
+  return TRUE;
 }

@@ -9,3 +9,6 @@ json_object *blockers_view (Bot *bot, gboolean with_closed, GError **error);
 
 /* The same rows for the @limit open bugs that were filed last. It reads only those. */
 json_object *newest_blockers_view (Bot *bot, gsize limit, GError **error);
+
+/* Adds the `recommendation` of its impact statement to each of @rows, with its `rate`. It measures each. */
+gboolean blockers_recommend (Bot *bot, json_object *rows, GError **error);

@@ -48,10 +48,20 @@ find_run (Bot *bot, const char *typed, json_object *found)
   return TRUE;
 }
 
+static gboolean
+find_job (Bot *bot, const char *typed, json_object *found)
+{
+  g_autoptr (GPtrArray) runs = store_runs_list (bot->store, &(RunFilter){ .job = typed, .limit = 1 }, NULL);
+  if (runs == NULL || runs->len == 0)
+    return FALSE;
+  json_put_string (found, "job", typed);
+  return TRUE;
+}
+
 json_object *
 find_view (Bot *bot, const char *typed)
 {
-  static Finder *const finders[] = { find_bug, find_cluster, find_payload, find_run };
+  static Finder *const finders[] = { find_bug, find_cluster, find_payload, find_run, find_job };
   json_object *found = json_object_new_object ();
   for (gsize i = 0; i < G_N_ELEMENTS (finders); i++)
     if (finders[i](bot, typed, found))

@@ -3,5 +3,5 @@
 
 #include "bot/bot.h"
 
-/* {bug}, {cluster}, {payload} or {job, build}: the first that @typed names. Otherwise an empty object. */
+/* {bug}, {cluster}, {payload}, {job, build} or {job}: the first that @typed names. Otherwise an empty object. */
 json_object *find_view (Bot *bot, const char *typed);

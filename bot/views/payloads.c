@@ -1,11 +1,13 @@
 #include "bot/views/payloads.h"
 
-#include "bot/facts/count_json.h"
 #include "bot/facts/suspects.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/util/error.h"
-#include "bot/views/links.h"
 #include "bot/views/runs.h"
+#include "bot/views/subjects.h"
+
+/* Of a payload's bugs, and of its clusters. Each is measured. */
+#define CAUSES_WITH_SUSPECTS 4
 
 static json_object *
 payload_facts (Bot *bot, const Payload *payload, GError **error)
@@ -49,46 +51,6 @@ payloads_view (Bot *bot, const char *release, const char *stream, gsize limit, G
   return g_steal_pointer (&list);
 }
 
-/* The bugs or clusters that the listed runs have under @key, each as {id, runs}; most runs first. */
-static json_object *
-subjects_count (json_object *runs, const char *key)
-{
-  g_autoptr (json_object) by_id = json_object_new_object ();
-  json_object *rows = json_object_new_array ();
-  JSON_FOREACH (run, runs)
-    JSON_FOREACH (id, json_get (run, key))
-      {
-        json_object *row = json_get (by_id, json_object_get_string (id));
-        if (row == NULL)
-          {
-            row = json_append_object (rows);
-            json_put (row, "id", json_object_get (id));
-            json_put (by_id, json_object_get_string (id), json_object_get (row));
-          }
-        json_put_int (row, "runs", json_get_int (row, "runs") + 1);
-      }
-  sort_by_most_runs (rows);
-  return rows;
-}
-
-static gboolean
-put_causes (Bot *bot, json_object *runs, json_object *view, GError **error)
-{
-  json_put (view, "bugs", subjects_count (runs, "bugs"));
-  json_put (view, "clusters", subjects_count (runs, "clusters"));
-  JSON_FOREACH (row, json_get (view, "bugs"))
-    put_bug_heading (bot, row, json_get_int (row, "id"));
-  JSON_FOREACH (row, json_get (view, "clusters"))
-    {
-      g_autoptr (Cluster) cluster =
-          store_cluster_get (bot->store, json_get_string (row, "id"), bot->now, error);
-      if (cluster == NULL)
-        return FALSE;
-      json_put_string (row, "title", cluster->title);
-    }
-  return TRUE;
-}
-
 static gboolean
 put_neighbours (Bot *bot, const Payload *payload, json_object *facts, GError **error)
 {
@@ -103,6 +65,67 @@ put_neighbours (Bot *bot, const Payload *payload, json_object *facts, GError **e
   return all != NULL;
 }
 
+static json_object *
+change_named (json_object *changes, const char *name)
+{
+  JSON_FOREACH (change, changes)
+    if (g_strcmp0 (json_get_string (change, "name"), name) == 0)
+      return change;
+  return NULL;
+}
+
+/* A bug's own suspect rests on all of its runs, and the payload's ranking on one payload's. So the changes
+ * that @causes name come first, and the payload's own favourite is called likely only if it has something left
+ * to explain. */
+static void
+changes_reorder (json_object *changes, json_object *causes)
+{
+  json_object *ranked = json_get (changes, "suspects"), *order = json_object_new_array ();
+  gboolean all_explained = json_length (causes) > 0;
+  JSON_FOREACH (cause, causes)
+    {
+      json_object *suspect = json_get (cause, "suspect");
+      const char *name = json_get_string (suspect, "name");
+      all_explained &= suspect != NULL;
+      if (name == NULL || change_named (ranked, name) == NULL || change_named (order, name) != NULL)
+        continue;
+      json_object *first = json_append_object (order);
+      json_merge (first, suspect);
+      json_object *of = json_put_object (first, "suspect_of");
+      json_put_nonzero (of, "bug", json_get_int (cause, "bug"));
+      json_put_string (of, "cluster", json_get_string (cause, "cluster"));
+    }
+
+  gboolean is_overruled = all_explained || json_length (order) > 0;
+  json_put_bool (changes, "named_by_causes", json_length (order) > 0);
+  json_put_bool (changes, "explained_elsewhere", all_explained && json_length (order) == 0);
+  JSON_FOREACH (change, ranked)
+    if (change_named (order, json_get_string (change, "name")) == NULL)
+      {
+        json_put_bool (change, "confident", json_get_bool (change, "confident") && !is_overruled);
+        json_append (order, json_object_get (change));
+      }
+  json_put (changes, "suspects", order);
+}
+
+static gboolean
+put_suspects_of_causes (Bot *bot, json_object *view, GError **error)
+{
+  g_autoptr (json_object) causes = json_object_new_array ();
+  g_autoptr (Assessor) assessor = assessor_new (bot);
+  for (const char *const *key = (const char *const[]){ "bugs", "clusters", NULL }; *key != NULL; key++)
+    for (gsize i = 0; i < json_length (json_get (view, *key)); i++)
+      {
+        json_object *cause = json_at (json_get (view, *key), i);
+        if (i < CAUSES_WITH_SUSPECTS && !put_first_suspect (assessor, bot, cause, error))
+          return FALSE;
+        json_append (causes, json_object_get (cause));
+      }
+  if (json_get (view, "changes") != NULL)
+    changes_reorder (json_get (view, "changes"), causes);
+  return TRUE;
+}
+
 /* Without its changes, which need git, the view is still worth having. */
 static gboolean
 put_described (Bot *bot, const Payload *payload, json_object *view, GError **error)
@@ -115,7 +138,7 @@ put_described (Bot *bot, const Payload *payload, json_object *view, GError **err
   g_autoptr (GError) problem = NULL;
   json_put (view, "changes", suspects_of_payload (bot, payload->name, NULL, &problem));
   json_put_string (view, "changes_problem", problem != NULL ? problem->message : NULL);
-  return TRUE;
+  return put_suspects_of_causes (bot, view, error);
 }
 
 json_object *

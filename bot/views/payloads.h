@@ -9,7 +9,8 @@
 json_object *payloads_view (Bot *bot, const char *release, const char *stream, gsize limit, GError **error);
 
 /* { facts: as above + {previous, next, counts: {runs, failed}},
- *   bugs: [put_bug_heading () + {runs}], clusters: [{id, title, runs}],    why its runs failed
+ *   bugs, clusters: put_causes (), the costliest with put_first_suspect (),
  *   changes: suspects_of_payload (), or else changes_problem }
+ * The changes that are those suspects come first, each with `suspect_of`: {bug, cluster}.
  * A payload that only runs name has just its name, counts, bugs and clusters. */
 json_object *payload_view (Bot *bot, const char *name, GError **error);

@@ -1,6 +1,7 @@
 #include "bot/views/status.h"
 
 #include "bot/collect/freshness.h"
+#include "bot/facts/project.h"
 #include "bot/ports/store_control.h"
 
 json_object *
@@ -15,5 +16,5 @@ status_view (Bot *bot, GError **error)
   json_put_bool (status, "live", bot_is_live (bot));
   json_put_time (status, "now", bot->now);
   json_put_string (status, "version", REGBOT_VERSION);
-  return g_steal_pointer (&status);
+  return project_put (bot, status, error) ? g_steal_pointer (&status) : NULL;
 }

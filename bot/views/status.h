@@ -3,5 +3,5 @@
 
 #include "bot/bot.h"
 
-/* store_control_status () with {sources: sources_freshness (), live, now, version}. */
+/* store_control_status () with {sources: sources_freshness (), live, now, version, project}. */
 json_object *status_view (Bot *bot, GError **error);

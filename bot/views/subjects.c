@@ -2,8 +2,10 @@
 
 #include "bot/facts/impact.h"
 #include "bot/facts/subject_facts.h"
+#include "bot/ports/store_control.h"
 #include "bot/ports/store_links.h"
 #include "bot/views/links.h"
+#include "bot/views/runs.h"
 
 #define LATEST_PAYLOADS 3
 #define NEIGHBOURS ((gsize)2)
@@ -31,13 +33,27 @@ put_highlights (json_object *facts, json_object *series)
     }
 }
 
-static void
-put_charts (json_object *facts, const Assessment *assessment)
+static gboolean
+put_mute (Bot *bot, json_object *facts, GError **error)
 {
+  g_autoptr (json_object) control = store_control_status (bot->store, bot->now, error);
+  json_put (facts, "mute", NULL);
+  JSON_FOREACH (mute, json_get (control, "muted"))
+    if (json_get_int (mute, "bug") == json_get_int (facts, "bug"))
+      json_put (facts, "mute", json_object_get (mute));
+  return control != NULL;
+}
+
+static gboolean
+put_details (Bot *bot, json_object *facts, const Assessment *assessment, GError **error)
+{
+  JSON_FOREACH (run, json_get (facts, "examples"))
+    put_fix_presence (run, assessment->trail);
   json_put (facts, "series", assessment_series_to_json (assessment));
   put_highlights (facts, json_get (facts, "series"));
   json_put (facts, "grid", assessment_grid_to_json (assessment));
   json_put (facts, "trail", assessment->trail != NULL ? fix_trail_to_json (assessment->trail) : NULL);
+  return put_mute (bot, facts, error);
 }
 
 json_object *
@@ -64,10 +80,10 @@ subject_view (Bot *bot, Subject subject, const char *release, GError **error)
   g_autoptr (Assessment) assessment = subject_assess (bot, subject, release, error);
   if (assessment == NULL)
     return NULL;
-  json_object *facts = subject_facts (bot, assessment, error);
-  if (facts != NULL)
-    put_charts (facts, assessment);
-  return facts;
+  g_autoptr (json_object) facts = subject_facts (bot, assessment, error);
+  if (facts == NULL || !put_details (bot, facts, assessment, error))
+    return NULL;
+  return g_steal_pointer (&facts);
 }
 
 json_object *
@@ -84,6 +100,17 @@ subject_impact_view (Bot *bot, Subject subject, const char *release, GError **er
     return NULL;
 
   json_put_string (facts, "statement", statement);
-  put_charts (facts, assessment);
-  return g_steal_pointer (&facts);
+  return put_details (bot, facts, assessment, error) ? g_steal_pointer (&facts) : NULL;
+}
+
+gboolean
+put_first_suspect (Assessor *assessor, Bot *bot, json_object *row, GError **error)
+{
+  Subject subject = { json_get_int (row, "bug"), json_get_string (row, "cluster") };
+  g_autoptr (Assessment) assessment = assessor_assess (assessor, subject, NULL, error);
+  if (assessment == NULL)
+    return FALSE;
+  g_autoptr (json_object) facts = impact_facts (bot, assessment, error);
+  json_put (row, "suspect", json_object_get (json_at (json_get (facts, "suspects"), 0)));
+  return facts != NULL;
 }

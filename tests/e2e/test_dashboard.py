@@ -160,7 +160,11 @@ def test_a_long_series_shares_bars_and_loses_no_run(regbot):
     with serving(regbot) as service:
         bars = re.findall(r": (\d+) of \d+ runs?</title>", service.request("/bug/1").text)
         assert len(bars) <= 120 and sum(map(int, bars)) == 250
-        assert "These are the latest 200." in read(service, "/runs")
+        first, second = (service.request(path).text for path in ["/runs?result=failure", "/runs?page=2&result=failure"])
+        assert 'href="/runs?page=2&amp;result=failure" rel="next"' in first and 'rel="next"' not in second
+        assert len(set(re.findall('href="(/run/[^"]+)', first + second))) == 250 and "201 to 250" in second
+        for path in ["/bug/1/runs?page=2", "/search?q=route&page=5"]:
+            assert "201 to 250" in read(service, path)
 
 
 def test_runs_with_no_payload_are_charted_by_day_in_each_release(regbot):
@@ -183,7 +187,8 @@ def test_a_runs_timeline_places_its_lines(site):
 def test_previews_are_the_exact_comments(site):
     shown = [action for action in site.regbot.json("actions") if action["bug"] != SECRET_BUG]
     queue = "".join(site.request(f"/actions?list={name}").text for name in ["decide", "queued"])
-    previews = sorted(map(html.unescape, re.findall("<pre>(.*?)</pre>", queue, re.S)))
+    previews = sorted(html.unescape(re.sub("</?a[^>]*>", "", text))
+                      for text in re.findall("<pre>(.*?)</pre>", queue, re.S))
     comments = sorted(site.regbot.json("actions", "show", action["id"])["comment"] for action in shown)
     assert len(previews) > 3 and previews == comments
     newest = max(action["id"] for action in shown if action["state"] == "planned")
@@ -205,6 +210,7 @@ def test_the_box_leads_to_what_was_typed(site):
                             ("https://bugs.example.com/show_bug.cgi?id=1#c2", "/bug/1"),
                             (cluster_of(site), f"/cluster/{cluster_of(site)}"),
                             (tag(2), f"/payload/{tag(2)}"), ("77", "/run/periodic-4.6-e2e-gcp-upgrade/77"),
+                            ("periodic-4.6-e2e-azure", "/runs?job=periodic-4.6-e2e-azure"),
                             ("a (b\r\nc", "/search?literal=on&q=a%20%28b%0D%0Ac"), ("", "/search")]:
         reply = site.request("/find?q=" + quote(typed))
         assert (reply.status, reply.headers["Location"]) == (303, location)
@@ -215,7 +221,8 @@ def test_the_box_leads_to_what_was_typed(site):
     ("/bug/1?release=9", 404, 'release "9"'), ("/cluster/c0", 404, "no cluster"), ("/run/a/b", 404, "a/b"),
     ("/payload/none", 404, "none"), ("/action/999", 404, "no action 999"), ("/action/x", 400, "whole number"),
     ("/actions?list=x", 400, "decide, queued"), ("/actions?before=-1", 400, "number"), ("/bugs?days=x", 400, "0 to"),
-    ("/runs?result=x", 400, "x"), ("/search?q=(", 400, "Plain text"), ("/reports/soon", 400, "soon")])
+    ("/runs?result=x", 400, "x"), ("/search?q=(((", 400, "Plain text"),
+    ("/runs?page=0", 400, "1 to 100"), ("/jobs?sort=x", 400, "failure_rate"), ("/reports/soon", 400, "soon")])
 def test_a_bad_address_gets_a_page_that_says_why(site, path, status, message):
     assert message in read(site, path, status)
 
@@ -267,3 +274,71 @@ def test_daily_tallies_follow_unlinking_retention_and_the_clock(regbot):
     assert check() == 4
     regbot.run("unlink", 1, next(run["id"] for run in regbot.json("runs") if run["bugs"]))
     assert check() > 0 and regbot.json("bugs") == []
+
+
+def test_jobs_are_sorted_and_filtered(site):
+    def jobs(query: str) -> list[str]:
+        return re.findall(r'href="/runs\?job=periodic-4.6-e2e-([^"]+)', site.request("/jobs" + query).text)
+
+    assert jobs("") == ["metal", "gcp-upgrade", "azure", "aws-upgrade"]
+    assert jobs("?sort=job") == sorted(jobs(""))
+    assert jobs("?sort=runs&job=upgrade") == ["gcp-upgrade", "aws-upgrade"]
+
+
+def test_search_marks_the_match_and_has_a_total(site):
+    page = site.request("/search?q=virtual+address&job=gcp").text
+    assert "lost the <mark>virtual address</mark> of the" in page
+    assert "All jobs 49 67% 100% 67%" in words(page) and "in jobs named *gcp*" in page
+
+
+def test_the_statement_and_the_blockers_lead_on(site):
+    statement = re.search(r'id="impact".*?</section>', site.request("/bug/1").text, re.S)[0]
+    assert f'<a href="/payload/{tag(4)}">{tag(4)}</a>' in statement
+    assert re.search(r'<a href="(https?://[^"]+)">\1</a>', statement)
+    verdict = site.regbot.json("impact", 1)["recommendation"]["verdict"]
+    assert f'class="tag {verdict}" href="/bug/1#impact"' in site.request("/blockers").text
+
+
+def test_a_payload_puts_its_bugs_suspect_first(site):
+    assert re.search(r"Flush the route table .* first suspect of bug 1", read(site, f"/payload/{tag(4)}"))
+    assert "is put down to other changes" in read(site, f"/payload/{tag(5)}")
+
+
+def test_a_clusters_page_has_the_proposal_to_file_it(site):
+    assert re.search(r"File a bug for cluster .* proposed .* Component Ledger .* regbot actions approve",
+                     read(site, f"/cluster/{cluster_of(site)}"))
+
+
+@pytest.mark.parametrize("silence", [[], ["mute", 1], ["actions", "reject", "--all"]], ids=["off", "mute", "reject"])
+def test_a_failed_fix_is_listed_whatever_regbot_may_say(regbot, silence):
+    release = Release(regbot, changes={8: "Bug 1: keep the address"})
+    if not silence:
+        regbot.configure(actions={"not-fixed": "off"})
+    for day in release.days:
+        release.runs(day, 4, {"a": CAUSE} if day >= 4 else None)
+    release.bug()
+    release.sync()
+    if silence:
+        regbot.run(*silence)
+        regbot.run("sync")
+    with serving(regbot) as service:
+        assert f"16 of 16 runs failed with the fix, which came with {tag(8)}" in read(service, "/")
+
+
+def test_a_bugs_runs_are_those_that_its_page_counted(regbot):
+    release = Release(regbot, changes={6: "Bug 1: keep the address"})
+    for day in release.days:
+        release.runs(day, 6, {"a": CAUSE} if 3 <= day < 6 else None)
+    release.runs(5, 1, {"a": CAUSE}, finished=START + 11 * DAY)
+    release.runs(5, 2, {"a": CAUSE}, result="aborted")
+    release.runs(5, 3, {"a": CAUSE}, release="4.7")
+    release.bug()
+    release.sync()
+    with serving(regbot) as service:
+        page = service.request("/bug/1").text
+        assert "It worked" in page and f"2020-09-12 00:00, on {tag(5)} without the fix" in words(page)
+        more = re.search(r'href="([^"]+)">more<', page)[1]
+        assert "19 runs of every release" in read(service, more)
+        assert "22 runs" in read(service, "/bug/1/runs")
+        listed = len(regbot.json("runs", 1, "--release", "4.6"))
+        assert f"{listed} runs of every release" in read(service, more + "&all=on")

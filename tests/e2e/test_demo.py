@@ -20,7 +20,8 @@ def test_the_demo_reaches_the_right_conclusions(regbot):
     assert {(action["kind"], action["bug"], action["target"]) for action in demo["actions"]} >= {
         ("impact", 1001, None), ("reassign", 1002, "Networking"), ("not-fixed", 1002, None), ("duplicate", 1004, 1003),
         ("verified", 1006, None), ("reopen", 1008, None), ("file", None, "Monitoring")}
-    assert "is not empty" in regbot.error("demo", "--dir", "sample")
+    assert regbot.json("demo", "--dir", "sample")["bugs"] == demo["bugs"]
+    assert "is not empty" in regbot.error("demo", "--dir", ".")
 
 
 def test_the_man_page_describes_every_command(regbot):

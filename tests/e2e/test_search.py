@@ -28,7 +28,8 @@ def test_finds_failure_text_logs_and_bugs(regbot):
 
     found = regbot.json("search", "cannot", "evict")
     hits = {hit["file"]: hit for hit in found["matches"][0]["hits"]}
-    assert hits[JOURNAL] == {"file": JOURNAL, "type": "logs", "line": 4, "text": EVICT, "before": ["c"], "after": ["d"]}
+    assert hits[JOURNAL] == {"file": JOURNAL, "type": "logs", "line": 4, "text": EVICT, "match": "Cannot evict",
+                             "flake": False, "before": ["c"], "after": ["d"]}
     assert (hits[REPORT]["type"], hits[REPORT]["before"]) == ("failures", ["first"])
     assert [(bug["id"], [(hit["comment"], hit["line"]) for hit in bug["hits"]]) for bug in found["bugs"]] == [
         (7, [(-1, 1), (0, 2)])]
@@ -43,8 +44,35 @@ def test_smart_case_and_literal(regbot):
     store_log(regbot, "Timed Out\ntimed out\n[sig-node] up\n")
     assert lines_found(regbot, "timed out") == lines_found(regbot, r"timed\Wout") == ["Timed Out", "timed out"]
     assert lines_found(regbot, "Timed") == ["Timed Out"]
-    assert lines_found(regbot, "[sig-node] up") == []
     assert lines_found(regbot, "--literal", "[sig-node] up") == ["[sig-node] up"]
+
+
+@pytest.mark.parametrize("typed, lines, as_text", [
+    ("[sig-node] up", ["[sig-node] up"], True), ("open(a", ["open(a, b) took 1+2"], True),
+    ("took 1+2", ["open(a, b) took 1+2"], True), ("w[ao]ke (up|down)", ["woke up"], False), ("[x] up", [], False)])
+def test_pasted_text_is_read_as_text(regbot, typed, lines, as_text):
+    store_log(regbot, "[sig-node] up\nwoke up\nopen(a, b) took 1+2\n")
+    assert (lines_found(regbot, typed), regbot.json("search", typed)["read_as_text"]) == (lines, as_text)
+    assert ("Read as plain text" in regbot.text("search", typed)) == as_text
+
+
+def test_a_whole_name_selects_no_other_job(regbot):
+    bucket = Bucket(regbot)
+    for job in ["e2e-gcp", "e2e-gcp-serial"]:
+        bucket.run(job, result="failure", log=f"evict in {job}\n")
+    regbot.run("sync")
+    assert lines_found(regbot, "evict", "--job", "e2e-gcp") == ["evict in e2e-gcp"]
+    assert len(regbot.json("runs", "--job", "gcp")) == len(regbot.json("jobs", "--job", "gcp")) == 2
+
+
+@pytest.mark.parametrize("limit", [0, 20])
+def test_a_flake_is_not_why_a_run_failed(regbot, limit):
+    bucket = Bucket(regbot)
+    bucket.run("gcp", failures={"flaky": EVICT, "t": "other"}, passes=["flaky"], log=f"{EVICT}\n")
+    bucket.run("gcp", failures={"flaky": f"{EVICT} at first\n" * 9, "t": EVICT + "!"}, passes=["flaky"])
+    regbot.run("sync")
+    total = regbot.json("search", "evict", "--limit", limit)["total"]
+    assert [total[key] for key in ["failed", "matched", "matched_failures", "matched_flakes"]] == [2, 2, 1, 1]
 
 
 def test_sentence_per_job_never_exceeds_all_failures(regbot):
@@ -77,7 +105,8 @@ def test_job_since_and_now_select_runs(regbot):
     assert lines_found(regbot, "evict") == ["evict new", "evict old"]
     assert lines_found(regbot, "evict", "--since", "2d") == ["evict new"]
     assert lines_found(regbot, "evict", "--job", "*aws") == ["evict old"]
-    assert "try '*aws*'" in regbot.text("search", "evict", "--job", "aws")
+    assert lines_found(regbot, "evict", "--job", "aws") == ["evict old"]
+    assert "No job that ran in that time is named like *azure*" in regbot.text("search", "evict", "--job", "azure")
     regbot.now = "2020-09-11T00:00:00Z"
     assert lines_found(regbot, "evict") == ["evict old"]
 

@@ -8,6 +8,7 @@
 #include "bot/decide/policies.h"
 #include "bot/deliver/outbox.h"
 #include "bot/ports/store_links.h"
+#include "bot/ports/store_overview.h"
 #include "bot/ports/store_sources.h"
 #include "bot/stages/deciding/agenda.h"
 #include "bot/stages/deciding/deliberation.h"
@@ -15,6 +16,18 @@
 #include "bot/util/error.h"
 
 #define WAITING_SINCE_KEY "decide.waiting_since"
+
+/* The overview lists these whether or not regbot may say so in the bug. */
+static gboolean
+failed_fix_note (const Deliberation *deliberation, GError **error)
+{
+  const PolicyInput *input = &deliberation->input;
+  Count with_fix = deliberation->assessment->measurements.fix.after;
+  FailedFix fix = { deliberation->assessment->release, input->fix_payload, with_fix.runs, with_fix.matched };
+  gboolean has_failed = input->fix == FIX_STATE_NOT_FIXED && !input->has_ended;
+  return input->bug == NULL
+         || store_failed_fix_set (deliberation->bot->store, input->subject.bug, has_failed ? &fix : NULL, error);
+}
 
 static GPtrArray *
 deliberate (Deliberation *deliberation, GError **error)
@@ -24,7 +37,7 @@ deliberate (Deliberation *deliberation, GError **error)
   if (filing != NULL && filing->state == ACTION_DONE
       && !filed_bug_link (deliberation->bot, filing, input->subject.cluster, error))
     return NULL;
-  if (!deliberation_load (deliberation, policies_need (input), error))
+  if (!failed_fix_note (deliberation, error) || !deliberation_load (deliberation, policies_need (input), error))
     return NULL;
   g_autoptr (Plan) plan = policies_decide (input);
   return deliberation_word (deliberation, plan, error);
