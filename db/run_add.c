@@ -124,14 +124,16 @@ insert_run (Store *store, Run *run, const char *fingerprint, GError **error)
   if (!db_run (
           store, error,
           "INSERT INTO runs (source, job, build, url, kind, result, started, finished, payload, from_payload,"
-          " repository, release, variants, tests, has_logs, partial, problems, fingerprint)"
-          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ifnull (?, ''), ?, ?, ?, ?, ?, ?)",
+          " repository, release, variants, tests, has_logs, partial, problems, fingerprint, branch,"
+          " pull_request)"
+          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ifnull (?, ''), ?, ?, ?, ?, ?, ?, ?, ?)",
           DB_TEXT (run->source), DB_TEXT (run->job), DB_TEXT (run->build), DB_TEXT (run->url),
           DB_TEXT (run_kind_name (run->kind)), DB_TEXT (run_result_name (run->result)), DB_INT (run->started),
           DB_INT (run->finished), DB_TEXT (run->payload), DB_TEXT (run->from_payload),
           DB_TEXT (run->repository), DB_TEXT (run_variant (run, VARIANT_RELEASE)),
           DB_TEXT (json_format (variants)), DB_INT (run->tests), DB_INT (run->has_logs),
-          DB_INT (run->partial), DB_TEXT (run->problems), DB_TEXT (fingerprint)))
+          DB_INT (run->partial), DB_TEXT (run->problems), DB_TEXT (fingerprint), DB_TEXT (run->branch),
+          DB_INT (run->pull_request)))
     return FALSE;
   run->id = db_last_id (store);
   return db_tally_run (store, run, error);

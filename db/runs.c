@@ -7,7 +7,7 @@
 
 #define SELECT_RUNS                                                                                          \
   "SELECT id, source, job, build, url, kind, result, started, finished, payload, from_payload, repository,"  \
-  " variants, tests, has_logs, partial, problems FROM runs "
+  " variants, tests, has_logs, partial, problems, branch, pull_request FROM runs "
 #define SELECT_FAILURES                                                                                      \
   "SELECT f.id, f.run, f.test, t.name, f.suite, f.file, f.duration, f.flake, f.informing, f.wrapper, f.text" \
   " FROM failures f JOIN tests t ON t.id = f.test "
@@ -35,6 +35,8 @@ run_from_row (Query *row)
   run->has_logs = db_int (row, 14);
   run->partial = db_int (row, 15);
   run->problems = g_strdup (db_text (row, 16));
+  run->branch = g_strdup (db_text (row, 17));
+  run->pull_request = db_int (row, 18);
   return run;
 }
 

@@ -1,5 +1,6 @@
 #include "adapters/prow/metadata.h"
 
+#include "bot/model/revision.h"
 #include "bot/util/error.h"
 
 #define COMMIT_DIGITS 40
@@ -158,6 +159,9 @@ read_prow_job (json_object *job, Run *run)
     set_payloads (run, tag_in_environment (spec, "_LATEST"), tag_in_environment (spec, "_INITIAL"));
 
   run_kind_parse (json_get_string (spec, "type"), &run->kind);
+  run->pull_request = json_get_int (json_at (json_get (json_get (spec, "refs"), "pulls"), 0), "number");
+  if (run->pull_request != 0)
+    run_set_branch (run, json_get_string (json_get (spec, "refs"), "base_ref"), NULL);
   run_set_url (run, json_get_string (json_get (job, "status"), "url"));
 }
 

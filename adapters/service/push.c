@@ -7,9 +7,9 @@
 #define MATCH_WAIT_SECONDS 20
 
 /* Named as the options of `ingest`. */
-static const char *const field_names[] = { "job",     "id",       "result",       "kind",
-                                           "url",     "payload",  "from_payload", "repository",
-                                           "started", "finished", "variant",      NULL };
+static const char *const field_names[] = { "job",          "id",           "result",     "kind",    "url",
+                                           "payload",      "from_payload", "repository", "commit",  "branch",
+                                           "pull_request", "started",      "finished",   "variant", NULL };
 
 /* An empty field, as an unset shell variable gives, counts as absent. */
 static gboolean

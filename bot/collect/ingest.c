@@ -1,6 +1,7 @@
 #include "bot/collect/ingest.h"
 
 #include "bot/collect/shards.h"
+#include "bot/model/revision.h"
 #include "bot/ports/store_runs.h"
 #include "bot/read/file_kind.h"
 #include "bot/read/file_reader.h"
@@ -32,6 +33,8 @@ check_request (const Ingest *request, GError **error)
     return fail_with (error, ERROR_USAGE, "the run needs the name of its job");
   if (request->build != NULL && strchr (request->build, '/') != NULL)
     return fail_with (error, ERROR_USAGE, "a run's id cannot hold a slash");
+  if (request->commit != NULL && request->payload != NULL)
+    return fail_with (error, ERROR_USAGE, "a run tests a commit or a payload; give one of the two");
   return check_name ("job", request->job, error) && check_name ("id", request->build, error)
          && check_name ("payload", request->payload, error)
          && check_name ("payload it upgraded from", request->from_payload, error)
@@ -96,6 +99,20 @@ apply_variants (json_object *variants, Run *run, GError **error)
 }
 
 static gboolean
+apply_revision (const Ingest *request, Run *run, GError **error)
+{
+  RunKind kind = run->kind;
+  if (!run_set_commit (run, request->commit, error) || !run_set_branch (run, request->branch, error)
+      || !check_name ("branch", run->branch, error)
+      || !run_set_pull_request (run, request->pull_request, error))
+    return FALSE;
+  if (request->kind != NULL && run->kind != kind)
+    return fail_with (error, ERROR_USAGE, "a pull request's run is a presubmit, not %s; leave the kind out",
+                      run_kind_name (kind));
+  return TRUE;
+}
+
+static gboolean
 apply_request (const Ingest *request, Run *run, GError **error)
 {
   if (request->result != NULL && !run_result_parse (request->result, &run->result))
@@ -116,7 +133,7 @@ apply_request (const Ingest *request, Run *run, GError **error)
   run->finished = request->finished ? request->finished : run->finished;
   if (run->finished != 0 && run->started > run->finished)
     return fail_with (error, ERROR_USAGE, "the run cannot start after it finished");
-  return apply_variants (request->variants, run, error);
+  return apply_revision (request, run, error) && apply_variants (request->variants, run, error);
 }
 
 /* CRC-32, which is several times as fast as a digest on gigabytes of logs. */
@@ -191,8 +208,11 @@ inherit (const Arrival *arrival, const Run *earlier, gboolean keeps_parts)
                     : earlier->repository);
   replace_text (&run->payload, run->payload ? NULL : earlier->payload);
   replace_text (&run->from_payload, run->from_payload ? NULL : earlier->from_payload);
+  replace_text (&run->branch, run->branch ? NULL : earlier->branch);
   if (arrival->request->kind == NULL && run->kind == RUN_PERIODIC)
     run->kind = earlier->kind;
+  if (run->pull_request == 0 && run->kind == earlier->kind)
+    run->pull_request = earlier->pull_request;
   if (earlier->started != 0 && (run->started == 0 || (keeps_parts && earlier->started < run->started)))
     run->started = earlier->started;
   if (run->finished == 0 || (keeps_parts && earlier->finished > run->finished))
@@ -253,6 +273,7 @@ store_arrival (Bot *bot, Arrival *arrival, IngestOutcome *out_outcome, GError **
     combine (arrival, earlier, kept);
 
   g_autoptr (VariantRules) variants = variant_rules_new (bot->config->variants);
+  run_take_release_from_branch (run);
   variant_rules_apply (variants, run);
   if (run->finished == 0)
     run->finished = bot->now;
@@ -321,6 +342,14 @@ ingest_run (Bot *bot, const Ingest *request, IngestOutcome *out_outcome, GError 
   return read_and_store (bot, &arrival, files, out_outcome, error) ? g_steal_pointer (&run) : NULL;
 }
 
+/* A CI system's variable is empty where it does not apply. */
+static const char *
+field_if_set (json_object *fields, const char *name)
+{
+  const char *text = json_get_string (fields, name);
+  return text != NULL && *text != '\0' ? text : NULL;
+}
+
 gboolean
 ingest_read_fields (json_object *fields, Ingest *request, GError **error)
 {
@@ -332,6 +361,9 @@ ingest_read_fields (json_object *fields, Ingest *request, GError **error)
   request->payload = json_get_string (fields, "payload");
   request->from_payload = json_get_string (fields, "from_payload");
   request->repository = json_get_string (fields, "repository");
+  request->commit = field_if_set (fields, "commit");
+  request->branch = field_if_set (fields, "branch");
+  request->pull_request = field_if_set (fields, "pull_request");
 
   g_auto (GStrv) pairs = json_get_strings (fields, "variant");
   for (char **pair = pairs; *pair != NULL; pair++)

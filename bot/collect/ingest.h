@@ -22,6 +22,9 @@ typedef struct
   const char *payload;
   const char *from_payload;
   const char *repository;
+  const char *commit; /* in place of @payload */
+  const char *branch;
+  const char *pull_request;
   gint64 started;
   gint64 finished;       /* now */
   json_object *variants; /* an object of texts; the rules add the others */

@@ -30,6 +30,7 @@ run_free (Run *run)
   g_free (run->payload);
   g_free (run->from_payload);
   g_free (run->repository);
+  g_free (run->branch);
   g_free (run->problems);
   json_object_put (run->variants);
   g_free (run);
@@ -111,6 +112,8 @@ run_to_json (const Run *run)
   json_put_string (json, "payload", run->payload);
   json_put_string (json, "from_payload", run->from_payload);
   json_put_string (json, "repository", run->repository);
+  json_put_string (json, "branch", run->branch);
+  json_put_nonzero (json, "pull_request", run->pull_request);
   json_merge (json_put_object (json, "variants"), run->variants);
   json_put_int (json, "tests", run->tests);
   json_put_bool (json, "partial", run->partial);

@@ -48,6 +48,8 @@ typedef struct
   char *payload;         /* the tag under test; where there are no payloads, the tested commit */
   char *from_payload;    /* what an upgrade started from */
   char *repository;      /* set only when @payload is a commit: its repository's URL, or org/name */
+  char *branch;          /* that was tested; for a pull request, the one that it merges into */
+  gint64 pull_request;   /* its number, or 0 */
   json_object *variants; /* an object of strings; a variant that is not known is absent */
   int tests;             /* different tests that ran */
   gboolean has_logs;     /* its logs were stored, which for passing runs is true of a sample */

@@ -85,6 +85,7 @@ run_redact (Run *run)
   replace (&run->repository, redact_url (run->repository));
   replace (&run->payload, secrets_redact (run->payload));
   replace (&run->from_payload, secrets_redact (run->from_payload));
+  replace (&run->branch, secrets_redact (run->branch));
   replace (&run->problems, secrets_redact (run->problems));
   json_object_object_foreach (run->variants, name, value)
     if (value != NULL)
