@@ -10,6 +10,7 @@
 
 #define OVERVIEW_ROWS 8
 #define LIST_ROWS 100
+#define NEWS_ROWS "50"
 #define BLOCKER_ROWS 25
 #define DEFAULT_DAYS 7 /* whole days before today */
 #define MAX_DAYS 366
@@ -90,12 +91,18 @@ overview_page (const Visit *visit, GError **error)
   const int rows = OVERVIEW_ROWS;
   gint64 day = 0;
   return window_read (visit, &day, error)
-         && put_decisions (visit, error)
+         && visit_call (visit, "news", error, "news") && put_decisions (visit, error)
          && put_list (visit, "failed_fixes", failed_fixes_view (bot, day, rows + 1, error), rows)
          && put_list (visit, "blockers", newest_blockers_view (bot, rows + 1, error), rows)
          && put_list (visit, "clusters", top_clusters_view (bot, day, FALSE, rows + 1, error), rows)
          && put_list (visit, "bugs", top_bugs_view (bot, day, rows + 1, error), rows)
          && put_health (visit, error);
+}
+
+gboolean
+news_page (const Visit *visit, GError **error)
+{
+  return visit_call (visit, "news", error, "news", "since", visit_parameter (visit, "since"), "limit", NEWS_ROWS);
 }
 
 gboolean

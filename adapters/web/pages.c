@@ -23,6 +23,7 @@ typedef struct
 
 static const Route routes[] = {
   { "/", overview_page, "web/overview", "overview" },
+  { "/news", news_page, "web/news", "overview" },
   { "/bugs", bugs_page, "web/bugs", "bugs" },
   { "/bug/*/runs", subject_runs_page, "web/subject-runs", "bugs" },
   { "/bug/*/suspects", suspects_page, "web/suspects", "bugs" },

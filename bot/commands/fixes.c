@@ -2,6 +2,7 @@
 #include "bot/collect/git_facts.h"
 #include "bot/commands/command.h"
 #include "bot/facts/fix_trail.h"
+#include "bot/facts/project.h"
 #include "bot/model/bug_reference.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_bugs.h"
@@ -12,14 +13,14 @@
 #define MAX_BUG_DIGITS 9
 
 static json_object *
-trail_facts (const FixTrail *trail, BugId bug)
+trail_facts (Bot *bot, const FixTrail *trail, BugId bug, GError **error)
 {
   if (trail == NULL)
     return NULL;
 
-  json_object *facts = fix_trail_to_json (trail);
+  g_autoptr (json_object) facts = fix_trail_to_json (trail);
   json_put_nonzero (facts, "bug", bug);
-  return facts;
+  return project_put (bot, facts, error) ? g_steal_pointer (&facts) : NULL;
 }
 
 static gpointer
@@ -27,7 +28,7 @@ bug_trail_facts (Bot *bot, gconstpointer id, GError **error)
 {
   BugId bug = *(const BugId *)id;
   g_autoptr (FixTrail) trail = fix_trail_load (bot, bug, error);
-  return trail_facts (trail, bug);
+  return trail_facts (bot, trail, bug, error);
 }
 
 static json_object *
@@ -50,7 +51,7 @@ contains_run (Bot *bot, json_object *args, GError **error)
   if (change == NULL)
     return NULL;
   g_autoptr (FixTrail) trail = fix_trail_of_change (bot, change, FIX_FROM_PERSON, error);
-  return trail_facts (trail, 0);
+  return trail_facts (bot, trail, 0, error);
 }
 
 static const Param contains_params[] = { { "change", PARAM_TEXT, PARAM_POSITIONAL | PARAM_REQUIRED }, { 0 } };

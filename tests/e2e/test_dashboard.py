@@ -89,7 +89,7 @@ def cluster_of(site: Service) -> str:
 def test_links_lead_to_every_kind_of_page_and_each_shows_its_sources(pages):
     assert {urlsplit(path).path.split("/")[1] for path in pages} == {
         "", "bugs", "bug", "clusters", "cluster", "blockers", "jobs", "runs", "run", "payloads", "payload", "search",
-        "actions", "action", "reports"}
+        "actions", "action", "reports", "news"}
     for path, page in pages.items():
         assert "/report." in path or "prow: read 2020-09-13 00:00" in page, path
 

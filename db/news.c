@@ -1,0 +1,64 @@
+#include "bot/ports/store_news.h"
+
+#include "db/db.h"
+
+#define RECENT_RUNS "runs r CROSS JOIN tallied_runs t ON t.run = r.id"
+#define IN_TIME "r.finished > ?1 AND r.finished <= ?2"
+
+json_object *
+store_failing_jobs (Store *store, gint64 since, gint64 now, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT job, release FROM (SELECT r.job, r.release, t.failed, max (r.finished)"
+                  "  FROM " RECENT_RUNS " WHERE " IN_TIME " GROUP BY +r.job, r.release) WHERE failed",
+                  DB_INT (since), DB_INT (now));
+}
+
+json_object *
+store_job_history (Store *store, const char *job, const char *release, gint64 now, int limit, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT r.id AS run, r.finished, t.failed AS \"failed:bool\" FROM " RECENT_RUNS
+                  " WHERE r.job = ? AND r.release = ? AND r.finished <= ? ORDER BY r.finished DESC, r.id DESC LIMIT ?",
+                  DB_TEXT (job), DB_TEXT (release), DB_INT (now), DB_INT (limit));
+}
+
+#define RECENT_SUBJECTS(columns, table) \
+  "SELECT " columns ", count (*) AS runs FROM " RECENT_RUNS " CROSS JOIN " table " s ON s.run = r.id WHERE " IN_TIME " GROUP BY 1, 2"
+#define HAS_EARLIER_RUN(table, key) \
+  "EXISTS (SELECT 1 FROM " table " s CROSS JOIN tallied_runs t ON t.run = s.run WHERE s." key " = recent." key " AND t.finished <= ?1)"
+
+json_object *
+store_new_subjects (Store *store, gint64 since, gint64 now, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT * FROM (" RECENT_SUBJECTS ("s.bug, NULL AS cluster", "links")
+                  "  UNION ALL " RECENT_SUBJECTS ("NULL, s.cluster", "cluster_runs") ") AS recent"
+                  " WHERE runs > 1 AND (SELECT min (finished) FROM runs) <= ?1"
+                  " AND NOT " HAS_EARLIER_RUN ("links", "bug") " AND NOT " HAS_EARLIER_RUN ("cluster_runs", "cluster")
+                  " AND (SELECT mark FROM clusters WHERE id = recent.cluster) IS NULL ORDER BY runs DESC, bug, cluster",
+                  DB_INT (since), DB_INT (now));
+}
+
+json_object *
+store_rejected_payloads (Store *store, gint64 since, gint64 now, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT name, created AS \"created:time\" FROM payloads WHERE phase = 'rejected' AND created <= ?2"
+                  " AND (created > ?1 OR name IN (SELECT payload FROM runs r WHERE " IN_TIME "))"
+                  " ORDER BY payloads.created DESC",
+                  DB_INT (since), DB_INT (now));
+}
+
+GArray *
+store_bugs_maybe_fixed (Store *store, gint64 since, gint64 now, GError **error)
+{
+  return db_get_ints (store, error,
+                      "SELECT bug FROM subjects s WHERE bug > 0 AND runs > 0 AND ("
+                      " EXISTS (SELECT 1 FROM change_bugs b CROSS JOIN changes c ON c.id = b.change"
+                      "   WHERE b.bug = s.bug AND merged > ?1 AND merged <= ?2)"
+                      " OR EXISTS (SELECT 1 FROM bug_fixes WHERE bug = s.bug)"
+                      " OR EXISTS (SELECT 1 FROM bugs WHERE id = s.bug AND state_since > max (?1, unixepoch (fields ->> 'created'))))"
+                      " ORDER BY runs DESC, bug",
+                      DB_INT (since), DB_INT (now));
+}
