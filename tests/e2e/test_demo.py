@@ -2,7 +2,8 @@
 
 import subprocess
 
-from program import ROOT
+from program import ROOT, Regbot
+from stored import rows
 
 
 def test_the_demo_runs_the_main_job_and_leaves_nothing_behind(regbot, tmp_path):
@@ -22,6 +23,16 @@ def test_the_demo_reaches_the_right_conclusions(regbot):
         ("verified", 1006, None), ("reopen", 1008, None), ("file", None, "Monitoring")}
     assert regbot.json("demo", "--dir", "sample")["bugs"] == demo["bugs"]
     assert "is not empty" in regbot.error("demo", "--dir", ".")
+
+
+def test_the_demo_has_flakes_errors_a_pull_request_and_a_rejected_payload(regbot):
+    sample = Regbot(regbot.folder / "viewer", regbot.json("demo", "--dir", "sample")["now"])
+    sample.configure(state_dir=str(regbot.folder / "sample" / "state"))
+    runs = sample.json("runs")
+    assert [run["pull_request"] for run in runs if run["kind"] == "presubmit"] == [912]
+    assert sum(run["result"] == "error" for run in runs) == 8
+    assert {payload["phase"] for payload in sample.json("payloads")} == {"accepted", "rejected"}
+    assert len(rows(Regbot(regbot.folder / "sample"), "SELECT DISTINCT test FROM failures WHERE flake")) == 3
 
 
 def test_the_man_page_describes_every_command(regbot):
