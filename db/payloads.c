@@ -126,12 +126,43 @@ put_images (Store *store, const Payload *payload, const GPtrArray *images, GErro
                     DB_TEXT (payload->name));
 }
 
+GArray *
+store_payload_checks (Store *store, const char *name, GError **error)
+{
+  g_autoptr (GArray) checks = payload_checks_new ();
+  g_autoptr (Query) row = db_query (
+      store, "SELECT name, state, url, retries, blocking FROM payload_checks WHERE payload = ? ORDER BY name",
+      DB_TEXT (name));
+  while (db_next (row))
+    {
+      PayloadCheck check = { g_strdup (db_text (row, 0)), g_strdup (db_text (row, 1)),
+                             g_strdup (db_text (row, 2)), (int)db_int (row, 3), db_int (row, 4) != 0 };
+      g_array_append_val (checks, check);
+    }
+  return db_finish (row, error) ? g_steal_pointer (&checks) : NULL;
+}
+
+static gboolean
+put_checks (Store *store, const Payload *payload, GArray *checks, GError **error)
+{
+  for (guint i = 0; i < checks->len; i++)
+    {
+      const PayloadCheck *check = &g_array_index (checks, PayloadCheck, i);
+      if (!db_run (store, error, "REPLACE INTO payload_checks VALUES (?, ?, ?, ?, ?, ?)",
+                   DB_TEXT (payload->name), DB_TEXT (check->name), DB_TEXT (check->state),
+                   DB_TEXT (check->url), DB_INT (check->retries), DB_INT (check->blocking)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 gboolean
 store_payload_put (Store *store, const PayloadRecord *record, GError **error)
 {
   g_autoptr (Transaction) transaction = store_begin (store, error);
   if (transaction == NULL || !put_row (store, record->payload, record->base, error)
-      || !put_images (store, record->payload, record->images, error))
+      || !put_images (store, record->payload, record->images, error)
+      || !put_checks (store, record->payload, record->checks, error))
     return FALSE;
   if (record->base != NULL
       && !(put_row (store, record->base, NULL, error)

@@ -11,6 +11,8 @@
 
 /* What a tag lacks is asked for in every pass until the payload is this old, and then this often. */
 #define INCOMPLETE_RETRY (6 * HOUR)
+/* A job that is still pending this long after the build will stay so. */
+#define LONGEST_PENDING (2 * DAY)
 #define STAMP_NEXT_PASS ""
 #define USUAL_ATTEMPTS 0
 
@@ -96,6 +98,15 @@ miss_stream (Controller *controller, const char *name, const GError *problem)
 }
 
 static gboolean
+awaits_a_job (const PayloadRecord *record, gint64 now)
+{
+  for (guint i = 0; i < record->checks->len; i++)
+    if (g_str_equal (g_array_index (record->checks, PayloadCheck, i).state, "pending"))
+      return now - record->payload->created < LONGEST_PENDING;
+  return FALSE;
+}
+
+static gboolean
 take_tag (Controller *controller, const char *stream, json_object *entry, GError **error)
 {
   PayloadSink *sink = controller->sink;
@@ -125,7 +136,8 @@ take_tag (Controller *controller, const char *stream, json_object *entry, GError
   payload->phase = g_ascii_strdown (phase, -1);
   payload->url = g_strdup_printf ("%s/releasestream/%s/release/%s", controller->source->url, stream, tag);
   const char *until_whole = sink->now - payload->created < INCOMPLETE_RETRY ? STAMP_NEXT_PASS : for_now;
-  return sink->take (sink, tag, is_whole ? phase : until_whole, record, error);
+  return sink->take (sink, tag, is_whole && !awaits_a_job (record, sink->now) ? phase : until_whole, record,
+                     error);
 }
 
 static int

@@ -1,6 +1,8 @@
 #include "adapters/release/documents.h"
 
+#include "bot/model/run.h"
 #include "bot/util/error.h"
+#include "bot/util/text.h"
 
 #define COMMIT_ANNOTATION "io.openshift.build.commit.id"
 #define REPOSITORY_ANNOTATION "io.openshift.build.source-location"
@@ -110,6 +112,23 @@ changelog_end (json_object *end, const char *name, const char *source)
                             json_get_string (end, "promotedFrom"));
 }
 
+static void
+add_checks (GArray *checks, json_object *jobs, gboolean blocking)
+{
+  if (!json_object_is_type (jobs, json_type_object))
+    return;
+  json_object_object_foreach (jobs, name, job)
+    {
+      const char *state = json_get_string (job, "state");
+      g_autoptr (Run) linked = run_new ("", "", "");
+      run_set_url (linked, json_get_string (job, "url"));
+      PayloadCheck check = { text_one_line (name), g_ascii_strdown (state != NULL ? state : "pending", -1),
+                             g_steal_pointer (&linked->url),
+                             (int)CLAMP (json_get_int (job, "retries"), 0, G_MAXINT), blocking };
+      g_array_append_val (checks, check);
+    }
+}
+
 static PayloadRecord *
 read_release_info (json_object *info, const char *source, GError **error)
 {
@@ -120,6 +139,9 @@ read_release_info (json_object *info, const char *source, GError **error)
   json_object *changelog = json_get (info, "changeLogJson");
   PayloadRecord *record = payload_record_new (changelog_end (json_get (changelog, "to"), name, source));
   record->payload->phase = g_ascii_strdown (json_get_string (info, "phase"), -1);
+
+  add_checks (record->checks, json_get (json_get (info, "results"), "blockingJobs"), TRUE);
+  add_checks (record->checks, json_get (json_get (info, "results"), "informingJobs"), FALSE);
 
   /* A changelog that could not be made is left blank, which does not mean that nothing changed. */
   const char *base = json_get_string (json_get (changelog, "from"), "name");

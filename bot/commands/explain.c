@@ -6,7 +6,9 @@
 #include "bot/triage/digest.h"
 #include "bot/triage/headline.h"
 #include "bot/triage/triage.h"
+#include "bot/util/error.h"
 #include "bot/views/links.h"
+#include "bot/views/payloads.h"
 
 #define MAX_FAILURES 50
 #define MAX_CANDIDATES 5
@@ -171,11 +173,27 @@ put_baseline (Bot *bot, json_object *result, const Run *run, GError **error)
   return passing != NULL;
 }
 
+/* For a @name that is no run's, as @no_run says. */
+static json_object *
+explain_payload (Bot *bot, const char *name, const GError *no_run, GError **error)
+{
+  g_autoptr (GError) problem = NULL;
+  json_object *result = payload_explanation (bot, name, &problem);
+  if (result == NULL)
+    g_propagate_error (error, g_error_copy (error_is (problem, ERROR_NOT_FOUND) ? no_run : problem));
+  return result;
+}
+
 static json_object *
 explain_run (Bot *bot, json_object *args, GError **error)
 {
   gboolean matched = FALSE;
-  g_autoptr (Run) run = store_run_find (bot->store, json_get_string (args, "run"), error);
+  g_autoptr (GError) problem = NULL;
+  g_autoptr (Run) run = store_run_find (bot->store, json_get_string (args, "run"), &problem);
+  if (error_is (problem, ERROR_NOT_FOUND))
+    return explain_payload (bot, json_get_string (args, "run"), problem, error);
+  if (problem != NULL)
+    g_propagate_error (error, g_steal_pointer (&problem));
   if (run == NULL || !triage_has_read (bot, run->id, &matched, error))
     return NULL;
 

@@ -2,12 +2,13 @@
 #include "bot/collect/git_facts.h"
 #include "bot/commands/command.h"
 #include "bot/facts/fix_trail.h"
-#include "bot/facts/project.h"
+#include "bot/facts/subject_facts.h"
 #include "bot/model/bug_reference.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_changes.h"
 #include "bot/views/restricted.h"
+#include "bot/facts/project.h"
 
 /* Longer runs of digits are commit ids. */
 #define MAX_BUG_DIGITS 9
@@ -28,7 +29,12 @@ bug_trail_facts (Bot *bot, gconstpointer id, GError **error)
 {
   BugId bug = *(const BugId *)id;
   g_autoptr (FixTrail) trail = fix_trail_load (bot, bug, error);
-  return trail_facts (bot, trail, bug, error);
+  if (trail == NULL || trail->tracks->len > 0)
+    return trail_facts (bot, trail, bug, error);
+
+  /* Only the bug's runs can show that a revert is its fix. A bug that is not stored has none. */
+  g_autoptr (Assessment) assessment = subject_assess (bot, (Subject){ bug }, NULL, NULL);
+  return trail_facts (bot, assessment != NULL ? assessment->trail : trail, bug, error);
 }
 
 static json_object *

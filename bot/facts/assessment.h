@@ -1,6 +1,6 @@
 /* Everything that is measured about a bug or a cluster in one release. docs/impact.md has the methods.
  *
- * Only finished periodic and postsubmit runs are counted: no aborted runs, presubmits or aggregates.
+ * bot/model/run_rule.h says which runs are counted.
  *
  *   g_autoptr (Assessor) assessor = assessor_new (bot);
  *   for each subject:
@@ -69,7 +69,7 @@ GArray *assessment_counted_runs (const Assessment *assessment, const Selection *
  *   jobs: [COUNT + {job}],            those with a match on the same payloads, the most first
  *   unaffected: [COUNT + {variant, value}],
  *   untested: [{variant: value}], untested_list: [{runs, variants: [{variant, value}]}],
- *   onset: {earliest, latest, likeliest, last_good, exact, by_day, since, before: COUNT} or null,
+ *   onset: {earliest, latest, likeliest, last_good, exact, streak, by_day, since, before: COUNT} or null,
  *   ended,                            the payload from which it is rare or gone, or null
  *   regression: yes|no|unknown,
  *   comparison: COUNT + {reason, release, runs_needed},   with the previous release

@@ -140,6 +140,7 @@ onset_to_json (const Assessment *assessment)
   json_put_string (facts, "likeliest", assessment->onset.likeliest);
   json_put_string (facts, "last_good", assessment->onset.last_good);
   json_put_bool (facts, "exact", g_str_equal (assessment->onset.earliest, assessment->onset.latest));
+  json_put_bool (facts, "streak", assessment->measurements.is_streak);
   json_put_bool (facts, "by_day", assessment->onset.by_day);
   json_put_time (facts, "since", tallies_step (assessment->tallies, onset->likeliest)->time);
   count_put (json_put_object (facts, "before"), onset->before);

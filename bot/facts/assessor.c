@@ -1,6 +1,7 @@
 /* Gathers a subject's tallies from the store, for the pure functions of measurements.h. */
 #include "bot/facts/assessment.h"
 
+#include "bot/facts/culprit_revert.h"
 #include "bot/model/version.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_measures.h"
@@ -104,7 +105,7 @@ find_own_release (const Bug *bug, GStrv releases)
       {
         gsize length = strlen (*release);
         if (length > 0 && g_str_has_prefix (versions[i], *release)
-            && strchr (".", versions[i][length]) != NULL)
+            && (versions[i][length] == '.' || versions[i][length] == '\0'))
           return *release;
       }
   return NULL;
@@ -278,6 +279,39 @@ measure (Assessor *assessor, Assessment *assessment, GArray *linked, GError **er
   return TRUE;
 }
 
+/* Takes over @trail. */
+static gboolean
+measure_anew (Assessor *assessor, Assessment *assessment, FixTrail *trail, GArray *linked, GError **error)
+{
+  fix_trail_free (assessment->trail);
+  assessment->trail = trail;
+  measurements_clear (&assessment->measurements);
+  g_clear_pointer (&assessment->matches, g_array_unref);
+  g_clear_pointer (&assessment->tallies, tallies_free);
+  return measure (assessor, assessment, linked, error);
+}
+
+/* For a bug with no named fix. Where failures go on after the revert, the suspect was innocent. */
+static gboolean
+try_culprit_revert (Assessor *assessor, Assessment *assessment, GArray *linked, GError **error)
+{
+  Change *revert = NULL;
+  if (!culprit_revert_find (assessor->bot, assessment, &revert, error))
+    return FALSE;
+  if (revert == NULL)
+    return TRUE;
+
+  FixTrail *trail = fix_trail_of_change (assessor->bot, revert, FIX_FROM_REVERT, error);
+  if (trail == NULL || !measure_anew (assessor, assessment, trail, linked, error))
+    return FALSE;
+  const FixStatus *fix = &assessment->measurements.fix;
+  if (fix->after.matched == 0 || fix->state == FIX_STATE_FIXED)
+    return TRUE;
+
+  trail = fix_trail_load (assessor->bot, assessment->subject.bug, error);
+  return trail != NULL && measure_anew (assessor, assessment, trail, linked, error);
+}
+
 Assessment *
 assessor_assess (Assessor *assessor, Subject subject, const char *release, GError **error)
 {
@@ -290,10 +324,15 @@ assessor_assess (Assessor *assessor, Subject subject, const char *release, GErro
   g_autoptr (Assessment) assessment = g_new0 (Assessment, 1);
   g_autoptr (Bug) bug = NULL;
   assessment->subject = (Subject){ subject.bug, g_strdup (subject.cluster) };
-  if (subject.bug != 0
-      && ((bug = store_bugs_get (bot->store, subject.bug, BUG_FIELDS_ONLY, error)) == NULL
-          || (assessment->trail = fix_trail_load (bot, subject.bug, error)) == NULL))
-    return NULL;
+  if (subject.bug != 0)
+    {
+      bug = store_bugs_get (bot->store, subject.bug, BUG_FIELDS_ONLY, error);
+      if (bug == NULL)
+        return NULL;
+      assessment->trail = fix_trail_load (bot, subject.bug, error);
+      if (assessment->trail == NULL)
+        return NULL;
+    }
 
   g_autoptr (GArray) linked = store_subject_counted_runs (bot->store, subject, bot->now, error);
   if (linked == NULL)
@@ -301,5 +340,10 @@ assessor_assess (Assessor *assessor, Subject subject, const char *release, GErro
   assessment->releases = releases_by_matches (linked);
   assessment->release =
       g_strdup (release != NULL ? release : choose_release (assessor, bug, assessment->releases));
-  return measure (assessor, assessment, linked, error) ? g_steal_pointer (&assessment) : NULL;
+  if (!measure (assessor, assessment, linked, error))
+    return NULL;
+  gboolean lacks_fix = assessment->trail != NULL && assessment->trail->tracks->len == 0;
+  if (lacks_fix && !try_culprit_revert (assessor, assessment, linked, error))
+    return NULL;
+  return g_steal_pointer (&assessment);
 }

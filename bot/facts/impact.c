@@ -6,7 +6,6 @@
 #include "bot/impact/exposure.h"
 #include "bot/impact/recommendation.h"
 #include "bot/impact/workarounds.h"
-#include "bot/measure/neighbours.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_measures.h"
 #include "bot/util/text.h"
@@ -124,24 +123,30 @@ fleet_to_json (const ImpactConfig *config, const Measurements *measurements)
 }
 
 static void
-put_recommendation (json_object *facts, const ImpactConfig *config, const Measurements *measurements)
+put_recommendation (json_object *facts, const ImpactConfig *config, const Assessment *assessment)
 {
-  json_object *updates = json_get (facts, "updates"), *others = json_get (updates, "other_upgrades");
   const char *answer = json_get_string (json_get (json_get (facts, "answers"), "regression"), "text");
-  RiskFacts risk = { measurements->rate, measurements->comparison.regression,
-                     json_get_int (json_get (updates, "upgrades"), "runs") == 0
-                         && json_get_int (others, "matched") == 0
-                         && scope_values (&measurements->scope, VARIANT_UPGRADE) != NULL
-                         && json_get_int (others, "runs") >= runs_to_judge (measurements->rate) };
-  if (answer != NULL && impact_read_regression (answer, &risk.regression))
-    json_put_string (facts, "regression", regression_name (risk.regression));
+  Regression regression = assessment->measurements.comparison.regression;
+  if (answer != NULL && impact_read_regression (answer, &regression))
+    json_put_string (facts, "regression", regression_name (regression));
 
-  Recommendation recommendation = recommendation_make (config, risk);
+  g_auto (Risk) risk = risk_measure (config, assessment->tallies, &assessment->measurements);
+  Recommendation recommendation = recommendation_make (config, &risk, regression);
   json_object *entry = json_put_object (facts, "recommendation");
   json_put_string (entry, "verdict", recommendation.verdict);
   json_put_string (entry, "reason", recommendation.reason);
   json_put_real (entry, "threshold", config->declare_rate);
   json_put_int (entry, "min_runs", config->min_runs);
+  count_put (json_put_object (entry, "judged"), risk.rate);
+  json_put_bool (entry, "omits_installs", risk.omits_installs);
+  json_put_int (entry, "spared_upgrades", risk.spared_upgrades.runs);
+  json_object *kinds = json_put_array (entry, "unsettled");
+  for (guint i = 0; i < risk.unsettled->len; i++)
+    {
+      const ClusterKind *kind = &g_array_index (risk.unsettled, ClusterKind, i);
+      json_put_strings (count_put (json_append_object (kinds), kind->count), "jobs",
+                        (GStrv)kind->jobs->pdata);
+    }
 }
 
 static gboolean
@@ -224,7 +229,7 @@ impact_facts (Bot *bot, const Assessment *assessment, GError **error)
       || !put_suspects (facts, bot, assessment, error))
     return NULL;
 
-  put_recommendation (facts, config, measurements);
+  put_recommendation (facts, config, assessment);
   put_fingerprint (facts);
   return put_questions (facts, bot, error) ? g_steal_pointer (&facts) : NULL;
 }

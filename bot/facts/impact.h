@@ -17,7 +17,8 @@
  *   suspects: up to three plausible ones of suspects_of_subject(), suspect_count, suspect_gaps,
  *   answers: {QUESTION: {text, who, time}},       people's, which win
  *   questions: [{question, text}],                what only the assignee can answer, and has not
- *   recommendation: {verdict: declare-risk|do-not-declare|need-more-runs, reason, threshold, min_runs},
+ *   recommendation: {verdict: declare-risk|do-not-declare|need-more-runs, reason, threshold, min_runs,
+ *                    judged: COUNT, omits_installs, spared_upgrades, unsettled: [COUNT + {jobs}]},
  *   fingerprint }                                 changes when a conclusion does, and not with the counts
  *
  * @assessment is a bug's, or a cluster's, which has no answers or workarounds. */

@@ -7,8 +7,12 @@
 /* The chance that a fault which is still there leaves the runs that verify its fix all clean. */
 #define FALSE_VERIFICATION 0.01
 
-/* Even a fault that struck every run is not called fixed on fewer. */
+/* A fault that spared some runs is not called fixed on fewer. */
 #define MIN_CLEAN_RUNS 10
+
+/* One that failed every time is fixed after a few. It has if it was a streak, or struck all of this many. */
+#define CLEAN_RUNS_AFTER_STREAK 3
+#define RUNS_FOR_EVERY_TIME 5
 
 /* One failure may be a wrong link. */
 #define MIN_FAILURES 2
@@ -36,8 +40,16 @@ has_returned (const Tallies *tallies, const Measurements *measurements)
          && count_rate (quiet) <= QUIET_SHARE * count_rate (back);
 }
 
+static int
+clean_runs_for (Count before, gboolean is_streak)
+{
+  if (before.matched == before.runs && (is_streak || before.runs >= RUNS_FOR_EVERY_TIME))
+    return CLEAN_RUNS_AFTER_STREAK;
+  return MAX (clean_runs_needed (wilson_interval (before).low, FALSE_VERIFICATION), MIN_CLEAN_RUNS);
+}
+
 static void
-judge_counts (FixStatus *status)
+judge_counts (FixStatus *status, gboolean is_streak)
 {
   Count before = status->before, after = status->after;
   double stray_rate = MIN (STRAY_SHARE * count_rate (before), STRAY_RATE);
@@ -47,7 +59,7 @@ judge_counts (FixStatus *status)
     status->state = FIX_STATE_NOT_FIXED;
   else if (before.matched > 0)
     {
-      int needed = MAX (clean_runs_needed (wilson_interval (before).low, FALSE_VERIFICATION), MIN_CLEAN_RUNS);
+      int needed = clean_runs_for (before, is_streak);
       status->runs_needed = MAX (MAX (needed, (int)ceil (after.matched / stray_rate)) - after.runs, 0);
       if (status->runs_needed == 0)
         status->state = FIX_STATE_FIXED;
@@ -63,14 +75,14 @@ fix_status_judge (const Tallies *tallies, const Measurements *measurements)
       count_code (tallies, measurements, status.returned ? all : measurements->exposed.span, CODE_UNFIXED);
   status.after = count_code (tallies, measurements, all, CODE_FIXED);
   status.from_unfixed = count_code (tallies, measurements, all, CODE_FIXED_FROM_UNFIXED);
-  judge_counts (&status);
+  judge_counts (&status, measurements->is_streak);
 
   status.needs_fix_in_source =
       status.from_unfixed.matched > 0 && (status.after.matched == 0 || status.state == FIX_STATE_FIXED);
   if (!status.needs_fix_in_source)
     {
       status.after = count_plus (status.after, status.from_unfixed);
-      judge_counts (&status);
+      judge_counts (&status, measurements->is_streak);
     }
   return status;
 }

@@ -203,15 +203,27 @@ in_release (const Payload *payload, const char *release)
   return release == NULL || *payload->release == '\0' || g_str_equal (payload->release, release);
 }
 
+static gboolean
+has_stream_of (const FixTrail *trail, const char *release)
+{
+  for (guint i = 0; i < trail->streams->len; i++)
+    if (g_str_equal (g_array_index (trail->streams, FixInStream, i).newest->release, release))
+      return TRUE;
+  return FALSE;
+}
+
 const char *
 fix_trail_first_payload (const FixTrail *trail, const char *release)
 {
+  const char *own = release != NULL ? release : "";
+  gboolean only_own = has_stream_of (trail, own);
   const Payload *earliest = NULL;
   for (guint i = 0; i < trail->streams->len; i++)
     {
       const Payload *first = g_array_index (trail->streams, FixInStream, i).first;
-      if (first != NULL && in_release (first, release)
-          && (earliest == NULL || payload_compare (first, earliest) < 0))
+      if (first == NULL || !(only_own ? g_str_equal (first->release, own) : in_release (first, release)))
+        continue;
+      if (earliest == NULL || payload_compare (first, earliest) < 0)
         earliest = first;
     }
   return earliest != NULL ? earliest->name : NULL;

@@ -84,7 +84,8 @@ gboolean fix_trail_is_reverted (const FixTrail *trail);
 /* A hash look-up. @payload may be NULL. */
 FixPresence fix_trail_presence (const FixTrail *trail, const char *payload);
 
-/* The payload of @release (NULL for any) from which on the fix is present, the earliest among the streams.
+/* The payload from which on the fix is present, the earliest among the streams of @release (NULL for none).
+ * Where it has no stream, those with no release stand in, and for NULL all do.
  * NULL when no stream's newest payload has it. Borrowed. */
 const char *fix_trail_first_payload (const FixTrail *trail, const char *release);
 

@@ -4,6 +4,7 @@
 #include "bot/measure/fix_status.h"
 #include "bot/measure/onset.h"
 #include "bot/measure/scope_search.h"
+#include "bot/measure/streak_onset.h"
 #include "bot/util/clock.h"
 
 /* Scope and onset each sharpen the other, and settle within a round or two. */
@@ -14,6 +15,14 @@
 #define TREND_FACTOR 2
 #define TREND_DIFFERENCE 0.3
 #define TREND_SIGNIFICANCE 0.001
+
+/* It takes less to call a fault new that was absent, or gone that is. */
+#define APPEARANCE_SIGNIFICANCE 0.05
+#define DISAPPEARANCE_SIGNIFICANCE 0.01
+
+/* Jobs that are picked because they failed prove little, so a streak narrows a scope only with this many
+ * matches, and when one job failed on two steps. */
+#define NARROWING_STREAK 3
 
 #define WITH_FIX (CODE_BIT (CODE_FIXED) | CODE_BIT (CODE_FIXED_FROM_UNFIXED))
 
@@ -61,6 +70,73 @@ find_scope_and_onset (Measurements *measurements, const Tallies *tallies)
   measurements->exposed = (Selection){ episode.span, measurements->in_scope, skipped_code, FALSE };
 }
 
+static gboolean
+take_streak (Measurements *measurements, const Tallies *tallies, const Scope *scope)
+{
+  g_autofree gboolean *jobs = scope_jobs (scope, tallies);
+  Selection selection = { tallies_span (tallies), jobs, measurements->exposed.skipped_code, TRUE };
+  g_autofree Count *series = tallies_count_by_step (tallies, &selection);
+  Episode streak = streak_find (series, (int)tallies->steps->len);
+  if (!streak.onset.found)
+    return FALSE;
+
+  g_free (measurements->in_scope);
+  measurements->in_scope = g_steal_pointer (&jobs);
+  measurements->exposed.jobs = measurements->in_scope;
+  measurements->exposed.span = streak.span;
+  measurements->onset = streak.onset;
+  measurements->is_streak = TRUE;
+  return TRUE;
+}
+
+static gboolean
+a_job_failed_on_two_steps (const Tallies *tallies)
+{
+  g_autofree const Cell **first = g_new0 (const Cell *, tallies->jobs->len + 1);
+  FOREACH_CELL (cell, tallies)
+    {
+      if (cell->matched == 0)
+        continue;
+      if (first[cell->job] != NULL && first[cell->job]->step != cell->step)
+        return TRUE;
+      first[cell->job] = cell;
+    }
+  return FALSE;
+}
+
+static GStrv
+values_with_matches (const Tallies *tallies, const Count *by_job, const char *variant)
+{
+  g_autoptr (GArray) values = variant_counts (tallies, by_job, &(Scope){ 0 }, variant);
+  g_autoptr (GStrvBuilder) matched = g_strv_builder_new ();
+  for (guint i = 0; i < values->len; i++)
+    if (g_array_index (values, ValueCount, i).count.matched > 0)
+      g_strv_builder_add (matched, g_array_index (values, ValueCount, i).value);
+  return g_strv_builder_end (matched);
+}
+
+/* In the scope that statistics found. Where they found none, also within the values of one variant, or else
+ * within some jobs. */
+static void
+find_streak (Measurements *measurements, const Tallies *tallies)
+{
+  if (take_streak (measurements, tallies, &measurements->scope) || measurements->scope.length > 0
+      || measurements->total.matched < NARROWING_STREAK || !a_job_failed_on_two_steps (tallies))
+    return;
+
+  g_autofree Count *by_job = tallies_count_by_job (tallies, &(Selection){ tallies_span (tallies) });
+  g_autoptr (GPtrArray) variants = variant_names (tallies);
+  g_ptr_array_add (variants, VARIANT_JOB);
+  for (guint i = 0; i < variants->len; i++)
+    {
+      scope_set (&measurements->scope, variants->pdata[i],
+                 values_with_matches (tallies, by_job, variants->pdata[i]));
+      if (take_streak (measurements, tallies, &measurements->scope))
+        return;
+      scope_clear (&measurements->scope);
+    }
+}
+
 static int
 first_step_after (const Tallies *tallies, gint64 time)
 {
@@ -71,24 +147,26 @@ first_step_after (const Tallies *tallies, gint64 time)
 }
 
 static gboolean
-is_far_above (Count higher, Count lower)
+is_far_above (Count higher, Count lower, double significance_beside_none)
 {
   double high = count_rate (higher), low = count_rate (lower);
   return (high >= TREND_FACTOR * low || high - low >= TREND_DIFFERENCE)
-         && fisher_p (higher, lower) < TREND_SIGNIFICANCE;
+         && fisher_p (higher, lower) < (lower.matched == 0 ? significance_beside_none : TREND_SIGNIFICANCE);
 }
 
 static Trend
-measure_trend (const Tallies *tallies, const gboolean *jobs, gint64 now)
+measure_trend (const Tallies *tallies, const Measurements *measurements, gint64 now)
 {
+  const gboolean *jobs = measurements->in_scope;
   int start = first_step_after (tallies, now - TREND_RECENT - TREND_EARLIER);
   int middle = first_step_after (tallies, now - TREND_RECENT);
   Selection earlier = { { start, middle }, jobs, 0, TRUE };
   Selection recent = { { middle, (int)tallies->steps->len }, jobs, 0, TRUE };
   Trend trend = { TREND_STEADY, tallies_count (tallies, &recent), tallies_count (tallies, &earlier) };
-  if (is_far_above (trend.recent, trend.earlier))
+  gboolean streak_is_new = measurements->is_streak && trend.earlier.matched == 0 && trend.recent.matched > 0;
+  if (streak_is_new || is_far_above (trend.recent, trend.earlier, APPEARANCE_SIGNIFICANCE))
     trend.direction = TREND_RISE;
-  else if (is_far_above (trend.earlier, trend.recent))
+  else if (is_far_above (trend.earlier, trend.recent, DISAPPEARANCE_SIGNIFICANCE))
     trend.direction = TREND_FALL;
   return trend;
 }
@@ -98,6 +176,7 @@ measurements_take (const Tallies *tallies, const Tallies *previous, gboolean has
 {
   Measurements measurements = { .total = tallies_count (tallies, &(Selection){ tallies_span (tallies) }) };
   find_scope_and_onset (&measurements, tallies);
+  find_streak (&measurements, tallies);
   if (has_fix)
     measurements.fix = fix_status_judge (tallies, &measurements);
   if (measurements.fix.state == FIX_STATE_FIXED)
@@ -106,7 +185,7 @@ measurements_take (const Tallies *tallies, const Tallies *previous, gboolean has
 
   measurements.rate = tallies_count (tallies, &measurements.exposed);
   measurements.comparison = comparison_judge (tallies, &measurements, previous);
-  measurements.trend = measure_trend (tallies, measurements.in_scope, now);
+  measurements.trend = measure_trend (tallies, &measurements, now);
   return measurements;
 }
 

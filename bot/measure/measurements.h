@@ -69,7 +69,7 @@ typedef enum
 /* In scope: the payloads of the last week against those of the four weeks before. */
 typedef struct
 {
-  TrendDirection direction; /* steady unless the change is both large and beyond chance */
+  TrendDirection direction; /* steady unless a streak began, or the change is large and beyond chance */
   Count recent;
   Count earlier;
 } Trend;
@@ -82,6 +82,7 @@ typedef struct
   Selection exposed;  /* the runs in scope, from the onset until a fix that worked */
   Count rate;         /* of those */
   Onset onset;
+  gboolean is_streak; /* in scope, no run failed before the onset and every run after it */
   ReleaseComparison comparison;
   FixStatus fix;
   Trend trend;

@@ -14,6 +14,9 @@ Payload *store_payload_get (Store *store, const char *name, gint64 now, GError *
 /* The images (Image) of a payload that have a commit, by repository and name. */
 GPtrArray *store_payload_images (Store *store, const char *name, GError **error);
 
+/* The checks (PayloadCheck) of a payload, by name. */
+GArray *store_payload_checks (Store *store, const char *name, GError **error);
+
 /* Stores what one document says of a payload, keeping what it leaves unsaid. */
 gboolean store_payload_put (Store *store, const PayloadRecord *record, GError **error);
 

@@ -80,10 +80,9 @@ fix_review (const Review *review, json_object *row, GError **error)
   BugId bug = json_get_int (row, "bug");
   FixState after = FIX_STATE_NONE, before = FIX_STATE_NONE;
   gboolean closed = FALSE;
-  g_autoptr (FixTrail) trail = fix_trail_load (review->at_end, bug, error);
-  if (trail == NULL || !was_closed_as_fixed (review->draft, bug, &closed, error))
+  if (!was_closed_as_fixed (review->draft, bug, &closed, error))
     return FALSE;
-  if (fix_trail_has_fix (trail) && !fix_state_read (review->after, bug, &after, error))
+  if (!fix_state_read (review->after, bug, &after, error))
     return FALSE;
   if (after == FIX_STATE_FIXED && !fix_state_read (review->before, bug, &before, error))
     return FALSE;

@@ -1,8 +1,10 @@
 #include "bot/views/payloads.h"
 
+#include "bot/facts/project.h"
 #include "bot/facts/suspects.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/util/error.h"
+#include "bot/views/payload_jobs.h"
 #include "bot/views/runs.h"
 #include "bot/views/subjects.h"
 
@@ -164,7 +166,54 @@ payload_view (Bot *bot, const char *name, GError **error)
   json_object *facts = json_put_object (view, "facts");
   json_put_string (facts, "name", filter.payload);
   json_put (facts, "counts", json_object_get (json_at (counts, 0)));
-  if (!put_causes (bot, runs, view, error) || (payload != NULL && !put_described (bot, payload, view, error)))
+  if (!put_causes (bot, runs, view, error)
+      || (payload != NULL && !put_described (bot, payload, view, error)))
     return NULL;
+  return g_steal_pointer (&view);
+}
+
+static gboolean
+put_last_accepted (Bot *bot, json_object *facts, GError **error)
+{
+  g_autoptr (GPtrArray) payloads =
+      store_payloads_list (bot->store, json_get_string (facts, "release"), bot->now, error);
+  if (payloads == NULL)
+    return FALSE;
+
+  int rejected = 0;
+  json_put (facts, "last_accepted", NULL);
+  for (guint i = payloads->len; i-- > 0;)
+    {
+      const Payload *payload = payloads->pdata[i];
+      if (g_strcmp0 (payload->stream, json_get_string (facts, "stream")) != 0)
+        continue;
+      rejected += g_strcmp0 (payload->phase, "rejected") == 0;
+      if (g_strcmp0 (payload->phase, "accepted") != 0)
+        continue;
+
+      json_object *accepted = json_put_object (facts, "last_accepted");
+      json_put_string (accepted, "name", payload->name);
+      json_put_time (accepted, "created", payload->created);
+      json_put_int (accepted, "age", bot->now - payload->created);
+      break;
+    }
+  json_put_int (facts, "rejected_since", rejected);
+  return TRUE;
+}
+
+json_object *
+payload_explanation (Bot *bot, const char *name, GError **error)
+{
+  g_autoptr (json_object) view = payload_view (bot, name, error);
+  if (view == NULL)
+    return NULL;
+
+  json_object *facts = json_get (view, "facts");
+  if (!put_last_accepted (bot, facts, error)
+      || !payload_jobs_put (bot, json_get_string (facts, "name"), view, error)
+      || !project_put (bot, view, error))
+    return NULL;
+  json_put (view, "payload", json_object_get (facts));
+  json_object_object_del (view, "facts");
   return g_steal_pointer (&view);
 }

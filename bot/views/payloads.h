@@ -14,3 +14,8 @@ json_object *payloads_view (Bot *bot, const char *release, const char *stream, g
  * The changes that are those suspects come first, each with `suspect_of`: {bug, cluster}.
  * A payload that only runs name has just its name, counts, bugs and clusters. */
 json_object *payload_view (Bot *bot, const char *name, GError **error);
+
+/* payload_view () with payload_jobs_put (), and with its `facts` as
+ * `payload` + {last_accepted: {name, created, age} or null, rejected_since}, which are of its stream as it is
+ * now. */
+json_object *payload_explanation (Bot *bot, const char *name, GError **error);

@@ -150,3 +150,13 @@ put_causes (Bot *bot, json_object *runs, json_object *view, GError **error)
     }
   return TRUE;
 }
+
+gboolean
+put_causes_of_runs (Bot *bot, const GPtrArray *runs, json_object *view, GError **error)
+{
+  g_autoptr (json_object) list = json_object_new_array ();
+  for (guint i = 0; i < runs->len; i++)
+    if (!append_run (bot, list, runs->pdata[i], (Subject){ 0 }, error))
+      return FALSE;
+  return put_causes (bot, list, view, error);
+}

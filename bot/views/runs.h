@@ -20,3 +20,6 @@ void put_fix_presence (json_object *run, const FixTrail *trail);
 /* Puts `bugs`: [put_bug_heading () + {runs}] and `clusters`: [{cluster, title, runs}] into @view, most runs first:
  * why the @runs of runs_view () failed. */
 gboolean put_causes (Bot *bot, json_object *runs, json_object *view, GError **error);
+
+/* The same for an array of Run. */
+gboolean put_causes_of_runs (Bot *bot, const GPtrArray *runs, json_object *view, GError **error);

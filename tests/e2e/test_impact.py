@@ -245,3 +245,20 @@ def test_tallies_follow_retention(regbot):
     assert regbot.json("bug", 1)["total"]["runs"] == len(regbot.json("runs")) == 24
     with sqlite3.connect(regbot.folder / "state" / "regbot.db") as database:
         assert database.execute("SELECT count(*), sum(runs) FROM tallies").fetchone() == (8, 24)
+
+
+def test_installs_and_other_upgrades_do_not_make_a_fault_look_rare(regbot):
+    release = Release(regbot, days=2)
+    release.bug()
+    release.runs(0, 120, job="aws")
+    release.runs(1, 2, {TEST: HUNG}, job="metal-upgrade")
+    release.sync()
+    facts = regbot.json("impact", 1)
+    assert (facts["recommendation"]["verdict"], facts["recommendation"]["judged"]["runs"]) == ("need-more-runs", 2)
+    assert "2 of 2 here; run more of periodic-4.6-e2e-metal-upgrade" in facts["statement"]
+
+    release.runs(1, 200, job="aws-upgrade", passes=[TEST])
+    release.sync()
+    advice = regbot.json("impact", 1)["recommendation"]
+    assert (advice["verdict"], advice["reason"]) == ("need-more-runs", "not-rare-everywhere")
+    assert [kind["jobs"] for kind in advice["unsettled"]] == [["periodic-4.6-e2e-metal-upgrade"]]

@@ -225,6 +225,47 @@ test_trend (void)
     }
 }
 
+/* One job, with its earlier runs on one payload and its recent ones on the last. */
+static void
+test_trend_of_few_runs (void)
+{
+  static const struct
+  {
+    Count earlier, recent;
+    TrendDirection direction;
+  } cases[] = {
+    { { 24, 0 }, { 22, 6 }, TREND_RISE },   { { 22, 6 }, { 24, 0 }, TREND_FALL },
+    { { 4, 0 }, { 3, 3 }, TREND_RISE },     { { 24, 0 }, { 22, 1 }, TREND_STEADY },
+    { { 24, 3 }, { 22, 6 }, TREND_STEADY },
+  };
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (Tallies) tallies = release_new ();
+      tallies_add_job (tallies, "job", NULL);
+      Cell cells[] = {
+        { 1, .step = PAYLOADS / 2, .runs = cases[i].earlier.runs, .matched = cases[i].earlier.matched },
+        { 2, .step = PAYLOADS - 1, .runs = cases[i].recent.runs, .matched = cases[i].recent.matched }
+      };
+      g_array_append_vals (tallies->cells, cells, G_N_ELEMENTS (cells));
+      g_auto (Measurements) measurements = measurements_take (tallies, NULL, FALSE, RELEASE_END);
+      g_test_message ("case %u", i);
+      g_assert_cmpint (measurements.trend.direction, ==, cases[i].direction);
+    }
+}
+
+static void
+test_streak_in_one_variant (void)
+{
+  g_autoptr (Tallies) tallies = release_new ();
+  release_add_job (tallies, "{'os':'linux'}", 1, 1);
+  release_add_job (tallies, "{'os':'windows'}", 1, 1);
+  strike (tallies, (SimulatedFault){ "{'os':['windows']}", 1, 20, 23 }, TRUE);
+  g_auto (Measurements) measurements = measurements_take (tallies, NULL, FALSE, RELEASE_END);
+  assert_scope (&measurements.scope, "{'os':['windows']}");
+  g_assert_cmpint (measurements.onset.earliest, ==, 20);
+  g_assert_cmpint (measurements.onset.latest, ==, 20);
+}
+
 static FixStatus
 judge (Tallies *tallies, int fix)
 {
@@ -323,6 +364,8 @@ main (int argc, char **argv)
   g_test_add_func ("/onset/long-series", test_onset_in_a_long_series);
   g_test_add_func ("/measurements/regression", test_regression);
   g_test_add_func ("/measurements/trend", test_trend);
+  g_test_add_func ("/measurements/trend-of-few-runs", test_trend_of_few_runs);
+  g_test_add_func ("/onset/streak-in-one-variant", test_streak_in_one_variant);
   g_test_add_func ("/fix/states", test_fix_states);
   g_test_add_func ("/fix/stray", test_one_stray_failure_undoes_no_fix);
   g_test_add_func ("/fix/inconclusive", test_inconclusive_runs_verify_nothing);

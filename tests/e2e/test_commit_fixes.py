@@ -1,0 +1,105 @@
+"""Culprits and fixes in a project that has only commits."""
+
+import pytest
+from commit_project import BUG, Project
+
+REPAIR = {"gallery/resize.py": "def fit_into(box):\n    return 1 / max(box, 1)\n"}
+
+
+@pytest.fixture
+def project(regbot):
+    return Project(regbot)
+
+
+def fix_of(project, *options):
+    answer = project.ask("verify", BUG, *options)
+    return answer["state"], answer["payload"]
+
+
+def test_a_short_red_streak_has_its_culprit_also_after_the_fix(regbot, project):
+    culprit = project.break_it()
+    suspects = project.ask("suspects", BUG)
+    assert (suspects[0]["commit"], len(suspects)) == (culprit, 3)
+    facts = regbot.json("bug", BUG)
+    assert (facts["regression"], facts["trend"]["direction"], facts["onset"]["streak"]) == ("yes", "rise", True)
+
+    project.commit("Guard against empty boxes", REPAIR)
+    project.nights("pppppp")
+    assert project.ask("suspects", BUG)[0]["commit"] == culprit
+
+
+def test_a_streak_is_fixed_after_three_clean_runs(project):
+    project.break_it()
+    fix = project.commit(f"Guard against empty boxes (bug {BUG})", REPAIR)
+    project.runs("pp")
+    assert (project.ask("verify", BUG)["runs_needed"], fix_of(project)) == (1, ("too-early", fix))
+    project.nights("p")
+    assert fix_of(project) == ("fixed", fix)
+
+
+@pytest.mark.parametrize("body, is_fix", [
+    (f"This resolves bug #{BUG}.", True),
+    (f"Bug: {BUG}\nReviewed-by: A Developer", True),
+    (f"Fixes: https://bugs.example.com/show_bug.cgi?id={BUG}", True),
+    (f"See bug {BUG} for another crash.", False)])
+def test_a_fix_is_found_in_a_body_or_a_trailer(project, body, is_fix):
+    project.break_it()
+    fix = project.commit(f"Guard against empty boxes\n\n{body}\n", REPAIR)
+    project.runs("ppp")
+    assert fix_of(project) == (("fixed", fix) if is_fix else ("no-fix", None))
+
+
+def test_a_revert_of_the_culprit_is_a_fix_unless_a_person_disagrees(regbot, project):
+    culprit = project.break_it()
+    revert = project.commit(f'Revert "Simplify scaling"\n\nThis reverts commit {culprit}.\n', REPAIR)
+    project.runs("ppp")
+    assert fix_of(project) == ("fixed", revert)
+    assert [(fix["commit"], fix["origin"]) for fix in regbot.json("contains", BUG)["fixes"]] == [(revert, "revert")]
+    regbot.run("fixed-by", BUG, revert, "--remove")
+    assert fix_of(project) == ("no-fix", None)
+
+
+def test_a_revert_that_does_not_help_is_no_failed_fix(project):
+    suspect = project.break_it()
+    project.commit(f'Revert "Simplify scaling"\n\nThis reverts commit {suspect}.\n', REPAIR)
+    project.runs("fff")
+    assert fix_of(project) == ("no-fix", None)
+
+
+@pytest.mark.parametrize("message", ["Backed out changeset {fix:.12} (bug {bug}) for slowing uploads",
+                                     "Backed out 1 changesets (bug {bug}) for slowing uploads",
+                                     "Undo the guard\n\nThis reverts commit {fix}.\n\nReopens bug {bug}."])
+def test_a_fix_that_was_backed_out_is_not_blamed_for_later_failures(regbot, project, message):
+    project.break_it()
+    fix = project.commit(f"Bug {BUG} - Guard against empty boxes", REPAIR)
+    project.runs("p")
+    project.commit(message.format(fix=fix, bug=BUG))
+    project.runs("fff")
+    assert fix_of(project) == ("no-fix", None)
+    assert "The fix was reverted" in regbot.text("verify", BUG)
+
+
+@pytest.mark.parametrize("message, files, is_copy", [
+    ("Guard the boxes\n\n(cherry picked from commit {fix})", {"gallery/resize.py": "adapted = True\n"}, True),
+    ("Stop a crash in 2.1", REPAIR, True),
+    ("Guard against empty boxes", {"gallery/resize.py": "another = True\n"}, False)])
+def test_a_cherry_pick_counts_in_its_release(project, message, files, is_copy):
+    project.break_it()
+    project.repo.switch("2.1")
+    project.nights("fffff")
+    project.repo.switch("master")
+    fix = project.commit(f"Guard against empty boxes\n\nFixes bug {BUG}", REPAIR)
+    project.runs("ppp")
+    assert fix_of(project, "--release", "2.1") == ("too-early", None)
+
+    project.repo.switch("2.1")
+    pick = project.commit(message.format(fix=fix), files)
+    project.runs("ppp")
+    assert fix_of(project, "--release", "2.1") == (("fixed", pick) if is_copy else ("too-early", None))
+
+
+def test_explain_takes_a_commit(regbot, project):
+    culprit = project.break_it()
+    first_red = project.ask("bug", BUG)["onset"]["latest"]
+    said = regbot.text("explain", first_red[:10])
+    assert f"bug {BUG}" in said and culprit[:12] in said and "payload" not in said.lower()
