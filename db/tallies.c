@@ -3,7 +3,9 @@
 #include "bot/ports/store_measures.h"
 #include "bot/ports/store_settle.h"
 #include "bot/util/clock.h"
+#include "db/connection.h"
 #include "db/db.h"
+#include "db/test_packing.h"
 
 gboolean
 store_measure_revision (Store *store, gint64 *out_revision, GError **error)
@@ -71,27 +73,27 @@ find_day (Loader *loader, gint64 day)
 
 /* A failure that awaits matching would read as a clean run, so counting stops before the first of them. */
 static gboolean
-first_unmatched_run (Loader *loader, RunId *out_run, GError **error)
+first_unmatched_run (Store *store, gint64 now, RunId *out_run, GError **error)
 {
   RunId read = 0;
-  if (!store_number_get (loader->store, TRIAGE_READ_CURSOR, &read, error))
+  if (!store_number_get (store, TRIAGE_READ_CURSOR, &read, error))
     return FALSE;
   return db_get_int (
-      loader->store, out_run, error,
+      store, out_run, error,
       "SELECT min (id) FROM ("
       "  SELECT run AS id FROM tallied_runs WHERE run > ?1 AND failed AND finished <= ?2"
       "  UNION ALL SELECT run FROM unsettled_runs u WHERE EXISTS (SELECT 1 FROM findings WHERE run = u.run)"
       "   AND NOT EXISTS (SELECT 1 FROM links WHERE run = u.run)"
       "   AND NOT EXISTS (SELECT 1 FROM cluster_runs WHERE run = u.run)"
       "  UNION ALL SELECT coalesce (max (id), 0) + 1 FROM runs)",
-      DB_INT (read), DB_INT (loader->now));
+      DB_INT (read), DB_INT (now));
 }
 
 static gboolean
 load_cells (Loader *loader, GError **error)
 {
   RunId unmatched = 0;
-  if (!first_unmatched_run (loader, &unmatched, error))
+  if (!first_unmatched_run (loader->store, loader->now, &unmatched, error))
     return FALSE;
 
   g_autoptr (Query) query = db_query (
@@ -190,6 +192,59 @@ store_tallies (Store *store, const char *release, gint64 now, GError **error)
   return load_cells (&loader, error) && place_steps (&loader, error) ? g_steal_pointer (&tallies) : NULL;
 }
 
+/* Most runs have the very bytes of another, so @by_frame keeps what each frame gave. @row has the frame, or
+ * NULL, and then whether no test is missing. */
+static const TestResults *
+read_test_set (Query *row, TestedRuns *tested, GHashTable *by_frame)
+{
+  gsize size = 0;
+  gconstpointer frame = db_blob (row, 0, &size);
+  gboolean whole = db_int (row, 1) != 0;
+  g_autoptr (GBytes) key = g_bytes_new (frame, size);
+  const TestResults *set = whole ? g_hash_table_lookup (by_frame, key) : NULL;
+  if (set != NULL)
+    return set;
+
+  g_autoptr (TestResults) results = test_results_new ();
+  results->others = whole ? TEST_ABSENT : TEST_UNKNOWN;
+  if (frame != NULL && !outcomes_unpack (frame, size, results))
+    return NULL;
+  set = tested_runs_share (tested, results);
+  if (whole)
+    g_hash_table_insert (by_frame, g_steal_pointer (&key), (gpointer)set);
+  return set;
+}
+
+TestedRuns *
+store_tested_runs (Store *store, const char *release, gint64 now, gboolean only_matched, GError **error)
+{
+  RunId unmatched = G_MAXINT64;
+  if (only_matched && !first_unmatched_run (store, now, &unmatched, error))
+    return NULL;
+
+  g_autoptr (TestedRuns) tested = tested_runs_new ();
+  g_autoptr (GHashTable) by_frame =
+      g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+  g_autoptr (Query) row = db_query (
+      store,
+      "SELECT outcomes, whole AND NOT partial, r.id, tally, r.job, t.finished, blind"
+      " FROM tallied_runs t CROSS JOIN runs r ON r.id = t.run LEFT JOIN test_results x ON x.run = t.run"
+      " WHERE t.run < ? AND t.finished <= ? AND r.release = ? ORDER BY t.run",
+      DB_INT (unmatched), DB_INT (now), DB_TEXT (release));
+  while (db_next (row))
+    {
+      TestedRun run = { db_int (row, 2), db_int (row, 3),      g_intern_string (db_text (row, 4)),
+                        db_int (row, 5), db_int (row, 6) != 0, read_test_set (row, tested, by_frame) };
+      if (run.tests == NULL)
+        {
+          db_fail_damaged (store, "a run's test results cannot be read", error);
+          return NULL;
+        }
+      g_array_append_val (tested->runs, run);
+    }
+  return db_finish (row, error) ? g_steal_pointer (&tested) : NULL;
+}
+
 #define DAY_FILTER                                                                                           \
   " WHERE r.finished > ?2 AND r.finished <= ?3 AND (?4 IS NULL OR r.job = ?4 OR r.job GLOB ?4)"              \
   " AND (?5 IS NULL OR r.release = ?5)"
@@ -202,19 +257,20 @@ store_day_tallies (Store *store, const DayFilter *filter, void (*visit) (const D
       store,
       "SELECT r.release, r.job, NULL, (r.finished - 1 - ?1) / 86400 AS day, sum (failed), count "
       "(*),"
-      "  sum (blind)"
+      "  sum (blind), 0"
       " FROM runs r CROSS JOIN tallied_runs t ON t.run = r.id" DAY_FILTER " GROUP BY r.release, r.job, day"
       " UNION ALL"
       " SELECT r.release, r.job, (SELECT name FROM tests WHERE id = f.test), (r.finished - 1 - ?1) / 86400 "
       "AS day,"
-      "  count (DISTINCT r.id), 0, 0"
+      "  count (DISTINCT r.id), 0, 0, f.test"
       " FROM runs r CROSS JOIN tallied_runs t ON t.run = r.id CROSS JOIN failures f ON f.run = "
       "r.id" DAY_FILTER " AND NOT blind AND NOT flake AND NOT wrapper GROUP BY f.test, r.release, r.job, day",
       DB_INT (filter->origin), DB_INT (filter->since), DB_INT (filter->until), DB_TEXT (filter->job),
       DB_TEXT (filter->release));
   while (db_next (query))
     visit (&(DayTally){ db_text (query, 0), db_text (query, 1), db_text (query, 2), (int)db_int (query, 3),
-                        (int)db_int (query, 4), (int)db_int (query, 5), (int)db_int (query, 6) },
+                        (int)db_int (query, 4), (int)db_int (query, 5), (int)db_int (query, 6),
+                        db_int (query, 7) },
            data);
   return db_finish (query, error);
 }

@@ -2,13 +2,13 @@
 #include "bot/collect/git_facts.h"
 #include "bot/commands/command.h"
 #include "bot/facts/fix_trail.h"
+#include "bot/facts/project.h"
 #include "bot/facts/subject_facts.h"
 #include "bot/model/bug_reference.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_changes.h"
 #include "bot/views/restricted.h"
-#include "bot/facts/project.h"
 
 /* Longer runs of digits are commit ids. */
 #define MAX_BUG_DIGITS 9

@@ -74,7 +74,7 @@ GArray *assessment_counted_runs (const Assessment *assessment, const Selection *
  *   regression: yes|no|unknown,
  *   comparison: COUNT + {reason, release, runs_needed},   with the previous release
  *   fix: {state, payload, before: COUNT, after: COUNT, from_unfixed: COUNT, runs_needed, returned,
- *         reverted, needs_fix_in_source, late_failures, unplaced,
+ *         reverted, needs_fix_in_source, late_failures, unplaced, not_run, unconfirmed,
  *         examples: [RUN]},           these failed on payloads with the fix
  *   trend: {direction: steady|rise|fall, recent: COUNT, earlier: COUNT},
  *   examples: [RUN] }                 up to three, the latest, from different jobs where possible */

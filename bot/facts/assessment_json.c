@@ -196,6 +196,8 @@ put_fix (json_object *facts, Bot *bot, const Assessment *assessment, GError **er
   count_put (json_put_object (fix, "after"), status->after);
   count_put (json_put_object (fix, "from_unfixed"), status->from_unfixed);
   count_put (json_put_object (fix, "unplaced"), tallies_count (assessment->tallies, &unplaced));
+  json_put_int (fix, "not_run", status->not_run);
+  json_put_int (fix, "unconfirmed", status->unconfirmed);
   json_put_int (fix, "runs_needed", status->runs_needed);
   json_put_int (fix, "late_failures", count_late_failures (assessment, payload));
   json_put_bool (fix, "returned", status->returned);

@@ -2,6 +2,7 @@
 #include "bot/facts/assessment.h"
 
 #include "bot/facts/culprit_revert.h"
+#include "bot/measure/subject_counts.h"
 #include "bot/model/version.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_measures.h"
@@ -11,12 +12,14 @@
 #define OWN_TEST_SHARE 0.8
 #define OWN_TEST_SAMPLE 50
 #define OWN_TEST_CANDIDATES 4
+#define REPORTED_SHARE 0.25
 
 struct Assessor
 {
   Bot *bot;
   GStrv releases;
   GHashTable *tallies;  /* release to Tallies, with no subject's counts */
+  GHashTable *tested;   /* release to TestedRuns */
   GHashTable *failures; /* TestId to its linked */
 };
 
@@ -26,6 +29,8 @@ assessor_new (Bot *bot)
   Assessor *assessor = g_new0 (Assessor, 1);
   assessor->bot = bot;
   assessor->tallies = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)tallies_free);
+  assessor->tested =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)tested_runs_free);
   assessor->failures = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   return assessor;
 }
@@ -37,6 +42,7 @@ assessor_free (Assessor *assessor)
     return;
   g_strfreev (assessor->releases);
   g_hash_table_unref (assessor->tallies);
+  g_hash_table_unref (assessor->tested);
   g_hash_table_unref (assessor->failures);
   g_free (assessor);
 }
@@ -135,39 +141,20 @@ choose_release (Assessor *assessor, const Bug *bug, GStrv matched)
 
 /* Counting */
 
-/* Adds @linked to the cells, and returns those that have one. */
+/* The latest of @matches. A run with no full report names no test, so it is left out where enough have one.
+ */
 static GArray *
-count_matches (Tallies *tallies, GArray *linked)
+own_test_sample (const GArray *matches)
 {
-  FOREACH_CELL (cell, tallies)
-    cell->inconclusive = cell->blind;
-
-  GArray *counted = g_array_new (FALSE, FALSE, sizeof (CountedRun));
-  for (guint i = 0; i < linked->len; i++)
-    {
-      CountedRun *found = &g_array_index (linked, CountedRun, i);
-      Cell *cell = tallies_find_cell (tallies, found->cell);
-      if (cell == NULL || cell->matched == cell->runs)
-        continue; /* of another release, or stored since the tallies were read */
-      cell->matched++;
-      cell->inconclusive = CLAMP (cell->inconclusive - found->blind, 0, cell->runs - cell->matched);
-      g_array_append_val (counted, *found);
-    }
-  return counted;
-}
-
-/* A test fails for one reason at a time, so a run in which another fault failed it shows nothing. */
-static void
-count_inconclusive (Tallies *tallies, GArray *failures, GArray *matches)
-{
-  guint next = 0;
-  for (guint i = 0; i < failures->len; i++)
-    {
-      const CountedRun *failure = &g_array_index (failures, CountedRun, i);
-      Cell *cell = tallies_find_cell (tallies, failure->cell);
-      if (!counted_runs_reach (matches, failure->run, &next) && cell != NULL && !failure->blind)
-        cell->inconclusive = MIN (cell->inconclusive + 1, cell->runs - cell->matched);
-    }
+  guint start = matches->len - MIN (matches->len, OWN_TEST_SAMPLE);
+  GArray *sample = g_array_new (FALSE, FALSE, sizeof (CountedRun));
+  for (guint i = start; i < matches->len; i++)
+    if (!g_array_index (matches, CountedRun, i).blind)
+      g_array_append_val (sample, g_array_index (matches, CountedRun, i));
+  if (sample->len >= REPORTED_SHARE * (matches->len - start))
+    return sample;
+  return g_array_append_vals (g_array_set_size (sample, 0), &g_array_index (matches, CountedRun, start),
+                              matches->len - start);
 }
 
 /* Of the tests that nearly always fail with the subject, the one whose text shows it, or else the one that
@@ -175,9 +162,7 @@ count_inconclusive (Tallies *tallies, GArray *failures, GArray *matches)
 static gboolean
 find_own_test (Assessor *assessor, Assessment *assessment, GError **error)
 {
-  g_autoptr (GArray) sample = g_array_copy (assessment->matches);
-  if (sample->len > OWN_TEST_SAMPLE)
-    g_array_remove_range (sample, 0, sample->len - OWN_TEST_SAMPLE);
+  g_autoptr (GArray) sample = own_test_sample (assessment->matches);
   g_autoptr (json_object) tests =
       store_common_tests (assessor->bot->store, assessment->subject, sample, OWN_TEST_CANDIDATES, error);
   if (tests == NULL)
@@ -204,14 +189,25 @@ find_own_test (Assessor *assessor, Assessment *assessment, GError **error)
 }
 
 static gboolean
-discount_other_faults (Assessor *assessor, TestId test, Tallies *tallies, GArray *matches, GError **error)
+count_test (Assessor *assessor, TestId test, const char *release, Tallies *tallies, GArray *matches,
+            GError **error)
 {
   if (test == 0)
     return TRUE;
   GArray *failures = test_counted_runs (assessor, test, error);
-  if (failures != NULL)
-    count_inconclusive (tallies, failures, matches);
-  return failures != NULL;
+  if (failures == NULL)
+    return FALSE;
+
+  TestedRuns *tested = g_hash_table_lookup (assessor->tested, release);
+  if (tested == NULL)
+    {
+      tested = store_tested_runs (assessor->bot->store, release, assessor->bot->now, TRUE, error);
+      if (tested == NULL)
+        return FALSE;
+      g_hash_table_insert (assessor->tested, g_strdup (release), tested);
+    }
+  subject_count_test (tallies, matches, test, failures, tested);
+  return TRUE;
 }
 
 static CodeState
@@ -233,13 +229,13 @@ count_own_release (Assessor *assessor, Assessment *assessment, GArray *linked, G
   Tallies *tallies = assessment->tallies = copy_tallies (assessor, assessment->release, error);
   if (tallies == NULL)
     return FALSE;
-  assessment->matches = count_matches (tallies, linked);
+  assessment->matches = subject_count_matches (tallies, linked);
   if (assessment->trail != NULL && fix_trail_has_fix (assessment->trail))
     FOREACH_CELL (cell, tallies)
       cell->code =
           code_state (assessment->trail, assessment->release, tallies_step (tallies, cell->step), cell->from);
   return find_own_test (assessor, assessment, error)
-         && discount_other_faults (assessor, assessment->test, tallies, assessment->matches, error);
+         && count_test (assessor, assessment->test, assessment->release, tallies, assessment->matches, error);
 }
 
 /* There, the bug's runs are linked to its clone if it has one. */
@@ -255,8 +251,8 @@ count_previous_release (Assessor *assessor, const Assessment *assessment, GArray
       linked != NULL ? copy_tallies (assessor, assessment->previous_release, error) : NULL;
   if (tallies == NULL)
     return NULL;
-  g_autoptr (GArray) matches = count_matches (tallies, linked);
-  return discount_other_faults (assessor, assessment->test, tallies, matches, error)
+  g_autoptr (GArray) matches = subject_count_matches (tallies, linked);
+  return count_test (assessor, assessment->test, assessment->previous_release, tallies, matches, error)
              ? g_steal_pointer (&tallies)
              : NULL;
 }

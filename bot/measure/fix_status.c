@@ -28,6 +28,22 @@ count_code (const Tallies *tallies, const Measurements *measurements, StepSpan s
   return tallies_count (tallies, &selection);
 }
 
+/* Without the runs that may not have run the test, which it adds to @status. */
+static Count
+count_with_fix (const Tallies *tallies, const Measurements *measurements, CodeState code, FixStatus *status)
+{
+  Selection selection = { tallies_span (tallies), measurements->in_scope, ~CODE_BIT (code), TRUE };
+  Count count = tallies_count (tallies, &selection);
+  FOREACH_CELL (cell, tallies)
+    if (selection_has (&selection, cell))
+      {
+        count.runs -= cell->unconfirmed;
+        status->unconfirmed += cell->unconfirmed;
+        status->not_run += cell->not_run;
+      }
+  return count;
+}
+
 /* Whether payloads with the fix were quiet before the latest onset. */
 static gboolean
 has_returned (const Tallies *tallies, const Measurements *measurements)
@@ -48,6 +64,14 @@ clean_runs_for (Count before, gboolean is_streak)
   return MAX (clean_runs_needed (wilson_interval (before).low, FALSE_VERIFICATION), MIN_CLEAN_RUNS);
 }
 
+/* Unconfirmed runs cannot verify a fix, but a few strays among very many of them do not refute it. */
+static gboolean
+still_fails (const FixStatus *status, double stray_rate)
+{
+  Count seen = { status->after.runs + status->unconfirmed, status->after.matched };
+  return seen.matched >= MIN_FAILURES && count_rate (seen) > stray_rate;
+}
+
 static void
 judge_counts (FixStatus *status, gboolean is_streak)
 {
@@ -55,7 +79,7 @@ judge_counts (FixStatus *status, gboolean is_streak)
   double stray_rate = MIN (STRAY_SHARE * count_rate (before), STRAY_RATE);
   status->runs_needed = 0;
   status->state = FIX_STATE_TOO_EARLY;
-  if (status->returned || (after.matched >= MIN_FAILURES && count_rate (after) > stray_rate))
+  if (status->returned || still_fails (status, stray_rate))
     status->state = FIX_STATE_NOT_FIXED;
   else if (before.matched > 0)
     {
@@ -73,8 +97,8 @@ fix_status_judge (const Tallies *tallies, const Measurements *measurements)
   FixStatus status = { .returned = has_returned (tallies, measurements) };
   status.before =
       count_code (tallies, measurements, status.returned ? all : measurements->exposed.span, CODE_UNFIXED);
-  status.after = count_code (tallies, measurements, all, CODE_FIXED);
-  status.from_unfixed = count_code (tallies, measurements, all, CODE_FIXED_FROM_UNFIXED);
+  status.after = count_with_fix (tallies, measurements, CODE_FIXED, &status);
+  status.from_unfixed = count_with_fix (tallies, measurements, CODE_FIXED_FROM_UNFIXED, &status);
   judge_counts (&status, measurements->is_streak);
 
   status.needs_fix_in_source =

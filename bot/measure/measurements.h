@@ -54,6 +54,8 @@ typedef struct
   Count before;                 /* in scope, on payloads without the fix */
   Count after;                  /* in scope, on payloads with it; inconclusive runs are left out */
   Count from_unfixed;           /* upgrades to the fix from a version of the same release without it */
+  int not_run;                  /* in scope, on payloads with the fix: runs that left the test out */
+  int unconfirmed;              /* and clean runs that are not known to have run it; neither are in @after */
   gboolean needs_fix_in_source; /* only those upgrades still fail; @after is then without them */
   gboolean returned;            /* not fixed: it began again after payloads with the fix were clean */
   int runs_needed;              /* too early: more clean runs, or 0 when there is no earlier rate to go by */

@@ -52,6 +52,8 @@ typedef struct
   int matched;
   int inconclusive; /* not matched, and blind or with the subject's test failing for another reason */
   CodeState code;
+  int not_run;     /* left the subject's test out, and so were taken from @runs */
+  int unconfirmed; /* clean, but not known to have run the test: no evidence for a fix */
 } Cell;
 
 typedef struct
@@ -75,6 +77,19 @@ typedef struct
 
 /* Whether @counted, which are by run, have @run. Ask in order of runs, with a @cursor that starts at 0. */
 gboolean counted_runs_reach (GArray *counted, RunId run, guint *cursor);
+
+/* The runs of one job on one day, or those of them in which one test failed. Its strings are borrowed. */
+typedef struct
+{
+  const char *release;
+  const char *job;
+  const char *test; /* NULL for the job as a whole */
+  int day;
+  int failed;
+  int runs;  /* only for the job */
+  int blind; /* only for the job; a test's failures in such runs are left out */
+  gint64 test_id;
+} DayTally;
 
 /* The steps from @start up to, but without, @end. */
 typedef struct

@@ -5,6 +5,7 @@
 #include "bot/model/failure.h"
 #include "bot/model/subject.h"
 #include "bot/model/tallies.h"
+#include "bot/model/tested_runs.h"
 #include "bot/ports/store.h"
 
 /* Rises when a counted run is stored or removed, and when a person answers. While it, the links, the bugs and
@@ -17,6 +18,11 @@ GStrv store_tallied_releases (Store *store, GError **error);
 /* In payload order. Payloads with no runs are steps too, from the first with runs on. */
 Tallies *store_tallies (Store *store, const char *release, gint64 now, GError **error);
 
+/* The counted runs of @release, with the tests that they ran. With @only_matched they are those of
+ * store_tallies (), which stops before the first failure that awaits matching. */
+TestedRuns *store_tested_runs (Store *store, const char *release, gint64 now, gboolean only_matched,
+                               GError **error);
+
 /* Arrays of CountedRun, over every release, by run: the runs of @subject; those of the bugs that @bug is
  * cloned from or to; and those in which @test failed. */
 GArray *store_subject_counted_runs (Store *store, Subject subject, gint64 now, GError **error);
@@ -28,18 +34,6 @@ GArray *store_test_counted_runs (Store *store, TestId test, gint64 now, GError *
  * frequent. */
 json_object *store_common_tests (Store *store, Subject subject, GArray *counted, int limit, GError **error);
 
-/* The runs of one job on one day, or those of them in which one test failed. Its strings are borrowed. */
-typedef struct
-{
-  const char *release;
-  const char *job;
-  const char *test; /* NULL for the job as a whole */
-  int day;          /* whole days after DayFilter.origin */
-  int failed;
-  int runs;  /* only for the job */
-  int blind; /* only for the job; a test's failures in such runs are left out */
-} DayTally;
-
 typedef struct
 {
   gint64 origin; /* at or before @since */
@@ -49,7 +43,7 @@ typedef struct
   const char *release; /* or NULL */
 } DayFilter;
 
-/* Visits the jobs' tallies, and then the tests'. */
+/* Visits the jobs' tallies, and then the tests'. Their days are whole days after the filter's origin. */
 gboolean store_day_tallies (Store *store, const DayFilter *filter, void (*visit) (const DayTally *, gpointer),
                             gpointer data, GError **error);
 

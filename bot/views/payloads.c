@@ -77,8 +77,8 @@ change_named (json_object *changes, const char *name)
 }
 
 /* A bug's own suspect rests on all of its runs, and the payload's ranking on one payload's. So the changes
- * that @causes name come first, and the payload's own favourite is called likely only if it has something left
- * to explain. */
+ * that @causes name come first, and the payload's own favourite is called likely only if it has something
+ * left to explain. */
 static void
 changes_reorder (json_object *changes, json_object *causes)
 {
@@ -166,8 +166,7 @@ payload_view (Bot *bot, const char *name, GError **error)
   json_object *facts = json_put_object (view, "facts");
   json_put_string (facts, "name", filter.payload);
   json_put (facts, "counts", json_object_get (json_at (counts, 0)));
-  if (!put_causes (bot, runs, view, error)
-      || (payload != NULL && !put_described (bot, payload, view, error)))
+  if (!put_causes (bot, runs, view, error) || (payload != NULL && !put_described (bot, payload, view, error)))
     return NULL;
   return g_steal_pointer (&view);
 }

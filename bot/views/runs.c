@@ -69,7 +69,8 @@ void
 put_fix_presence (json_object *run, const FixTrail *trail)
 {
   gboolean has_a_fix = trail != NULL && fix_trail_has_fix (trail);
-  FixPresence presence = has_a_fix ? fix_trail_presence (trail, json_get_string (run, "payload")) : FIX_UNKNOWN;
+  FixPresence presence =
+      has_a_fix ? fix_trail_presence (trail, json_get_string (run, "payload")) : FIX_UNKNOWN;
   json_put_bool (run, "has_fix", presence == FIX_PRESENT);
   json_put_bool (run, "lacks_fix", presence == FIX_ABSENT);
 }

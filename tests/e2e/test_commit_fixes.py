@@ -1,5 +1,8 @@
 """Culprits and fixes in a project that has only commits."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 from commit_project import BUG, Project
 
@@ -103,3 +106,41 @@ def test_explain_takes_a_commit(regbot, project):
     first_red = project.ask("bug", BUG)["onset"]["latest"]
     said = regbot.text("explain", first_red[:10])
     assert f"bug {BUG}" in said and culprit[:12] in said and "payload" not in said.lower()
+
+
+@pytest.mark.parametrize("results", ["sssss", "aaaaa"])
+def test_runs_without_the_test_verify_no_fix(regbot, project, results):
+    project.break_it()
+    fix = project.commit(f"Bug {BUG}: guard against empty boxes, and set the test aside", REPAIR)
+    project.runs(results)
+    assert fix_of(project) == ("too-early", fix)
+    assert "5 runs with the fix skipped the test" in regbot.text("verify", BUG)
+    assert "verified" not in [action["kind"] for action in regbot.json("actions")]
+    project.nights("ppp")
+    assert fix_of(project) == ("fixed", fix)
+
+
+def test_a_log_alone_and_an_old_run_verify_no_fix(regbot, project):
+    project.break_it()
+    fix = project.commit(f"Guard against empty boxes (bug {BUG})", REPAIR)
+    for _ in range(3):
+        project.ingest("console.log", "all done\n", "--result", "success", job="packaging")
+    assert fix_of(project) == ("too-early", fix)
+
+    project.runs("ppp")
+    assert fix_of(project) == ("fixed", fix)
+    with closing(sqlite3.connect(next(regbot.folder.rglob("regbot.db")))) as database, database:
+        database.execute("DELETE FROM test_results")  # as runs were stored before every result was
+    answer = regbot.json("verify", BUG)
+    assert (answer["state"], answer["unconfirmed"]) == ("too-early", 6)
+
+
+def test_rate_scope_and_onset_count_only_runs_of_the_test(project):
+    project.nights("ppp")
+    project.nights("ss")
+    for _ in range(5):
+        project.nights("f")
+        project.runs("aa", "--variant", "os=windows", job="smoke")
+    facts = project.ask("bug", BUG)
+    assert (facts["rate"]["matched"], facts["rate"]["runs"], facts["scope"], facts["unaffected"]) == (5, 5, {}, [])
+    assert len(project.ask("suspects", BUG)) == 3  # it may have broken while it was skipped

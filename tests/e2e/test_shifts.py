@@ -13,7 +13,7 @@ def test_jumps_and_recoveries(regbot):
             when = seconds(NOW) - age * DAY - HOUR
             failures = ({"broke": ""} if age < 5 else {}) | ({"steady": ""} if turn == 0 else {})
             flake = {"flaky": ""} if age < 5 else {}
-            bucket.run("e2e-a", failures=failures | flake, passes=["flaky", "other"], finished=when)
+            bucket.run("e2e-a", failures=failures | flake, passes={"flaky", "other", "broke"} - set(failures), finished=when)
             bucket.run("e2e-b", result="failure" if age >= 7 else "success", passes=(), finished=when)
     regbot.run("sync")
 
@@ -25,6 +25,20 @@ def test_jumps_and_recoveries(regbot):
     assert regbot.json("shifts", "--since", "2d", "--baseline", "3d")["shifts"] == []
     assert "test broke" in regbot.text("shifts")
     assert "366d" in regbot.error("shifts", "--since", "400d", status=2)
+
+
+def test_an_added_or_removed_test_is_no_shift(regbot):
+    bucket = Bucket(regbot)
+    for age in range(20):
+        for turn in range(4):
+            recent = age < 7
+            # The last is listed only when it fails, as a build error is.
+            failed = ["added"] if recent else ["removed", "dropped-flaky"][:1 + (turn > 0)]
+            failed += ["unlisted"] * (recent and turn > 0)
+            bucket.run("e2e", failures=dict.fromkeys(failed, ""), finished=seconds(NOW) - age * DAY - (turn + 1) * HOUR,
+                       passes=["other"] + ["dropped-flaky"] * (not recent and turn == 0))
+    regbot.run("sync")
+    assert [(s["name"], s["direction"]) for s in regbot.json("shifts")["shifts"]] == [("unlisted", "jump")]
 
 
 def test_nothing_stored(regbot):
