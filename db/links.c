@@ -16,10 +16,10 @@
 #define LINK_COLUMNS                                                                                         \
   "l.run, l.bug, NULL, l.origin, l.confidence, l.symptom, l.rule, l.actor, 0, l.test, l.file, l.line,"       \
   " l.time, l.text, l.signature, l.signatures, l.quote, l.quoted_in, l.comment, l.runner_up,"                \
-  " l.runner_up_confidence"
+  " l.runner_up_confidence, l.basis"
 #define CLUSTER_RUN_COLUMNS                                                                                  \
   "l.run, 0, l.cluster, 'text', 1, l.symptom, 0, NULL, l.failures, l.test, l.file, l.line, l.time, l.text,"  \
-  " l.signature, json_array (l.signature), NULL, 0, 0, 0, 0"
+  " l.signature, json_array (l.signature), NULL, 0, 0, 0, 0, NULL"
 
 static LinkOrigin
 origin_from_name (const char *name)
@@ -66,6 +66,7 @@ read_link (Query *row)
     .comment = db_int (row, 18),
     .runner_up = db_int (row, 19),
     .runner_up_confidence = db_real (row, 20),
+    .basis = basis_from_name (db_text (row, 21)),
   };
   return g_memdup2 (&link, sizeof link);
 }
@@ -186,7 +187,7 @@ read_unusual_line (Query *row)
 }
 
 #define LINE_COLUMNS                                                                                         \
-  "f.run, f.file, f.line, f.time, f.text, coalesce (y.headline, ''), f.console, f.repeats,"                  \
+  "f.run, f.file, f.line, f.time, f.text, coalesce (nullif (y.headline, ''), f.text), f.console, f.repeats," \
   " y.root IS NOT NULL, f.bug, y.id"
 
 GPtrArray *
@@ -194,8 +195,8 @@ store_run_unusual_lines (Store *store, RunId run, GError **error)
 {
   Query *query =
       db_query (store,
-                "SELECT " LINE_COLUMNS ", 0, 0, 0, -1 FROM findings f JOIN symptoms y ON y.id = f.symptom"
-                " WHERE f.run = ? AND f.failure IS NULL ORDER BY f.time = 0, f.time, f.file, f.line",
+                "SELECT " LINE_COLUMNS ", 0, 0, 0, -1 FROM occurrences f JOIN symptoms y ON y.id = f.symptom"
+                " WHERE f.run = ? AND NOT f.is_failure ORDER BY f.time = 0, f.time, f.file, f.line",
                 DB_INT (run));
   return db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
 }
@@ -211,16 +212,16 @@ store_run_unusual_lines (Store *store, RunId run, GError **error)
 #define COUNTED_LINES(runs, wanted)                                                                          \
   "WITH latest AS MATERIALIZED (SELECT *, 1 << row_number () OVER () AS bit FROM"                            \
   "    (SELECT r.id, r.started, r.finished FROM " runs " ORDER BY r.finished DESC LIMIT ?4)),"               \
-  "  counted AS (SELECT f.rowid AS finding, max (latest.finished), count (DISTINCT bit) AS runs,"            \
+  "  counted AS (SELECT f.rowid AS occurrence, max (latest.finished), count (DISTINCT bit) AS runs,"         \
   "      count (DISTINCT bit) >= ?5 * (SELECT count (*) FROM latest) AS common, sum (DISTINCT bit) AS bits," \
   "      avg (CASE WHEN latest.started > 0 AND f.time >= latest.started THEN f.time - latest.started END)"   \
   "        AS offset"                                                                                        \
-  "    FROM latest CROSS JOIN findings f ON f.run = latest.id JOIN symptoms y ON y.id = f.symptom"           \
-  "    WHERE f.failure IS NULL AND " wanted " GROUP BY coalesce (y.root, y.id)),"                            \
+  "    FROM latest CROSS JOIN occurrences f ON f.run = latest.id JOIN symptoms y ON y.id = f.symptom"        \
+  "    WHERE NOT f.is_failure AND " wanted " GROUP BY coalesce (y.root, y.id)),"                             \
   "  kept AS MATERIALIZED (SELECT * FROM counted WHERE common UNION ALL"                                     \
   "    SELECT * FROM (SELECT * FROM counted WHERE NOT common ORDER BY runs DESC, offset LIMIT ?6))"          \
   " SELECT " LINE_COLUMNS ", kept.runs, (SELECT count (*) FROM latest), bits, coalesce (offset, -1)"         \
-  " FROM kept CROSS JOIN findings f ON f.rowid = kept.finding JOIN symptoms y ON y.id = f.symptom"
+  " FROM kept CROSS JOIN occurrences f ON f.rowid = kept.occurrence JOIN symptoms y ON y.id = f.symptom"
 #define COUNTED_VALUES(share) DB_INT (SHARED_LINE_RUNS), DB_REAL (share), DB_INT (RARER_LINES)
 #define COMMONEST_FIRST " ORDER BY kept.runs DESC, f.file, f.line"
 
@@ -229,7 +230,7 @@ store_run_unusual_lines (Store *store, RunId run, GError **error)
   " AND r.has_logs AND (?3 = 0 OR r.finished <= ?3)"
 #define MOSTLY_THE_SUBJECTS                                                                                  \
   " WHERE (SELECT avg (EXISTS (SELECT 1 FROM subject_runs s WHERE " SUBJECT_SQL " AND s.run = other.run))"   \
-  "   FROM (SELECT o.run FROM findings o CROSS JOIN runs r ON r.id = o.run WHERE o.symptom = f.symptom"      \
+  "   FROM (SELECT o.run FROM occurrences o CROSS JOIN runs r ON r.id = o.run WHERE o.symptom = f.symptom"   \
   "     AND (?3 = 0 OR r.finished <= ?3) ORDER BY o.run DESC LIMIT ?7) other) >= 0.5"
 
 GPtrArray *
@@ -241,7 +242,7 @@ store_subject_lines (Store *store, Subject subject, gint64 until, double share, 
   return db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
 }
 
-/* Only where passing runs showed what is routine. */
+/* Only where passing runs showed what is usual. */
 #define RUNS_ALONE                                                                                           \
   "cluster_runs l CROSS JOIN runs r ON r.id = l.run WHERE l.cluster = ?2"                                    \
   " AND NOT EXISTS (SELECT 1 FROM links WHERE run = l.run)"                                                  \
@@ -291,7 +292,7 @@ store_cluster_get (Store *store, const char *id, gint64 until, GError **error)
 }
 
 #define MAX_NEAR_MISSES 5
-#define NOT_LINKED_SQL "NOT EXISTS (SELECT 1 FROM candidates WHERE symptom = c.symptom AND linked)"
+#define NOT_LINKED_SQL "NOT EXISTS (SELECT 1 FROM occurrences WHERE symptom = c.symptom AND bug IS NOT NULL)"
 
 GArray *
 store_cluster_near_misses (Store *store, const char *id, GError **error)
@@ -303,11 +304,12 @@ store_cluster_near_misses (Store *store, const char *id, GError **error)
       "?3),"
       "  near AS (SELECT c.bug, c.confidence FROM candidates c"
       "    WHERE c.symptom IN (SELECT symptom FROM cluster_runs WHERE cluster = ?1) AND " NOT_LINKED_SQL
-      "    UNION ALL SELECT c.bug, max (c.confidence) FROM latest CROSS JOIN findings f ON f.run = latest.run"
-      "    CROSS JOIN candidates c ON c.symptom = f.symptom WHERE f.failure IS NULL AND " NOT_LINKED_SQL
+      "    UNION ALL SELECT c.bug, max (c.confidence) FROM latest CROSS JOIN occurrences f ON f.run = "
+      "latest.run"
+      "    CROSS JOIN candidates c ON c.symptom = f.symptom WHERE NOT f.is_failure AND " NOT_LINKED_SQL
       "    GROUP BY c.bug HAVING 3 * count (DISTINCT f.run) >= 2 * (SELECT count (*) FROM latest))"
       " SELECT c.bug, max (c.confidence) FROM near c"
-      " WHERE c.bug NOT IN (SELECT v.bug FROM verdicts v JOIN clusters k ON k.id = v.cluster"
+      " WHERE c.bug NOT IN (SELECT v.bug FROM corrections v JOIN clusters k ON k.id = v.cluster"
       "   WHERE NOT v.linked AND coalesce (k.merged_into, k.id) = ?1)"
       " GROUP BY c.bug ORDER BY 2 DESC, 1 LIMIT ?2",
       DB_TEXT (id), DB_INT (MAX_NEAR_MISSES), DB_INT (SHARED_LINE_RUNS));

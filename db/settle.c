@@ -23,8 +23,8 @@ gboolean
 store_recluster_symptom (Store *store, SymptomId symptom, int max_runs, GError **error)
 {
   return db_run (store, error,
-                 "INSERT OR IGNORE INTO unsettled_runs SELECT run, 1 FROM findings WHERE symptom = ?1"
-                 " AND NOT EXISTS (SELECT 1 FROM findings WHERE symptom = ?1 LIMIT 1 OFFSET ?2)",
+                 "INSERT OR IGNORE INTO unsettled_runs SELECT run, 1 FROM occurrences WHERE symptom = ?1"
+                 " AND NOT EXISTS (SELECT 1 FROM occurrences WHERE symptom = ?1 LIMIT 1 OFFSET ?2)",
                  DB_INT (symptom), DB_INT (max_runs));
 }
 
@@ -90,7 +90,7 @@ store_run_clear (Store *store, RunId run, SettleStep step, GError **error)
 {
   if (step == SETTLE_LINKS)
     return db_run (store, error, "DELETE FROM links WHERE run = ? AND cluster IS NULL", DB_INT (run))
-           && db_run (store, error, "UPDATE findings SET bug = NULL WHERE run = ? AND bug IS NOT NULL",
+           && db_run (store, error, "UPDATE occurrences SET bug = NULL WHERE run = ? AND bug IS NOT NULL",
                       DB_INT (run));
   return db_run (store, error, "DELETE FROM links WHERE run = ? AND cluster IS NOT NULL", DB_INT (run))
          && db_run (store, error, "DELETE FROM cluster_runs WHERE run = ?", DB_INT (run));
@@ -113,14 +113,14 @@ add_to_bug (Store *store, const Link *link, GError **error)
       store, error,
       "INSERT INTO links (bug, run, origin, confidence, symptom, rule, actor, test, file, line, time,"
       " text, signature, signatures, quote, quoted_in, comment, runner_up, runner_up_confidence,"
-      " cluster) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+      " cluster, basis) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
       " ON CONFLICT DO NOTHING",
       DB_INT (link->bug), DB_INT (link->run), DB_TEXT (link_origin_name (link->origin)),
       DB_REAL (link->confidence), DB_INT_OR_NULL (link->symptom), DB_INT (link->rule), DB_TEXT (link->actor),
       DB_TEXT (link->test), DB_TEXT (link->file), DB_INT (link->line), DB_INT (link->time),
       DB_TEXT (link->text), DB_TEXT (link->signature), DB_TEXT (json_format (signatures)),
       DB_TEXT (link->quote), DB_INT (link->quoted_in), DB_INT (link->comment), DB_INT (link->runner_up),
-      DB_REAL (link->runner_up_confidence), DB_TEXT (link->cluster));
+      DB_REAL (link->runner_up_confidence), DB_TEXT (link->cluster), DB_TEXT (basis_name (link->basis)));
 }
 
 gboolean
@@ -137,9 +137,9 @@ store_link_add (Store *store, const Link *link, GError **error)
 }
 
 gboolean
-store_finding_set_bug (Store *store, RunId run, SymptomId symptom, BugId bug, GError **error)
+store_occurrence_set_bug (Store *store, RunId run, SymptomId symptom, BugId bug, GError **error)
 {
-  return db_run (store, error, "UPDATE findings SET bug = ? WHERE run = ? AND symptom = ?", DB_INT (bug),
+  return db_run (store, error, "UPDATE occurrences SET bug = ? WHERE run = ? AND symptom = ?", DB_INT (bug),
                  DB_INT (run), DB_INT (symptom));
 }
 
@@ -152,13 +152,14 @@ read_share (Query *query, Share *out_share, GError **error)
 }
 
 gboolean
-store_bug_test_share (Store *store, BugId bug, TestId test, int runs, Share *out_share, GError **error)
+store_bug_test_share (Store *store, BugId bug, LineHash test_key, int runs, Share *out_share, GError **error)
 {
   g_autoptr (Query) query =
       db_query (store,
-                "SELECT sum (EXISTS (SELECT 1 FROM failures WHERE test = ?2 AND run = l.run AND NOT flake)),"
+                "SELECT sum (EXISTS (SELECT 1 FROM occurrences o CROSS JOIN symptoms y ON y.id = o.symptom"
+                "   WHERE o.run = l.run AND o.is_failure AND y.test_key = ?2)),"
                 " count (*) FROM (SELECT run FROM links WHERE bug = ?1 ORDER BY run DESC LIMIT ?3) l",
-                DB_INT (bug), DB_INT (test), DB_INT (runs));
+                DB_INT (bug), DB_INT (test_key), DB_INT (runs));
   return read_share (query, out_share, error);
 }
 
@@ -169,7 +170,7 @@ store_symptom_bug_share (Store *store, SymptomId symptom, BugId bug, int runs, S
   g_autoptr (Query) query =
       db_query (store,
                 "SELECT sum (EXISTS (SELECT 1 FROM links WHERE bug = ?2 AND run = f.run)), count (*)"
-                " FROM (SELECT run FROM findings WHERE symptom = ?1 ORDER BY run DESC LIMIT ?3) f",
+                " FROM (SELECT run FROM occurrences WHERE symptom = ?1 ORDER BY run DESC LIMIT ?3) f",
                 DB_INT (symptom), DB_INT (bug), DB_INT (runs));
   return read_share (query, out_share, error);
 }
@@ -177,11 +178,11 @@ store_symptom_bug_share (Store *store, SymptomId symptom, BugId bug, int runs, S
 gboolean
 store_symptom_alone_share (Store *store, SymptomId symptom, int runs, Share *out_share, GError **error)
 {
-  g_autoptr (Query) query =
-      db_query (store,
-                "SELECT sum (NOT EXISTS (SELECT 1 FROM findings o CROSS JOIN symptoms y ON y.id = o.symptom"
-                "   WHERE o.run = f.run AND o.failure IS NOT NULL AND NOT y.vague)), count (*)"
-                " FROM (SELECT run FROM findings WHERE symptom = ?1 ORDER BY run DESC LIMIT ?2) f",
-                DB_INT (symptom), DB_INT (runs));
+  g_autoptr (Query) query = db_query (
+      store,
+      "SELECT sum (NOT EXISTS (SELECT 1 FROM occurrences o CROSS JOIN symptoms y ON y.id = o.symptom"
+      "   WHERE o.run = f.run AND o.is_failure AND NOT y.vague)), count (*)"
+      " FROM (SELECT run FROM occurrences WHERE symptom = ?1 ORDER BY run DESC LIMIT ?2) f",
+      DB_INT (symptom), DB_INT (runs));
   return read_share (query, out_share, error);
 }

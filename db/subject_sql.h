@@ -9,3 +9,6 @@
 
 /* A Cluster, from columns in the order of its members. */
 gpointer db_read_cluster (Query *row);
+
+/* The columns of `clusters c` between its id and its counts. */
+#define CLUSTER_DESCRIPTION "c.title, c.signature, c.sample, c.test, c.mark, c.marked_by, c.mark_reason"

@@ -82,7 +82,7 @@ first_unmatched_run (Store *store, gint64 now, RunId *out_run, GError **error)
       store, out_run, error,
       "SELECT min (id) FROM ("
       "  SELECT run AS id FROM tallied_runs WHERE run > ?1 AND failed AND finished <= ?2"
-      "  UNION ALL SELECT run FROM unsettled_runs u WHERE EXISTS (SELECT 1 FROM findings WHERE run = u.run)"
+      "  UNION ALL SELECT run FROM unsettled_runs u WHERE EXISTS (SELECT 1 FROM occurrences WHERE run = u.run)"
       "   AND NOT EXISTS (SELECT 1 FROM links WHERE run = u.run)"
       "   AND NOT EXISTS (SELECT 1 FROM cluster_runs WHERE run = u.run)"
       "  UNION ALL SELECT coalesce (max (id), 0) + 1 FROM runs)",

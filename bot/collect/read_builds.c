@@ -1,6 +1,6 @@
 /* The second half of a pass: hands the due builds to the workers, and stores what they read in batches. */
 #include "bot/collect/build_task.h"
-#include "bot/rules/rules.h"
+#include "bot/ports/store_rules.h"
 #include "bot/util/error.h"
 
 /* A batch is one transaction: large enough to spread the cost of a commit, and short enough that nobody
@@ -12,7 +12,7 @@
 typedef struct
 {
   Pass *pass;
-  RuleSet *rules;
+  GPtrArray *rules;
   GHashTable *samples; /* for each job, how many of its passing runs have their logs stored */
   GPtrArray *batch;    /* of BuildTask */
   gint64 batch_bytes;
@@ -206,7 +206,7 @@ pass_read (Pass *pass, GPtrArray *listings, GError **error)
   if (reader.total == 0)
     return TRUE;
 
-  g_autoptr (RuleSet) rules = reader.rules = rules_load (pass->bot->store, error);
+  g_autoptr (GPtrArray) rules = reader.rules = store_rules_list (pass->bot->store, error);
   g_autoptr (GHashTable) samples = reader.samples =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (GPtrArray) batch = reader.batch =

@@ -1,6 +1,7 @@
 /* `bugs` lists the mirror, and `bugs import` fills it from a file. */
 #include "bot/collect/bugs.h"
 #include "bot/commands/command.h"
+#include "bot/match/bugs/index.h"
 #include "bot/ports/store_sources.h"
 #include "bot/views/bugs.h"
 
@@ -26,7 +27,7 @@ import_run (Bot *bot, json_object *args, GError **error)
 {
   gint64 changed = 0;
   g_autoptr (GPtrArray) bugs = tracker_read_export (bot->config, json_get_string (args, "file"), error);
-  if (bugs == NULL || !store_import (bot, bugs, &changed, error))
+  if (bugs == NULL || !store_import (bot, bugs, &changed, error) || !bug_index_update (bot, error))
     return NULL;
 
   json_object *result = json_object_new_object ();

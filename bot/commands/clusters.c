@@ -1,15 +1,17 @@
 /* `clusters`, `cluster` and `cluster mark`. */
 #include "bot/commands/command.h"
+#include "bot/match/clusters/merges.h"
+#include "bot/match/clusters/shared_lines.h"
+#include "bot/match/corrections/corrections.h"
 #include "bot/ports/store_audit.h"
+#include "bot/ports/store_clusters.h"
 #include "bot/ports/store_runs.h"
-#include "bot/ports/store_settle.h"
 #include "bot/ports/store_symptoms.h"
-#include "bot/triage/shared_lines.h"
-#include "bot/triage/verdicts.h"
 #include "bot/util/error.h"
 #include "bot/views/links.h"
 
 #define MAX_SHARED_LINES 10
+#define MAX_MERGED 10
 #define NO_MARK "none"
 
 static json_object *
@@ -76,8 +78,8 @@ static gboolean
 put_bugs (Bot *bot, json_object *result, const char *id, GError **error)
 {
   g_autoptr (GArray) misses = store_cluster_near_misses (bot->store, id, error);
-  g_autoptr (GPtrArray) verdicts = misses != NULL ? verdicts_load (bot->store, error) : NULL;
-  if (verdicts == NULL)
+  g_autoptr (GPtrArray) corrections = misses != NULL ? corrections_load (bot->store, error) : NULL;
+  if (corrections == NULL)
     return FALSE;
 
   json_object *shown = json_put_array (result, "near_misses");
@@ -91,11 +93,29 @@ put_bugs (Bot *bot, json_object *result, const char *id, GError **error)
       json_put_real (item, "confidence", miss->confidence);
     }
 
-  const Verdict *verdict = verdict_linking_cluster (verdicts, id);
+  const Correction *correction = correction_linking_cluster (corrections, id);
   json_put (result, "linked_to", NULL);
-  if (verdict != NULL && bot_may_show_bug (bot, verdict->original))
-    put_bug_heading (bot, json_put_object (result, "linked_to"), verdict->original);
+  if (correction != NULL && bot_may_show_bug (bot, correction->original))
+    put_bug_heading (bot, json_put_object (result, "linked_to"), correction->original);
   return TRUE;
+}
+
+static gboolean
+put_merged (Bot *bot, json_object *result, const char *id, GError **error)
+{
+  g_autoptr (GPtrArray) members = store_cluster_members (bot->store, id, error);
+  json_object *shown = json_put_array (result, "merged");
+  for (guint i = 0; members != NULL && i < members->len && json_length (shown) < MAX_MERGED; i++)
+    {
+      const Cluster *member = members->pdata[i];
+      if (g_str_equal (member->merge_reason, MERGED_AS_FORMER))
+        continue;
+      json_object *item = json_append_object (shown);
+      json_put_string (item, "id", member->id);
+      json_put_string (item, "title", member->title);
+      json_put_string (item, "reason", member->merge_reason);
+    }
+  return members != NULL;
 }
 
 static json_object *
@@ -109,6 +129,7 @@ cluster_run (Bot *bot, json_object *args, GError **error)
   g_autoptr (json_object) result = cluster_to_json (cluster);
   gboolean done = put_examples (bot, result, cluster->id, json_get_int (args, "limit"), error)
                   && put_shared_lines (bot, result, cluster->id, error)
+                  && put_merged (bot, result, cluster->id, error)
                   && put_bugs (bot, result, cluster->id, error);
   return done ? g_steal_pointer (&result) : NULL;
 }
@@ -157,3 +178,35 @@ static const Param mark_params[] = {
   { 0 },
 };
 const Command command_cluster_mark = { "cluster mark", mark_run, mark_params, COMMAND_WRITES };
+
+static json_object *
+split_run (Bot *bot, json_object *args, GError **error)
+{
+  g_autofree char *id = g_ascii_strdown (json_get_string (args, "cluster"), -1);
+  g_autoptr (Cluster) whole = store_cluster_get (bot->store, id, bot->now, error);
+  g_autoptr (Transaction) transaction = whole != NULL ? store_begin (bot->store, error) : NULL;
+  if (transaction == NULL)
+    return NULL;
+  g_autoptr (GPtrArray) parted = cluster_split (bot->store, id, error);
+  if (parted == NULL)
+    return NULL;
+
+  g_autoptr (json_object) result = json_object_new_object ();
+  json_put_string (result, "cluster", whole->id);
+  json_object *ids = json_put_array (result, "parted");
+  for (guint i = 0; i < parted->len; i++)
+    json_append_string (ids, parted->pdata[i]);
+  AuditEntry entry = { bot->now, bot->actor, "split", .reason = json_get_string (args, "reason"),
+                       .details = result };
+  if (!store_audit_add (bot->store, &entry, error) || !store_commit (transaction, error)
+      || !triage_settle (bot, error))
+    return NULL;
+  return g_steal_pointer (&result);
+}
+
+static const Param split_params[] = {
+  { "cluster", PARAM_TEXT, PARAM_POSITIONAL | PARAM_REQUIRED },
+  { "reason", PARAM_TEXT, PARAM_POSITIONAL | PARAM_REST },
+  { 0 },
+};
+const Command command_cluster_split = { "cluster split", split_run, split_params, COMMAND_WRITES };

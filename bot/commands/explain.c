@@ -1,11 +1,12 @@
 /* `explain`: why a run counts toward its bugs and clusters. */
 #include "bot/commands/command.h"
+#include "bot/match/triage.h"
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_symptoms.h"
-#include "bot/triage/digest.h"
-#include "bot/triage/headline.h"
-#include "bot/triage/triage.h"
+#include "bot/text/digest.h"
+#include "bot/text/keys.h"
+#include "bot/text/same.h"
 #include "bot/util/error.h"
 #include "bot/views/links.h"
 #include "bot/views/payloads.h"
@@ -72,19 +73,19 @@ put_failures (Bot *bot, json_object *result, const Run *run, GError **error)
 {
   g_autoptr (GPtrArray) all = store_run_failures (bot->store, run->id, error);
   g_autoptr (GPtrArray) hard =
-      all != NULL ? store_findings_list (bot->store, run->id, FINDINGS_FAILURES, error) : NULL;
+      all != NULL ? store_occurrences_list (bot->store, run->id, OCCURRENCES_FAILURES, error) : NULL;
   if (hard == NULL)
     return FALSE;
 
   json_object *failures = json_put_array (result, "failures");
   for (guint i = 0; i < MIN (hard->len, MAX_FAILURES); i++)
     {
-      const Finding *finding = hard->pdata[i];
+      const Occurrence *occurrence = hard->pdata[i];
       json_object *item = json_append_object (failures);
-      json_put_string (item, "test", finding->symptom.test);
-      json_put_string (item, "file", finding->file);
-      json_put_string (item, "headline", finding->symptom.headline);
-      put_shown_bug (bot, item, finding->bug);
+      json_put_string (item, "test", occurrence->symptom.test);
+      json_put_string (item, "file", occurrence->file);
+      json_put_string (item, "headline", occurrence->symptom.headline);
+      put_shown_bug (bot, item, occurrence->bug);
     }
 
   guint tolerated = 0;
@@ -110,7 +111,7 @@ enum
 static int
 tier_of (const UnusualLine *line, json_object *failures, GHashTable *shapes)
 {
-  gboolean is_new = hash_set_add (shapes, headline_shape (line->masked));
+  gboolean is_new = hash_set_add (shapes, text_opening (line->masked));
   if (line->bug != 0)
     return TIER_LINKED;
   if (!is_new || !line->fault)
@@ -119,7 +120,7 @@ tier_of (const UnusualLine *line, json_object *failures, GHashTable *shapes)
   guint words = 0;
   JSON_FOREACH (failure, failures)
     {
-      guint common = headlines_common_words (line->masked, json_get_string (failure, "headline"));
+      guint common = texts_common_words (line->masked, json_get_string (failure, "headline"));
       words = MAX (words, common);
     }
   return TIER_FAULT - MIN (words, MAX_COMMON_WORDS);

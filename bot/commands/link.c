@@ -1,43 +1,43 @@
 /* `link` and `unlink`. */
 #include "bot/commands/command.h"
+#include "bot/match/corrections/request.h"
 #include "bot/match/links_lock.h"
+#include "bot/match/triage.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_symptoms.h"
-#include "bot/triage/judge.h"
-#include "bot/triage/triage.h"
 #include "bot/util/error.h"
 #include "bot/views/links.h"
 
 static json_object *
-describe (GPtrArray *verdicts)
+describe (GPtrArray *corrections)
 {
-  const Verdict *first = verdicts->pdata[0];
+  const Correction *first = corrections->pdata[0];
   g_autofree char *run = first->job != NULL ? g_strconcat (first->job, "/", first->build, NULL) : NULL;
   json_object *description = json_object_new_object ();
   json_put_string (description, "run", run);
   json_put_string (description, "cluster", first->cluster);
   json_object *signatures = json_put_array (description, "signatures");
-  for (guint i = 0; i < verdicts->len; i++)
+  for (guint i = 0; i < corrections->len; i++)
     {
-      const Verdict *verdict = verdicts->pdata[i];
-      if (verdict->phrase == NULL)
+      const Correction *correction = corrections->pdata[i];
+      if (correction->phrase == NULL)
         continue;
       json_object *signature = json_append_object (signatures);
-      json_put_string (signature, "text", verdict->phrase);
-      json_put_string (signature, "masked", verdict->masked);
-      json_put_string (signature, "test", verdict->test);
+      json_put_string (signature, "text", correction->phrase);
+      json_put_string (signature, "masked", correction->normalised);
+      json_put_string (signature, "test", correction->test);
     }
   return description;
 }
 
 static gboolean
-record (Bot *bot, GPtrArray *verdicts, const AuditEntry *entry, GError **error)
+record (Bot *bot, GPtrArray *corrections, const AuditEntry *entry, GError **error)
 {
   g_autoptr (Transaction) transaction = store_begin (bot->store, error);
-  for (guint i = 0; transaction != NULL && i < verdicts->len; i++)
-    if (!store_verdict_add (bot->store, verdicts->pdata[i], error))
+  for (guint i = 0; transaction != NULL && i < corrections->len; i++)
+    if (!store_correction_add (bot->store, corrections->pdata[i], error))
       return FALSE;
   return transaction != NULL && store_audit_add (bot->store, entry, error)
          && store_commit (transaction, error);
@@ -83,34 +83,34 @@ put_effects (Bot *bot, json_object *result, BugId bug, GPtrArray *before, gint64
 static json_object *
 judge (Bot *bot, json_object *args, gboolean linked, GError **error)
 {
-  Judgement judgement = { 0, linked, json_get_string (args, "target"), json_get_string (args, "test"),
-                          json_get_bool (args, "only") };
+  CorrectionRequest request = { 0, linked, json_get_string (args, "target"), json_get_string (args, "test"),
+                                json_get_bool (args, "only") };
   g_autoptr (Bug) named = store_bugs_get (bot->store, json_get_int (args, "bug"), BUG_FIELDS_ONLY, error);
-  if (named == NULL || !store_bugs_original (bot->store, named->id, &judgement.bug, error))
+  if (named == NULL || !store_bugs_original (bot->store, named->id, &request.bug, error))
     return NULL;
-  if (!bot_may_show_bug (bot, judgement.bug))
+  if (!bot_may_show_bug (bot, request.bug))
     return fail_null_with (error, ERROR_DENIED,
                            "bug %" G_GINT64_FORMAT " is a duplicate of one that cannot be shown here",
                            named->id);
 
   g_autoptr (LinksLock) lock = links_lock ();
   gint64 revision = 0;
-  g_autoptr (GPtrArray) verdicts = judgement_verdicts (bot, &judgement, error);
-  g_autoptr (GPtrArray) before = verdicts != NULL ? store_subjects_changed (bot->store, 0, error) : NULL;
+  g_autoptr (GPtrArray) corrections = corrections_of_request (bot, &request, error);
+  g_autoptr (GPtrArray) before = corrections != NULL ? store_subjects_changed (bot->store, 0, error) : NULL;
   if (before == NULL || !store_links_revision (bot->store, &revision, error))
     return NULL;
 
-  g_autoptr (json_object) result = describe (verdicts);
+  g_autoptr (json_object) result = describe (corrections);
   AuditEntry entry = { bot->now,
                        bot->actor,
                        linked ? "link" : "unlink",
-                       judgement.bug,
+                       request.bug,
                        .reason = json_get_string (args, "reason"),
                        .details = result };
-  if (!record (bot, verdicts, &entry, error) || !triage_settle (bot, error)
-      || !put_effects (bot, result, judgement.bug, before, revision, error))
+  if (!record (bot, corrections, &entry, error) || !triage_settle (bot, error)
+      || !put_effects (bot, result, request.bug, before, revision, error))
     return NULL;
-  put_bug_heading (bot, result, judgement.bug);
+  put_bug_heading (bot, result, request.bug);
   return g_steal_pointer (&result);
 }
 

@@ -1,7 +1,7 @@
 #include "bot/commands/command.h"
-#include "bot/match/match_json.h"
+#include "bot/match/bugs/match_json.h"
+#include "bot/match/pasted_log.h"
 #include "bot/ports/input.h"
-#include "bot/triage/pasted_log.h"
 #include "bot/util/error.h"
 
 #include <string.h>

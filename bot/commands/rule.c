@@ -1,13 +1,13 @@
 #include "bot/commands/command.h"
 
 #include "bot/match/links_lock.h"
+#include "bot/match/rules/backtest.h"
+#include "bot/match/rules/match_rules.h"
+#include "bot/match/triage.h"
 #include "bot/ports/store_audit.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_rules.h"
-#include "bot/rules/backtest.h"
-#include "bot/rules/match_rules.h"
-#include "bot/triage/triage.h"
 #include "bot/util/error.h"
 
 static Rule *

@@ -1,46 +1,98 @@
 #include "bot/commands/command.h"
-#include "bot/match/judgement.h"
-#include "bot/match/known_bugs.h"
-#include "bot/match/line_kind.h"
-#include "bot/match/search_links.h"
-#include "bot/triage/triage.h"
+#include "bot/match/bugs/family.h"
+#include "bot/match/bugs/search_links.h"
+#include "bot/match/triage.h"
+#include "bot/util/error.h"
 
-/* Why a signature cannot link a run by itself, or NULL. */
-static const char *
-weakness_of (Triage *triage, const Signature *signature, gboolean is_long_paste)
+typedef struct
 {
-  if (signature->kind == SIGNATURE_SEARCH)
-    return search_link_weakness (signature);
-  if (signature->kind != SIGNATURE_MESSAGE && signature->kind != SIGNATURE_OUTPUT)
+  Triage *triage;
+  json_object *list;
+  gboolean lists_all;
+  gint64 left_out;
+  GHashTable *seen;
+} Listing;
+
+static json_object *
+append_signature (Listing *listing, const Passage *passage, const char *kind, const char *text,
+                  const char *quote, const char *weakness)
+{
+  json_object *fields = json_append_object (listing->list);
+  json_put_string (fields, "kind", kind);
+  json_put_string (fields, "text", text);
+  json_put_string (fields, "quote", quote);
+  json_put_string (fields, "jobs", NULL);
+  json_put_int (fields, "quoted_in", passage->bug);
+  json_put (fields, "comment",
+            passage->comment == IN_SUMMARY ? NULL : json_object_new_int (passage->comment));
+  json_put_string (fields, "weakness", weakness);
+  return fields;
+}
+
+/* The statement that @line leads, or NULL. Sets @out_is_own_frame if it is a fault's innermost frame. */
+static const Statement *
+find_statement (const Passage *passage, const Line *line, gboolean *out_is_own_frame)
+{
+  for (guint i = 0; i < passage->faults->len; i++)
+    {
+      const Fault *fault = passage->faults->pdata[i];
+      *out_is_own_frame |= fault->n_frames > 0 && fault->frames[0].line == line;
+      for (guint k = 0; k < fault->statements->len; k++)
+        if (statement_at (fault, k)->line == line)
+          return statement_at (fault, k);
+    }
+  return NULL;
+}
+
+/* Why a line cannot link a run by itself, or NULL. */
+static const char *
+weakness_of (Triage *triage, const Passage *passage, const Line *line, const Statement *statement)
+{
+  if (line->kind == LINE_SCAFFOLD)
+    return "scaffolding";
+  if (statement == NULL)
     return NULL;
-  if (triage_is_routine (triage, signature->text))
+  if (triage_discounts (triage, passage->bug, line))
     return "routine";
-  if (line_substance (signature->text) < LEAST_FOR_LINK)
+  if (statement->role == STATEMENT_WRAPPER)
+    return "wrapper";
+  if (statement->substance < GENERIC_SUBSTANCE || line->traits & TRAIT_CRASH)
     return "generic";
-  return signature->kind == SIGNATURE_OUTPUT && is_long_paste ? "context" : NULL;
+  return statement->role != STATEMENT_CAUSE && line->kind != LINE_MESSAGE ? "context" : NULL;
 }
 
 static void
-append_signature (json_object *list, const Signature *signature, const char *weakness)
+append_passage (Listing *listing, const Passage *passage)
 {
-  json_object *fields = json_append_object (list);
-  json_put_string (fields, "kind", signature_kind_name (signature->kind));
-  json_put_string (fields, "text", signature->text);
-  json_put_string (fields, "quote", signature->quote);
-  json_put_string (fields, "jobs", signature->jobs);
-  json_put_int (fields, "quoted_in", signature->bug);
-  json_put (fields, "comment",
-            signature->comment == SIGNATURE_IN_SUMMARY ? NULL : json_object_new_int (signature->comment));
-  json_put_string (fields, "weakness", weakness);
-}
-
-static guint
-count_kind (const Family *family, SignatureKind kind)
-{
-  guint count = 0;
-  for (guint i = 0; i < family->signatures->len; i++)
-    count += ((const Signature *)family->signatures->pdata[i])->kind == kind;
-  return count;
+  static const char *const kinds[] = {
+    [LINE_SCAFFOLD] = "output", [LINE_TEST] = "test",       [LINE_SOURCE] = "prose",  [LINE_FRAME] = "frame",
+    [LINE_DETAIL] = "output",   [LINE_MESSAGE] = "message", [LINE_OUTPUT] = "output", [LINE_PROSE] = "prose"
+  };
+  for (guint i = 0; i < passage->lines->len; i++)
+    {
+      const Line *line = line_at (passage->lines, i);
+      if (line->words->len == 0 || !g_hash_table_add (listing->seen, line->text))
+        continue;
+      gboolean is_own_frame = FALSE;
+      const Statement *statement = find_statement (passage, line, &is_own_frame);
+      gboolean is_cause = statement != NULL && statement->role == STATEMENT_CAUSE;
+      gboolean matters = is_cause || is_own_frame || (statement != NULL && line->kind == LINE_MESSAGE)
+                         || (line->kind == LINE_TEST && line->traits & TRAIT_FAILS);
+      listing->left_out += !matters && !listing->lists_all;
+      if (!matters && !listing->lists_all)
+        continue;
+      json_object *fields = append_signature (listing, passage, kinds[line->kind],
+                                              statement != NULL ? statement->text : line->text, line->printed,
+                                              weakness_of (listing->triage, passage, line, statement));
+      json_put_bool (fields, "cause", is_cause);
+    }
+  for (guint i = 0; i < passage->searches->len; i++)
+    {
+      const SearchLink *search = passage->searches->pdata[i];
+      json_put_string (append_signature (listing, passage, "search", search->regex, search->url,
+                                         search_link_weakness (search)),
+                       "jobs", search->jobs);
+    }
 }
 
 static void
@@ -60,34 +112,28 @@ static json_object *
 signatures_run (Bot *bot, json_object *args, GError **error)
 {
   BugId bug = json_get_int (args, "bug");
-  gboolean is_matched = FALSE, lists_all = json_get_bool (args, "all");
-  g_autoptr (Family) family = known_bugs_family (bot, bug, &is_matched, error);
-  g_autoptr (Triage) triage = family != NULL ? triage_open (bot, error) : NULL;
-  if (triage == NULL)
+  g_autoptr (Triage) triage = triage_open (bot, error);
+  g_autoptr (Lineage) lineage = triage != NULL ? lineage_load (bot, error) : NULL;
+  if (lineage == NULL)
+    return NULL;
+  guint number = lineage_family_of (lineage, bug);
+  if (number == NO_FAMILY)
+    return fail_null_with (error, ERROR_NOT_FOUND, "bug %" G_GINT64_FORMAT " is not among the stored bugs",
+                           bug);
+  g_autoptr (Family) family = family_load (bot, lineage, number, NULL, NULL, error);
+  if (family == NULL)
     return NULL;
 
   json_object *result = json_object_new_object ();
   json_put_int (result, "bug", bug);
-  json_put_bool (result, "matched", is_matched);
+  json_put_bool (result, "matched", lineage_is_matched (lineage, number));
   put_members (bot, family, result);
-  json_object *list = json_put_array (result, "signatures");
-  gint64 left_out = 0;
-  guint messages = count_kind (family, SIGNATURE_MESSAGE), outputs = count_kind (family, SIGNATURE_OUTPUT);
-  for (guint i = 0; i < family->signatures->len; i++)
-    {
-      const Signature *signature = family->signatures->pdata[i];
-      if (!bot_may_show_bug (bot, signature->bug))
-        continue;
-      const char *weakness = weakness_of (
-          triage, signature, messages + outputs + count_kind (family, SIGNATURE_FRAME) > SHORT_PASTE);
-      gboolean is_minor = signature->kind == SIGNATURE_PROSE
-                          || (signature->kind == SIGNATURE_OUTPUT && weakness != NULL && messages > 0);
-      if (lists_all || !is_minor)
-        append_signature (list, signature, weakness);
-      else
-        left_out++;
-    }
-  json_put_int (result, "left_out", left_out);
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  Listing listing = { triage, json_put_array (result, "signatures"), json_get_bool (args, "all"), 0, seen };
+  for (guint i = 0; i < family->passages->len; i++)
+    if (bot_may_show_bug (bot, ((const Passage *)family->passages->pdata[i])->bug))
+      append_passage (&listing, family->passages->pdata[i]);
+  json_put_int (result, "left_out", listing.left_out);
   return result;
 }
 

@@ -1,11 +1,10 @@
 /* Notices that a bug's signatures hit separate sets of runs. */
 #include "bot/decide/policies.h"
+#include "bot/text/same.h"
 
 #define MIN_RUNS 5
 /* A run can suffer both faults by chance. */
 #define MAX_SHARED_FRACTION 0.2
-/* One message quoted with two different operators is still one fault. */
-#define MAX_COMMON_WORDS 0.5
 
 typedef struct
 {
@@ -20,15 +19,15 @@ link_hits (const Link *link, const char *signature)
   return g_strv_contains ((const char *const *)link->signatures, signature);
 }
 
+/* One message that is quoted with two different operators is still one fault. */
 static gboolean
-read_alike (const char *a, const char *b)
+read_alike (const Link *first, const Link *second)
 {
-  g_auto (GStrv) a_words = g_str_tokenize_and_fold (a, NULL, NULL);
-  g_auto (GStrv) b_words = g_str_tokenize_and_fold (b, NULL, NULL);
-  guint common = 0;
-  for (char **word = a_words; *word != NULL; word++)
-    common += g_strv_contains ((const char *const *)b_words, *word);
-  return common > MAX_COMMON_WORDS * MAX (g_strv_length (a_words), g_strv_length (b_words));
+  g_autoptr (Fault) one = fault_read (first->test, first->text);
+  g_autoptr (Fault) other = fault_read (second->test, second->text);
+  return first->basis == BASIS_NAME || second->basis == BASIS_NAME
+         || faults_compare (one, other, TIE_UNKNOWN).sameness != SAME_NOT
+         || texts_fit_one_template (first->signature, second->signature);
 }
 
 /* The signature with the most runs, among the runs that @other does not hit. */
@@ -65,7 +64,7 @@ decide (const PolicyInput *input, Plan *plan)
   Side first = side_find (input->links, NULL);
   Side second = side_find (input->links, first.signature);
   if (first.example == NULL || second.example == NULL || second.runs < MIN_RUNS
-      || read_alike (first.signature, second.signature))
+      || read_alike (first.example, second.example))
     return;
 
   int both = 0;

@@ -4,13 +4,11 @@
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/ports/store_runs.h"
-#include "bot/read/mask.h"
+#include "bot/text/same.h"
 
 #define BASELINE_PAYLOADS 10
 #define MAX_RUNS_PER_JOB 40 /* in the baseline, and on the payload */
 #define MAX_NEW_PER_JOB 30
-#define COMPARED_LINES 40
-#define SAME_TEXT_OVERLAP 0.7
 #define RISE_CHANCE 0.01
 
 /* Each one's say within its job. */
@@ -24,7 +22,7 @@ typedef struct
 {
   char *test;
   char *text;
-  GHashTable *stems;
+  Fault *read;
   double weight;
   int runs;           /* on the payload */
   int earlier_runs;   /* in the baseline */
@@ -42,11 +40,11 @@ typedef struct
 } PayloadJob;
 
 static void
-fault_free (JobFault *fault)
+job_failure_free (JobFault *fault)
 {
   g_free (fault->test);
   g_free (fault->text);
-  g_hash_table_unref (fault->stems);
+  fault_free (fault->read);
   g_free (fault);
 }
 
@@ -62,38 +60,23 @@ job_free (PayloadJob *job)
 static void
 add_fault (GPtrArray *faults, const char *test, const char *text, double weight)
 {
-  g_auto (GStrv) lines = g_strsplit (text, "\n", COMPARED_LINES);
-  for (GStrv line = lines; *line != NULL; line++)
-    {
-      g_autofree char *raw = *line;
-      *line = mask_line_dup (raw, -1);
-    }
-
   JobFault *fault = g_new (JobFault, 1);
-  *fault = (JobFault){ g_strdup (test), g_strdup (text), word_stems (lines), weight, .runs = 1 };
+  *fault = (JobFault){ g_strdup (test), g_strdup (text), fault_read (test, text), weight, .runs = 1 };
   g_ptr_array_add (faults, fault);
 }
 
 static gboolean
-fault_is_like (gconstpointer a, gconstpointer b)
+job_failure_is_like (gconstpointer a, gconstpointer b)
 {
   const JobFault *left = a, *right = b;
-  if (g_strcmp0 (left->test, right->test) != 0)
-    return FALSE;
-
-  guint shared = 0;
-  GHashTableIter stems;
-  g_hash_table_iter_init (&stems, left->stems);
-  for (gpointer stem; g_hash_table_iter_next (&stems, &stem, NULL);)
-    shared += g_hash_table_contains (right->stems, stem);
-  return shared
-         >= SAME_TEXT_OVERLAP * MAX (g_hash_table_size (left->stems), g_hash_table_size (right->stems));
+  return g_strcmp0 (left->test, right->test) == 0
+         && faults_compare (left->read, right->read, TIE_UNKNOWN).sameness != SAME_NOT;
 }
 
 static GPtrArray *
 faults_of_run (Bot *bot, const Run *run, GError **error)
 {
-  g_autoptr (GPtrArray) faults = g_ptr_array_new_with_free_func ((GDestroyNotify)fault_free);
+  g_autoptr (GPtrArray) faults = g_ptr_array_new_with_free_func ((GDestroyNotify)job_failure_free);
   if (run->result == RUN_SUCCESS)
     return g_steal_pointer (&faults);
 
@@ -131,7 +114,7 @@ count_run (Bot *bot, PayloadJob *job, const Run *run, const Payload *payload, GE
     {
       guint index;
       gboolean known =
-          g_ptr_array_find_with_equal_func (job->faults, faults->pdata[0], fault_is_like, &index);
+          g_ptr_array_find_with_equal_func (job->faults, faults->pdata[0], job_failure_is_like, &index);
       if (known)
         {
           JobFault *fault = job->faults->pdata[index];
@@ -162,7 +145,7 @@ count_job (Bot *bot, PayloadJob *job, const Payload *payload, GError **error)
 /* Never seen in the baseline, or now too frequent for that. The chance is an upper bound on Fisher's exact
  * test. */
 static gboolean
-fault_is_new (const PayloadJob *job, const JobFault *fault)
+job_failure_is_new (const PayloadJob *job, const JobFault *fault)
 {
   double chance = 1;
   for (int i = 0; i < fault->runs; i++)
@@ -182,7 +165,7 @@ job_has_news (const PayloadJob *job)
     {
       const JobFault *fault = job->faults->pdata[i];
       any_test |= fault->test != NULL;
-      *(fault->test != NULL ? &new_test : &new_log) |= fault_is_new (job, fault);
+      *(fault->test != NULL ? &new_test : &new_log) |= job_failure_is_new (job, fault);
     }
   return any_test ? new_test : new_log;
 }
@@ -204,7 +187,7 @@ place_run (GPtrArray *jobs, Run *run, guint payloads_back)
     {
       PayloadJob *added = g_new (PayloadJob, 1);
       *added = (PayloadJob){ run->job, g_ptr_array_new (), g_ptr_array_new (), 0,
-                             g_ptr_array_new_with_free_func ((GDestroyNotify)fault_free) };
+                             g_ptr_array_new_with_free_func ((GDestroyNotify)job_failure_free) };
       g_ptr_array_add (jobs, added);
     }
 
@@ -245,7 +228,7 @@ add_news (const PayloadJob *job, FailureTexts *texts, json_object *news)
   for (guint i = 0, added = 0; i < job->faults->len; i++)
     {
       const JobFault *fault = job->faults->pdata[i];
-      if (!has_news || !fault_is_new (job, fault))
+      if (!has_news || !job_failure_is_new (job, fault))
         {
           json_put_int (news, "known_failures",
                         json_get_int (news, "known_failures") + (fault->test != NULL));

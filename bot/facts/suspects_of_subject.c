@@ -1,9 +1,9 @@
 #include "bot/facts/suspect_range.h"
 #include "bot/facts/suspects.h"
+#include "bot/match/clusters/shared_lines.h"
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/ports/store_runs.h"
-#include "bot/triage/shared_lines.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
 

@@ -10,6 +10,10 @@ cluster_free (Cluster *cluster)
   g_free (cluster->test);
   g_free (cluster->mark);
   g_free (cluster->cause);
+  g_free (cluster->exemplar);
+  g_free (cluster->template);
+  g_free (cluster->merge_reason);
+  g_free (cluster->apart);
   g_free (cluster->marked_by);
   g_free (cluster->mark_reason);
   g_free (cluster);

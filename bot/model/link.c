@@ -21,6 +21,24 @@ link_origin_name (LinkOrigin origin)
   return names[origin];
 }
 
+static const char *const basis_names[N_BASES] = { NULL,     "cause-and-test", "cause",  "line",
+                                                  "values", "name",           "search", "likeness" };
+
+const char *
+basis_name (Basis basis)
+{
+  return basis_names[basis];
+}
+
+Basis
+basis_from_name (const char *name)
+{
+  for (Basis basis = 0; basis < N_BASES; basis++)
+    if (g_strcmp0 (name, basis_names[basis]) == 0)
+      return basis;
+  return BASIS_NONE;
+}
+
 json_object *
 link_to_json (const Link *link)
 {
@@ -40,6 +58,7 @@ link_to_json (const Link *link)
       return object;
     }
 
+  json_put_string (object, "basis", basis_name (link->basis));
   json_put_real (object, "confidence", link->confidence);
   json_put_nonzero (object, "rule", link->rule);
   json_put_string (object, "linked_by", link->actor);

@@ -4,7 +4,7 @@
 #include "bot/model/run.h"
 #include "bot/model/subject.h"
 
-/* The hash of a masked line, or of a test's name and masked text. Never 0. */
+/* The hash of a normalised line, or of a test's name and normalised text. Never 0. */
 typedef gint64 SymptomId;
 
 typedef enum
@@ -14,6 +14,24 @@ typedef enum
   LINK_PERSON, /* a person linked it, or a run with the same signature */
 } LinkOrigin;
 
+/* The ground on which a text is linked. */
+typedef enum
+{
+  BASIS_NONE,           /* also for a rule, a person or a cluster */
+  BASIS_CAUSE_AND_TEST, /* the bug quotes its cause, from the same test or the same innermost frame */
+  BASIS_CAUSE,          /* the bug quotes a cause that is particular enough by itself */
+  BASIS_LINE,           /* the bug quotes an unusual line of a log */
+  BASIS_VALUES,         /* the bug quotes its cause with other values */
+  BASIS_NAME,           /* the bug names its test, and quotes no cause */
+  BASIS_SEARCH,         /* a search link in the bug finds it */
+  BASIS_LIKENESS,       /* the bug is clearly nearer than any other, and its cause is much alike */
+  N_BASES
+} Basis;
+
+/* "cause-and-test", "cause", "line", "values", "name", "search" or "likeness"; NULL for BASIS_NONE. */
+const char *basis_name (Basis basis);
+Basis basis_from_name (const char *name);
+
 /* Owns its strings, any of which may be NULL. */
 typedef struct
 {
@@ -21,6 +39,7 @@ typedef struct
   BugId bug;     /* 0 for a cluster */
   char *cluster; /* NULL for a bug */
   LinkOrigin origin;
+  Basis basis;
   double confidence;
   SymptomId symptom; /* 0 if it rests on none */
   gint64 rule;

@@ -108,3 +108,15 @@ rule_covers_file (const Rule *rule, const char *file)
   const char *slash = strchr (file, '/');
   return slash != NULL && rule_covers_file (rule, slash + 1);
 }
+
+gboolean
+rules_want_passing_logs (const GPtrArray *rules, const char *job)
+{
+  for (guint i = 0; i < rules->len; i++)
+    {
+      const Rule *rule = rules->pdata[i];
+      if (rule->gap > 0 && !rule_is_suspended (rule) && rule_covers_job (rule, job))
+        return TRUE;
+    }
+  return FALSE;
+}

@@ -45,3 +45,7 @@ gboolean rule_is_suspended (const Rule *rule);
 gboolean rule_covers_job (const Rule *rule, const char *job);
 gboolean rule_covers_run (const Rule *rule, const Run *run);
 gboolean rule_covers_file (const Rule *rule, const char *file);
+
+/* Whether a gap rule among @rules (Rule) covers @job, so that the logs of its passing runs must be stored
+ * too. */
+gboolean rules_want_passing_logs (const GPtrArray *rules, const char *job);

@@ -55,10 +55,10 @@ GArray *store_subject_overlaps (Store *store, Subject subject, gint64 until, GEr
 /* An array of UnusualLine in time order across the run's logs. Lines with no time come last. */
 GPtrArray *store_run_unusual_lines (Store *store, RunId run, GError **error);
 
-/* What bot/triage/shared_lines.h works from. Both give an array of UnusualLine, the commonest first and each
- * as in the latest run: all that @share of the examined runs print, and a few dozen of the rest. The first
- * examines @subject's latest runs with logs, for lines that mostly they print. The second examines those that
- * failed for @cluster alone, for faults outside the console. */
+/* What bot/match/clusters/shared_lines.h works from. Both give an array of UnusualLine, the commonest first
+ * and each as in the latest run: all that @share of the examined runs print, and a few dozen of the rest. The
+ * first examines @subject's latest runs with logs, for lines that mostly they print. The second examines
+ * those that failed for @cluster alone, for faults outside the console. */
 GPtrArray *store_subject_lines (Store *store, Subject subject, gint64 until, double share, GError **error);
 GPtrArray *store_cluster_fault_lines (Store *store, const char *cluster, double share, GError **error);
 

@@ -12,4 +12,3 @@ void clean_append (const char *text, gsize length, GString *out);
 
 /* A copy that is cleaned and has its secrets redacted. The caller frees it. */
 char *clean_and_redact (const char *text);
-#define clean_and_mask clean_and_redact

@@ -8,8 +8,8 @@
 #include "bot/deliver/outbox.h"
 #include "bot/match/links_lock.h"
 #include "bot/match/match_runs.h"
+#include "bot/match/rules/match_rules.h"
 #include "bot/report/schedule.h"
-#include "bot/rules/match_rules.h"
 #include "bot/stages/deciding/decide.h"
 #include "bot/util/clock.h"
 

@@ -68,8 +68,8 @@ mark_text (const FailureTexts *failures, Footprint *footprint, GHashTable *seen,
            const char *text, const Phrase *phrase)
 {
   gsize first = 0, second = 0;
-  Word word;
-  for (const char *at = text, *end = at + strlen (at); word_next (&at, end, &word);)
+  WordPart word;
+  for (const char *at = text, *end = at + strlen (at); word_part_next (&at, end, &word);)
     {
       g_hash_table_add (seen, GSIZE_TO_POINTER (word.stem));
       guint term = failure_texts_id (failures->terms, word.stem);
@@ -116,11 +116,11 @@ add_name (const FailureTexts *failures, GHashTable *affixes, Footprint *footprin
 {
   ProjectName name = { 0 };
   guint length = 0;
-  Word word;
+  WordPart word;
   for (const char *at = text, *end = at + strlen (at);
-       length < MAX_NAME_WORDS && word_next (&at, end, &word);)
+       length < MAX_NAME_WORDS && word_part_next (&at, end, &word);)
     {
-      gboolean affix = word_is_among (&word, affixes);
+      gboolean affix = word_part_is_among (&word, affixes);
       if (!affix || length > 0)
         name.terms[length++] = failure_texts_id (failures->terms, word.stem);
       if (!affix)
@@ -135,10 +135,10 @@ add_name (const FailureTexts *failures, GHashTable *affixes, Footprint *footprin
 static gboolean
 text_has_word (const char *text, const char *wanted)
 {
-  Word sought, word;
-  if (!word_next (&wanted, wanted + strlen (wanted), &sought))
+  WordPart sought, word;
+  if (!word_part_next (&wanted, wanted + strlen (wanted), &sought))
     return FALSE;
-  for (const char *end = text + strlen (text); word_next (&text, end, &word);)
+  for (const char *end = text + strlen (text); word_part_next (&text, end, &word);)
     if (word.stem == sought.stem)
       return TRUE;
   return FALSE;
@@ -193,7 +193,7 @@ ClueFinder *
 clue_finder_new (const FailureTexts *failures, const Candidate *candidates, guint count)
 {
   guint terms = g_hash_table_size (failures->terms), triples = g_hash_table_size (failures->triples);
-  g_autoptr (GHashTable) affixes = word_stems (failures->config->name_affixes);
+  g_autoptr (GHashTable) affixes = stems_of_texts (failures->config->name_affixes);
   g_autofree guint *term_holders = g_new0 (guint, terms + 1);
   ClueFinder *finder = g_new (ClueFinder, 1);
   *finder = (ClueFinder){ failures,
@@ -334,7 +334,7 @@ clue_of_name (const ProjectName *name, const FailureText *failure)
   double worth = 0;
   for (guint i = 0; i < name->length; i++)
     worth += found[i].everyday ? EVERYDAY_WORTH : 1;
-  const Word *last = &found[name->length - 1].word;
+  const WordPart *last = &found[name->length - 1].word;
 
   return (Clue){ MIN (worth, sqrt (worth)) * salience_of_repeats (salience) / failure->breadth,
                  found->word.start, last->start + last->length - found->word.start };
@@ -414,7 +414,8 @@ clues_shared_words (const ClueFinder *finder, guint candidate, const FailureText
       if (worths[best] == 0)
         break;
 
-      const Word *word = &token_at (failure, g_array_index (failure->terms, FailureTerm, best).token)->word;
+      const WordPart *word =
+          &token_at (failure, g_array_index (failure->terms, FailureTerm, best).token)->word;
       g_string_append_printf (words, "%s%.*s", shown > 0 ? ", " : "", (int)word->length, word->start);
       worths[best] = 0;
     }

@@ -1,5 +1,8 @@
 #include "bot/suspects/failure_texts.h"
 
+#include "bot/text/line.h"
+#include "bot/text/prefix.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -9,13 +12,6 @@
 #define SALIENCE_JOB 0.4
 #define MAX_SALIENCE 3.0
 #define SHORT_TEXT_TERMS 12.0
-
-static const char *const TROUBLE_MARKS[] = { "error",     "fail",    "panic",     "fatal",
-                                             "unable",    "cannot",  "timed out", "exception",
-                                             "not found", "invalid", NULL };
-static const char *const NARRATION_MARKS[] = { "level=info", "level=debug", "\"level\":\"info\"",
-                                               "INFO",       "DEBUG",       "Successfully",
-                                               NULL };
 
 static void
 failure_text_free (FailureText *failure)
@@ -37,7 +33,7 @@ failure_texts_new (const SuspectsConfig *config)
   failures->affected = g_ptr_array_new ();
   failures->spared = g_ptr_array_new ();
   failures->config = config;
-  failures->everyday = word_stems (config->everyday_words);
+  failures->everyday = stems_of_texts (config->everyday_words);
   failures->strings = g_string_chunk_new (FAILURE_TEXT_MAX_BYTES);
   return failures;
 }
@@ -68,9 +64,12 @@ static double
 line_salience (const char *start, gsize length)
 {
   g_autofree char *line = g_strndup (start, length);
-  if (has_any (line, NARRATION_MARKS, strstr))
+  g_autoptr (GPtrArray) read = g_ptr_array_new_with_free_func ((GDestroyNotify)line_free);
+  line_read (&(LineContext){ 0 }, line, 1, ORIGIN_MACHINE, read);
+  LineKind kind = read->len > 0 ? line_at (read, read->len - 1)->kind : LINE_SCAFFOLD;
+  if (prefix_read (line).is_minor || kind == LINE_SCAFFOLD)
     return SALIENCE_NARRATION;
-  return has_any (line, TROUBLE_MARKS, strcasestr) ? SALIENCE_TROUBLE : SALIENCE_PLAIN;
+  return kind == LINE_MESSAGE ? SALIENCE_TROUBLE : SALIENCE_PLAIN;
 }
 
 static guint
@@ -89,10 +88,10 @@ static void
 add_line (FailureTexts *failures, FailureText *failure, const char *line, gsize length, Token token)
 {
   gsize first = 0, second = 0;
-  for (const char *at = line; word_next (&at, line + length, &token.word);)
+  for (const char *at = line; word_part_next (&at, line + length, &token.word);)
     {
       token.starts_line = second == 0;
-      token.everyday = word_is_among (&token.word, failures->everyday);
+      token.everyday = word_part_is_among (&token.word, failures->everyday);
       token.term = intern (failures->terms, token.word.stem);
       token.triple =
           first != 0 ? intern (failures->triples, word_triple (first, second, token.word.stem)) : NO_ID;
@@ -122,14 +121,14 @@ list_terms (FailureText *failure)
       term->salience += token->salience;
     }
 
-  g_autoptr (GHashTable) job_words = word_stems ((char *[]){ (char *)failure->job, NULL });
+  g_autoptr (GHashTable) job_words = stems_of_texts ((char *[]){ (char *)failure->job, NULL });
   double telling = 0;
   for (guint i = 0; i < failure->terms->len; i++)
     {
       FailureTerm *term = &g_array_index (failure->terms, FailureTerm, i);
       const Token *token = &g_array_index (failure->tokens, Token, term->token);
       /* A job's name comes back in its steps' names and its URLs, whatever went wrong. */
-      if (word_is_among (&token->word, job_words))
+      if (word_part_is_among (&token->word, job_words))
         term->salience = SALIENCE_JOB;
       if (!token->everyday)
         telling += MIN (term->salience, SALIENCE_TROUBLE);

@@ -2,16 +2,23 @@
 #pragma once
 
 #include "bot/config/suspects.h"
-#include "bot/measure/words.h"
 #include "bot/suspects/owners.h"
+#include "bot/text/stems.h"
 
 #define FAILURE_TEXT_MAX_BYTES (24 * 1024) /* a longer text keeps its two ends */
 #define NO_ID G_MAXUINT
 
+/* A hash of three stems in a row. */
+static inline gsize
+word_triple (gsize first, gsize second, gsize third)
+{
+  return (first * 1000003 + second) * 1000003 + third;
+}
+
 /* A word at its place in a failure. */
 typedef struct
 {
-  Word word;
+  WordPart word;
   guint term;     /* the same for every place of the word */
   guint triple;   /* of this word and the two before it in the line; NO_ID for a line's first two */
   float salience; /* 1 in a line that reports trouble, less in one that only narrates */

@@ -20,4 +20,3 @@ void secrets_redact_append (SecretState *state, const char *text, gsize length, 
 
 /* A redacted copy, which the caller frees. NULL gives NULL. */
 char *secrets_redact (const char *text);
-#define secrets_mask secrets_redact

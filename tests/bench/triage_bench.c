@@ -1,10 +1,10 @@
 /* What the matching stage costs as the store grows: the same simulated site at one size and at ten times
  * that. An argument gives the larger number of runs. */
+#include "bot/match/clusters/shared_lines.h"
 #include "bot/match/match_runs.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_collect.h"
 #include "bot/ports/store_links.h"
-#include "bot/triage/shared_lines.h"
 #include "bot/util/clock.h"
 
 #include <glib/gstdio.h>

@@ -1,4 +1,4 @@
-"""From stored runs to links: routine lines, rescoring, people's links, and `explain`."""
+"""From stored runs to links: what passing runs teach, rescoring, people's links, and `explain`."""
 
 import sqlite3
 
@@ -45,24 +45,26 @@ def test_a_journal_line_is_the_evidence_when_the_bug_also_quotes_the_symptom(sit
     assert link["file"].endswith("journal") and link["test"] is None
 
 
-def test_a_line_that_later_proves_routine_loses_its_links(site):
+def test_a_line_that_later_proves_usual_loses_its_links(site):
     build = site.run({"upgrade": VAGUE}, journal=[TUNNEL])
     site.bug(1, TUNNEL)
     site.sync()
     assert (site.links(), site.clusters()) == ({build: [1]}, [])
 
-    site.run(journal=[TUNNEL])
+    for _ in range(2):
+        site.run(journal=[TUNNEL])
     site.sync()
     assert (site.links(), site.clusters()) == ({}, [[build]])
 
 
-def test_a_failure_text_that_later_proves_routine_loses_its_links(site):
+def test_a_failure_text_that_later_proves_usual_loses_its_links(site):
     build = site.run({"storage": f"{LEDGER}\n{VAGUE}"})
     site.bug(1, LEDGER)
     site.sync()
     assert site.links() == {build: [1]}
 
-    site.run(console=[LEDGER])
+    for _ in range(2):
+        site.run(console=[LEDGER])
     site.sync()
     assert site.links() == {}
 
@@ -138,8 +140,9 @@ def test_the_release_picks_the_clone(site):
     assert site.links() == {new: [1], old: [2]}
 
 
-def test_a_new_mask_version_derives_everything_again(site, regbot):
-    site.run(journal=[TUNNEL])
+def test_a_new_way_of_reading_text_derives_everything_again(site, regbot):
+    for _ in range(2):
+        site.run(journal=[TUNNEL])
     linked, unknown = site.run({"storage": LEDGER}), site.run({"cloud": QUOTA}, journal=[TUNNEL])
     site.bug(1, LEDGER)
     site.bug(2, TUNNEL)
@@ -147,12 +150,12 @@ def test_a_new_mask_version_derives_everything_again(site, regbot):
     cluster = site.cluster_of(unknown)
     regbot.run("cluster", "mark", cluster, "ignored")
     with sqlite3.connect(site.database()) as database:
-        database.executescript("""UPDATE named_values SET value = 0 WHERE key = 'triage.mask_version';
-            UPDATE routine_lines SET hash = hash - 1; UPDATE cluster_keys SET key = key - 1;
-            UPDATE clusters SET signature = 'as masked before'""")
+        database.executescript("""UPDATE named_values SET value = 0 WHERE key = 'match.text_version';
+            DELETE FROM baselines; UPDATE cluster_keys SET key = key - 1;
+            UPDATE clusters SET signature = 'as read before'""")
 
     summary = site.sync()
-    assert (summary["passing_runs"], summary["failed_runs"]) == (1, 2)
+    assert (summary["passing_runs"], summary["failed_runs"]) == (2, 2)
     assert (site.links(), site.cluster_of(unknown)) == ({linked: [1]}, cluster)
     assert regbot.json("cluster", cluster)["signature"] == QUOTA
 
@@ -222,7 +225,8 @@ def test_a_generic_signature_generalises_only_within_its_test(site, regbot):
 
 
 def test_a_phrase_links_and_is_shown_back(site, regbot):
-    site.run(journal=[TUNNEL])
+    for _ in range(2):
+        site.run(journal=[TUNNEL])
     build = site.run({"dns": "error: dial api.example.com & wait for lease"})
     site.bug(1, "prose")
     site.sync()
@@ -272,7 +276,7 @@ def test_retention_removes_what_no_run_refers_to(site, regbot):
     for regbot.now in ["2024-09-01T00:00:00Z", "2024-09-03T00:00:00Z", "2024-09-05T00:00:00Z"]:
         site.sync()
     with sqlite3.connect(site.database()) as database:
-        for table in ["links", "findings", "symptoms", "candidates", "routine_lines", "clusters", "cluster_keys"]:
+        for table in ["links", "occurrences", "symptoms", "candidates", "baselines", "clusters", "cluster_keys"]:
             assert database.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,), table
 
 

@@ -173,7 +173,7 @@ THREADS = {
 @pytest.mark.parametrize("thread", THREADS)
 def test_real_threads(regbot, corpus: Path, thread):
     load(regbot, bug(1, (corpus / "threads" / f"{thread}.txt").read_text()))
-    signatures = regbot.json("signatures", 1)["signatures"]
+    signatures = [s for s in regbot.json("signatures", 1, "--all")["signatures"] if s["kind"] != "prose"]
     for kind, words in THREADS[thread]:
         assert any(s["kind"] == kind and words in s["text"] for s in signatures), words
     assert not [s["text"] for s in signatures if s["text"].startswith(("I ", "We ", "[root@"))]

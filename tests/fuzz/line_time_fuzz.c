@@ -1,5 +1,5 @@
 /* Any bytes are a log line, which is read only within its length. */
-#include "bot/read/line_time.h"
+#include "bot/text/line_time.h"
 
 int LLVMFuzzerTestOneInput (const guint8 *data, size_t size);
 

@@ -4,7 +4,7 @@ usage: fit.py FOLDER [--write]
 
 Each folder in FOLDER is one tracker: bugs.jsonl with {id, summary, comments: [text]} and failures.jsonl with
 {id, test, text, bug, also}, where `bug` is null if no bug is right. Run `make build/tests/tuning/features` first.
---write replaces bot/match/weights.h.
+--write replaces bot/match/bugs/weights.h.
 """
 
 import json
@@ -20,8 +20,8 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent.parent
-FEATURES = re.findall(r"FEATURE_(\w+),", (ROOT / "bot/match/likeness.h").read_text())
-CONFIDENCE_FEATURES = ["LINE_COVERAGE", "NAME_IN_TEST"]
+FEATURES = re.findall(r"FEATURE_(\w+),", (ROOT / "bot/match/bugs/likeness.h").read_text())
+CONFIDENCE_FEATURES = ["LINE_COVERAGE", "NAME_IN_TEST", "SAME", "OTHER_PLACE"]
 MAX_MARGIN = 6  # as in judgement.c
 THRESHOLDS = [0.6, 0.7, 0.75, 0.8, 0.9]
 FOLDS = 5
@@ -117,8 +117,7 @@ def judge(case: Case, rank: Vector, confidence: Vector) -> Counter[Any]:
     counts: Counter[Any] = Counter(known=bool(case.right), top1=any(hits[:1]), top5=any(hits[:5]))
     chance = 1 / (1 + math.exp(-dot(confidence, confidence_inputs(rows, rank)))) if rows else 0
     for threshold in THRESHOLDS:
-        linked = [hit for i, (row, hit) in enumerate(zip(rows, hits))
-                  if row["quoted"] or i == 0 and row["may_link"] and chance >= threshold]
+        linked = [hit for row, hit in zip(rows[:1], hits) if row["may_link"] and chance >= threshold]
         counts.update({("given", threshold): bool(linked), ("right", threshold): any(linked[:1])})
     return counts
 
@@ -130,7 +129,7 @@ def report_held_out(cases: list[Case]) -> None:
         for case in (case for case in cases if case.fold == fold):
             for name in [case.tracker, "all"]:
                 totals[name].update(judge(case, *weights))
-    print(f"{'held out':18} top-1 top-5  precision/recall at", *THRESHOLDS)
+    print(f"{'held out':18} top-1 top-5  precision/recall by likeness alone at", *THRESHOLDS)
     for name, c in totals.items():
         print(f"{name:18} {c['top1'] / c['known']:.3f} {c['top5'] / c['known']:.3f}",
               *(f" {c['right', t] / max(c['given', t], 1):.3f}/{c['right', t] / c['known']:.3f}" for t in THRESHOLDS))
@@ -138,12 +137,12 @@ def report_held_out(cases: list[Case]) -> None:
 
 def write_weights(rank: Vector, confidence: Vector) -> None:
     names = ["BIAS", *(f"PER_{name}" for name in ["MARGIN", "SCORE", *CONFIDENCE_FEATURES])]
-    (ROOT / "bot/match/weights.h").write_text(
+    (ROOT / "bot/match/bugs/weights.h").write_text(
         "/* Fitted by tests/tuning/fit.py, which writes this file. All are log odds. */\n"
-        '#pragma once\n\n#include "bot/match/likeness.h"\n\nstatic const double rank_weights[N_FEATURES] = {\n'
+        '#pragma once\n\n#include "bot/match/bugs/likeness.h"\n\nstatic const double rank_weights[N_FEATURES] = {\n'
         + "".join(f"  [FEATURE_{name}] = {weight:.2f},\n" for name, weight in zip(FEATURES, rank)) + "};\n\n"
         + "".join(f"#define CONFIDENCE_{name} ({weight:.2f})\n" for name, weight in zip(names, confidence)))
-    subprocess.run(["clang-format", "-i", ROOT / "bot/match/weights.h"], check=True)
+    subprocess.run(["clang-format", "-i", ROOT / "bot/match/bugs/weights.h"], check=True)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-#include "bot/read/line_time.h"
+#include "bot/text/line_time.h"
 #include "bot/util/clock.h"
 
 #include <string.h>

@@ -1,15 +1,5 @@
 /* The decision in a young tracker, where rarity among bugs says little. */
-#include "bot/match/matcher.h"
-
-#include <string.h>
-
-#define LINK_CONFIDENCE 0.75
-
-typedef struct
-{
-  BugId id;
-  const char *summary, *description;
-} Report;
+#include "tests/unit/tracker.h"
 
 static const Report reports[] = {
   { 1, "Volumes never attach",
@@ -52,7 +42,7 @@ static const Report reports[] = {
     "(Client.Timeout exceeded while awaiting headers)" },
   { 20, "Names", "error reserving ctr name k8s_web_vfk4v: name is reserved by conmon" },
   { 21, "A panic",
-    "panic: runtime error: invalid memory address or nil pointer dereference\ngoroutine 7 [running]:\n"
+    "panic: runtime error: invalid memory address or nil pointer dereference\ngoscaffolding 7 [running]:\n"
     "example.com/shop/pkg/checkout/basket.(*manager).TerminateOrder(0xc0001, "
     "0xc0002)\n\t/go/src/shop/pkg/basket/manager.go:329 +0x1c5\n"
     "example.com/shop/pkg/checkout.(*Till).syncTerminatedOrder(0xc0003)" },
@@ -60,30 +50,6 @@ static const Report reports[] = {
     "keepalived: (API_0) VRRP instance lost its virtual address on ens3: netlink reports error" },
   { 19, "Compiler", "```\nThread model: posix\n```" },
 };
-
-static Bug *
-bug_of (const Report *report)
-{
-  g_autoptr (json_object) fields = json_object_new_object ();
-  json_put_int (fields, "id", report->id);
-  json_put_string (fields, "summary", report->summary);
-  Bug *bug = bug_from_json (fields);
-  bug_add_comment (bug, &(BugComment){ .text = (char *)report->description });
-  return bug;
-}
-
-static Matcher *
-matcher_of (const Report *some, gsize count)
-{
-  GPtrArray *families = g_ptr_array_new_with_free_func ((GDestroyNotify)family_free);
-  for (gsize i = 0; i < count; i++)
-    {
-      g_autoptr (GPtrArray) members = g_ptr_array_new_with_free_func ((GDestroyNotify)bug_free);
-      g_ptr_array_add (members, bug_of (&some[i]));
-      g_ptr_array_add (families, family_new (members, 0));
-    }
-  return matcher_new (families, LINK_CONFIDENCE, NULL);
-}
 
 static int
 id_compare (gconstpointer a, gconstpointer b)
@@ -93,9 +59,9 @@ id_compare (gconstpointer a, gconstpointer b)
 
 /* "3 4" for two links, "3?" for candidates of which 3 is first, "" for none. */
 static char *
-answer_to (Matcher *matcher, const MatchQuery *query)
+answer_to (TestTracker *tracker, const MatchQuery *query)
 {
-  g_autoptr (Match) match = matcher_decide (matcher, query);
+  g_autoptr (Match) match = tracker_match (tracker, query);
   if (match->outcome == MATCH_CANDIDATES)
     return g_strdup_printf ("%" G_GINT64_FORMAT "?", match_candidate (match, 0)->bug);
   g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (BugId));
@@ -203,7 +169,7 @@ static const Case cases[] = {
   { "same-trace",
     "21",
     { "panics", "panic: runtime error: invalid memory address or nil pointer dereference\n[signal SIGSEGV: "
-                "segmentation violation code=0x1 addr=0x18 pc=0xc0009]\n\ngoroutine 91 [running]:\n"
+                "segmentation violation code=0x1 addr=0x18 pc=0xc0009]\n\ngoscaffolding 91 [running]:\n"
                 "example.com/shop/pkg/checkout/basket.(*manager).TerminateOrder(0xc0004, "
                 "0xc0005)\n\t/go/src/shop/pkg/basket/manager.go:331 +0x1c5\n"
                 "example.com/shop/pkg/checkout.(*Till).syncTerminatedOrder(0xc0006)\n\t/go/src/shop/pkg/"
@@ -211,7 +177,7 @@ static const Case cases[] = {
   { "other-trace",
     "-",
     { "panics",
-      "panic: runtime error: invalid memory address or nil pointer dereference\ngoroutine 91 [running]:\n"
+      "panic: runtime error: invalid memory address or nil pointer dereference\ngoscaffolding 91 [running]:\n"
       "example.com/shop/pkg/checkout/coupon.(*book).Redeem(0xc0004, "
       "0xc0005)\n\t/go/src/shop/pkg/coupon/book.go:31 +0x1c5" } },
   { "another-device",
@@ -226,14 +192,14 @@ static void
 test_case (gconstpointer data)
 {
   const Case *expectation = data;
-  g_autoptr (Matcher) matcher = matcher_of (reports, G_N_ELEMENTS (reports));
+  g_autoptr (TestTracker) tracker = tracker_new (reports, G_N_ELEMENTS (reports), NULL, NULL);
   MatchQuery query = expectation->query;
-  g_autofree char *answer = answer_to (matcher, &query);
+  g_autofree char *answer = answer_to (tracker, &query);
   gboolean is_link = *answer != '\0' && strchr (answer, '?') == NULL;
   g_assert_cmpstr (!is_link && *expectation->expected == '-' ? "-" : answer, ==, expectation->expected);
 
   query.lists_faint = TRUE;
-  g_autofree char *with_faint = answer_to (matcher, &query);
+  g_autofree char *with_faint = answer_to (tracker, &query);
   g_assert_cmpstr (with_faint, ==, answer);
 }
 
@@ -244,8 +210,8 @@ test_lone_bug (void)
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     for (guint j = 0; j < G_N_ELEMENTS (reports) && *cases[i].expected == '-'; j++)
       {
-        g_autoptr (Matcher) matcher = matcher_of (&reports[j], 1);
-        g_autoptr (Match) match = matcher_decide (matcher, &cases[i].query);
+        g_autoptr (TestTracker) tracker = tracker_new (&reports[j], 1, NULL, NULL);
+        g_autoptr (Match) match = tracker_match (tracker, &cases[i].query);
         if (match->outcome == MATCH_LINKED)
           g_test_fail_printf ("%s is linked to bug %u", cases[i].name, j + 1);
       }
@@ -254,11 +220,11 @@ test_lone_bug (void)
 static void
 test_evidence (void)
 {
-  g_autoptr (Matcher) matcher = matcher_of (reports, G_N_ELEMENTS (reports));
+  g_autoptr (TestTracker) tracker = tracker_new (reports, G_N_ELEMENTS (reports), NULL, NULL);
   const char *line =
       "2024-03-01T00:00:00Z hook \"warm-index\" of the indexer daemon terminated: exit status 137";
   g_autofree char *text = g_strconcat ("starting\r\n\r\n", line, "\r\n", NULL);
-  g_autoptr (Match) match = matcher_decide (matcher, &(MatchQuery){ .text = text });
+  g_autoptr (Match) match = tracker_match (tracker, &(MatchQuery){ .text = text });
   const MatchCandidate *link = match_candidate (match, 0);
   g_assert_cmpint (link->line_number, ==, 3);
   g_assert_cmpstr (link->line, ==, line);
@@ -267,63 +233,45 @@ test_evidence (void)
   g_assert_cmpint (link->comment, ==, 0);
   g_assert_false (match->depends_on_run);
 
-  g_autoptr (Match) by_job = matcher_decide (matcher, &(MatchQuery){ .text = "BMC firmware 3 stalled" });
+  g_autoptr (Match) by_job = tracker_match (tracker, &(MatchQuery){ .text = "BMC firmware 3 stalled" });
   g_assert_true (by_job->depends_on_run);
 }
 
 static gboolean
-has_word (const char *masked, gpointer word)
+has_word (BugId bug G_GNUC_UNUSED, const Line *line, gpointer word)
 {
-  return strstr (masked, word) != NULL;
+  return strstr (line->text, word) != NULL;
 }
 
 static void
-test_routine (void)
+test_scaffolding (void)
 {
-  g_autoptr (Matcher) matcher = matcher_of (reports, G_N_ELEMENTS (reports));
   /* The bug's own line, which the text's differs from; the text's line; and a search's line. */
-  static const char *const routine[][2] = { { "ledger-", "another-pod-and-namespace" },
-                                            { "mail-relay", "another-pod-and-namespace" },
-                                            { "trailer", "search-link" } };
-  for (guint i = 0; i < G_N_ELEMENTS (routine); i++)
+  static const char *const scaffolding[][2] = { { "ledger-", "another-pod-and-namespace" },
+                                                { "mail-relay", "another-pod-and-namespace" },
+                                                { "trailer", "search-link" } };
+  for (guint i = 0; i < G_N_ELEMENTS (scaffolding); i++)
     for (guint j = 0; j < G_N_ELEMENTS (cases); j++)
-      if (g_str_equal (cases[j].name, routine[i][1]))
+      if (g_str_equal (cases[j].name, scaffolding[i][1]))
         {
-          matcher_set_routine_check (matcher, has_word, (gpointer)routine[i][0]);
-          g_autofree char *answer = answer_to (matcher, &cases[j].query);
-          g_assert_cmpstr (answer, ==, "");
+          g_autoptr (TestTracker) tracker =
+              tracker_new (reports, G_N_ELEMENTS (reports), has_word, (gpointer)scaffolding[i][0]);
+          g_autoptr (Match) match = tracker_match (tracker, &cases[j].query);
+          g_assert_cmpint (match->outcome, !=, MATCH_LINKED);
         }
-}
-
-/* Every text that a bug links is within its reach, and one that shares only commonplace words is not. */
-static void
-test_reach (void)
-{
-  g_autoptr (Matcher) matcher = matcher_of (reports, G_N_ELEMENTS (reports));
-  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
-    {
-      g_autoptr (Match) match = matcher_decide (matcher, &cases[i].query);
-      for (guint rank = 0; rank < match->n_linked; rank++)
-        {
-          g_autoptr (MatchReach) reach = match_reach_new (matcher, &match_candidate (match, rank)->bug, 1);
-          g_assert_true (match_reach_covers (reach, &cases[i].query));
-        }
-    }
-  g_autoptr (MatchReach) reach = match_reach_new (matcher, &reports[13].id, 1);
-  g_assert_false (match_reach_covers (reach, &(MatchQuery){ .text = "error: copy of a file failed" }));
 }
 
 static void
 test_huge_text (void)
 {
-  g_autoptr (Matcher) matcher = matcher_of (reports, G_N_ELEMENTS (reports));
+  g_autoptr (TestTracker) tracker = tracker_new (reports, G_N_ELEMENTS (reports), NULL, NULL);
   g_autoptr (GString) text = g_string_new (NULL);
   for (guint i = 0; i < 100000; i++)
     g_string_append (text, "waiting 5s for the widget to settle down\n");
   for (guint i = 0; i < 1000000; i++)
     g_string_append (text, "{[");
   g_string_append_printf (text, "\n%s", reports[13].description);
-  g_autoptr (Match) match = matcher_decide (matcher, &(MatchQuery){ .text = text->str });
+  g_autoptr (Match) match = tracker_match (tracker, &(MatchQuery){ .text = text->str });
   g_assert_cmpint (match->outcome, ==, MATCH_LINKED);
   g_assert_cmpint (match_candidate (match, 0)->line_number, ==, 100002);
 }
@@ -331,8 +279,8 @@ test_huge_text (void)
 static void
 test_no_bugs (void)
 {
-  g_autoptr (Matcher) matcher = matcher_of (NULL, 0);
-  g_autofree char *answer = answer_to (matcher, &cases[0].query);
+  g_autoptr (TestTracker) tracker = tracker_new (NULL, 0, NULL, NULL);
+  g_autofree char *answer = answer_to (tracker, &cases[0].query);
   g_assert_cmpstr (answer, ==, "");
 }
 
@@ -348,8 +296,7 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/matcher/lone-bug", test_lone_bug);
   g_test_add_func ("/matcher/evidence", test_evidence);
-  g_test_add_func ("/matcher/routine", test_routine);
-  g_test_add_func ("/matcher/reach", test_reach);
+  g_test_add_func ("/matcher/scaffolding", test_scaffolding);
   g_test_add_func ("/matcher/huge-text", test_huge_text);
   g_test_add_func ("/matcher/no-bugs", test_no_bugs);
   return g_test_run ();

@@ -1,8 +1,8 @@
 #include "bot/stages/deciding/owner_clues.h"
 
 #include "bot/facts/suspects.h"
+#include "bot/match/clusters/shared_lines.h"
 #include "bot/ports/store_runs.h"
-#include "bot/triage/shared_lines.h"
 
 #define SUSPECTS_SHOWN 3
 #define SUSPECT_REACH 0.6 /* of the top score */
@@ -138,10 +138,12 @@ owner_of_word (const Config *config, const char *word)
 static void
 scope_clue_find (OwnerClues *clues, const Config *config, const Measurements *measurements)
 {
-  for (guint i = 0; i < measurements->scope.length; i++) {
- const ScopeTerm *term = &measurements->scope.terms[i];
- if (g_strv_length (term->values) != 1) continue;
- clues->variant = term->variant;
+  for (guint i = 0; i < measurements->scope.length; i++)
+    {
+      const ScopeTerm *term = &measurements->scope.terms[i];
+      if (g_strv_length (term->values) != 1)
+        continue;
+      clues->variant = term->variant;
       clues->value = term->values[0];
       clues->evidence.scope = owner_of_word (config, clues->value);
       if (clues->evidence.scope != NULL)

@@ -1,0 +1,132 @@
+#include "bot/match/bugs/evidence.h"
+
+#include "bot/text/test_name.h"
+
+#define MAX_COMPARED_FAULTS 20
+
+/* How people say that a test fails. A bug that names a test without any of these is about something else. */
+#define COMPLAINTS                                                                                           \
+  "(?i)fail|flak|intermittent|sporadic|regress|broke|break|crash|segfault|abort|panic|hang|stuck|never|"     \
+  "time[ds]? ?out|timing out|error|\\bred\\b|unstable|not pass|pass rate"
+
+static gboolean
+is_better (const Comparison *first, const Comparison *second)
+{
+  if (first->sameness != second->sameness)
+    return first->sameness > second->sameness;
+  if (first->by_causes != second->by_causes)
+    return first->by_causes;
+  return first->tie + first->agreement > second->tie + second->agreement;
+}
+
+static void
+consider (Evidence *evidence, Comparison comparison, const Passage *passage)
+{
+  if (comparison.ours != NULL
+      && (evidence->passage == NULL || is_better (&comparison, &evidence->comparison)))
+    {
+      evidence->comparison = comparison;
+      evidence->passage = passage;
+    }
+}
+
+/* A line that is little more than the test's name, or a count of failures, is no cause. */
+static gboolean
+quotes_cause (const Fault *quoted, const char *test)
+{
+  const Statement *cause = fault_cause (quoted);
+  if (quoted->n_frames > 1)
+    return TRUE;
+  if (cause == NULL || cause->line->kind != LINE_MESSAGE || text_names_test (cause->line->message, test))
+    return FALSE;
+  gboolean has_stock = FALSE;
+  for (guint i = 0; i < cause->words->len; i++)
+    has_stock |= word_at (cause->words, i)->is_stock;
+  return has_stock || cause->line->traits & (TRAIT_VERDICT | TRAIT_LABELLED | TRAIT_COMPARES)
+         || cause->substance >= GENERIC_SUBSTANCE;
+}
+
+static gboolean
+complains (const Passage *passage, const Line *naming)
+{
+  for (guint i = 0; i < passage->lines->len; i++)
+    if (g_regex_match_simple (COMPLAINTS, line_at (passage->lines, i)->printed, 0, 0))
+      return TRUE;
+  return naming->kind == LINE_TEST || naming->words->len == 1;
+}
+
+static gboolean
+only_names (const Family *family, const Evidence *evidence, const char *test)
+{
+  gboolean is_complaint = FALSE;
+  for (guint i = 0; i < family->passages->len; i++)
+    {
+      const Passage *passage = family->passages->pdata[i];
+      for (guint k = 0; passage->comment != IN_SUMMARY && k < passage->faults->len; k++)
+        if (quotes_cause (passage->faults->pdata[k], test))
+          return FALSE;
+      is_complaint |= passage->comment <= 0 && complains (passage, evidence->naming);
+    }
+  return is_complaint && evidence->naming_passage->comment <= 0;
+}
+
+/* Some tests' names read like a message. */
+static gboolean
+is_only_name (const Line *line, const char *test)
+{
+  return test != NULL && line != NULL && text_names_test (line->message, test)
+         && text_substance (line->text) - texts_common_words (line->text, test) < GENERIC_SUBSTANCE;
+}
+
+static void
+compare_with_passage (Evidence *evidence, const Fault *fault, const Passage *passage, Tie tie)
+{
+  for (guint i = 0; i < passage->faults->len; i++)
+    {
+      const Fault *quoted = passage->faults->pdata[i];
+      Comparison comparison = faults_compare (fault, quoted, tie);
+      if (is_only_name (comparison.theirs, fault->test) && !is_only_name (comparison.ours, fault->test))
+        continue;
+      consider (evidence, comparison, passage);
+      evidence->other_cause |= comparison.other_cause && comparison.agreement >= 1;
+      evidence->other_frame |= comparison.other_frames;
+      evidence->same_frame |= fault->n_frames > 0 && quoted->n_frames > 0 && !comparison.other_frames;
+    }
+  for (guint i = 0; evidence->comparison.sameness != SAME_FAILURE && i < passage->lines->len; i++)
+    if (line_at (passage->lines, i)->kind == LINE_PROSE)
+      {
+        Comparison comparison = fault_compare_prose (fault, line_at (passage->lines, i), tie);
+        if (comparison.sameness == SAME_NOT && passage->faults->len == 0)
+          comparison = fault_find_line (fault, line_at (passage->lines, i), tie);
+        if (comparison.sameness == SAME_FAILURE)
+          consider (evidence, comparison, passage);
+      }
+}
+
+Evidence
+evidence_find (GPtrArray *faults, const Family *family)
+{
+  Evidence evidence = { 0 };
+  for (guint i = 0; i < MIN (faults->len, MAX_COMPARED_FAULTS); i++)
+    {
+      const Fault *fault = faults->pdata[i];
+      gboolean is_in_summary = FALSE;
+      for (guint k = 0; k < family->passages->len; k++)
+        {
+          const Passage *passage = family->passages->pdata[k];
+          const Line *naming = fault->test != NULL ? passage_find_test (passage, fault->test) : NULL;
+          is_in_summary |= naming != NULL && passage->comment == IN_SUMMARY;
+          if (naming != NULL && evidence.naming == NULL)
+            {
+              evidence.naming = naming;
+              evidence.naming_passage = passage;
+              evidence.only_names = only_names (family, &evidence, fault->test);
+            }
+          compare_with_passage (&evidence, fault, passage,
+                                naming != NULL || is_in_summary ? TIE_TEST : TIE_UNKNOWN);
+        }
+    }
+  evidence.other_cause &= evidence.comparison.sameness != SAME_FAILURE;
+  evidence.other_frame &= !evidence.same_frame;
+  return evidence;
+}

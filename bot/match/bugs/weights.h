@@ -1,0 +1,23 @@
+/* Fitted by tests/tuning/fit.py, which writes this file. All are log odds. */
+#pragma once
+
+#include "bot/match/bugs/likeness.h"
+
+static const double rank_weights[N_FEATURES] = {
+  [FEATURE_COSINE] = 4.03,        [FEATURE_COVERAGE] = 3.72,      [FEATURE_DETAILS] = 4.49,
+  [FEATURE_DISCUSSED] = 1.91,     [FEATURE_IN_SUMMARY] = 2.55,    [FEATURE_SUMMARY_ECHO] = -2.92,
+  [FEATURE_CAUSE_FOUND] = 0.84,   [FEATURE_OWN_CAUSE] = 0.66,     [FEATURE_LINE_COVERAGE] = 1.83,
+  [FEATURE_OTHER_TRACE] = -2.60,  [FEATURE_SAME_TEST] = -1.23,    [FEATURE_OTHER_TEST] = -2.64,
+  [FEATURE_NAME_IN_LINE] = -1.81, [FEATURE_NAME_IN_TEST] = -2.06, [FEATURE_STEMS] = 4.48,
+  [FEATURE_TOPIC] = 3.88,         [FEATURE_SAME] = 0.41,          [FEATURE_AGREEMENT] = 0.01,
+  [FEATURE_OTHER_CAUSE] = 0.05,   [FEATURE_OTHER_PLACE] = -1.93,  [FEATURE_SAME_FRAME] = -0.34,
+  [FEATURE_OTHER_FRAME] = -0.13,  [FEATURE_NAMES_TEST] = 3.70,    [FEATURE_TEST_IN_SUMMARY] = 0.81,
+};
+
+#define CONFIDENCE_BIAS (-4.76)
+#define CONFIDENCE_PER_MARGIN (0.34)
+#define CONFIDENCE_PER_SCORE (0.25)
+#define CONFIDENCE_PER_LINE_COVERAGE (1.94)
+#define CONFIDENCE_PER_NAME_IN_TEST (-5.59)
+#define CONFIDENCE_PER_SAME (-0.04)
+#define CONFIDENCE_PER_OTHER_PLACE (-0.36)

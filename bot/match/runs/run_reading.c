@@ -1,0 +1,245 @@
+#include "bot/match/runs/run_reading.h"
+
+#include "bot/match/runs/log_reading.h"
+#include "bot/match/symptom.h"
+#include "bot/ports/store_runs.h"
+#include "bot/text/line_time.h"
+#include "bot/text/normalise.h"
+#include "bot/text/test_name.h"
+#include "bot/util/glob.h"
+
+#include <string.h>
+
+/* The least line_score () at which a block of a log stands for a run's failure. */
+#define LEAST_FOR_BLOCK 1.5
+
+/* @text with a blank line for each that passing runs print. */
+static char *
+without_usual_lines (const JobBaseline *baseline, const char *text)
+{
+  GString *kept = g_string_sized_new (strlen (text) + 1);
+  g_autoptr (GString) normalised = g_string_new (NULL);
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func ((GDestroyNotify)line_free);
+  for (LineWalk walk = { .rest = text }; line_walk_next (&walk);)
+    {
+      gsize start = kept->len;
+      g_string_append_len (kept, walk.line, walk.length);
+      normalise_line (walk.line, walk.length, normalised);
+      if (normalised->len > 0 && baseline_discounts (baseline, normalised->str))
+        {
+          /* A tool's own lines stay, since they give the rest its shape. */
+          g_ptr_array_set_size (lines, 0);
+          line_read (&(LineContext){ 0 }, kept->str + start, 0, ORIGIN_MACHINE, lines);
+          if (lines->len == 1 && line_can_be_evidence (line_at (lines, 0))
+              && line_at (lines, 0)->kind != LINE_DETAIL)
+            g_string_truncate (kept, start);
+        }
+      g_string_append_c (kept, '\n');
+    }
+  return g_string_free (kept, FALSE);
+}
+
+static Occurrence *
+failure_new (const JobBaseline *baseline, const char *test, const char *text, const char *file)
+{
+  Occurrence *occurrence = g_new0 (Occurrence, 1);
+  Symptom *symptom = &occurrence->symptom;
+  symptom->is_failure = TRUE;
+  symptom->test = g_strdup (test);
+  symptom->sample = without_usual_lines (baseline, text);
+  g_autoptr (Fault) fault = fault_read (test, symptom->sample);
+  symptom->id = symptom_identify (fault);
+  symptom->vague = fault_is_generic (fault);
+  symptom->main_number = fault_main_line (fault) != NULL ? fault_main_line (fault)->number : 0;
+  /* Here it means that the failure only says that it failed. */
+  occurrence->aside = fault->gave_up && fault_is_generic (fault) && fault->n_frames == 0;
+  occurrence->file = g_strdup (file);
+  occurrence->repeats = 1;
+  return occurrence;
+}
+
+static gboolean
+append_line (const TextLine *line, gpointer text)
+{
+  g_autofree char *valid = g_utf8_make_valid (line->text, MIN (line->length, 2 * MAX_LINE_READ));
+  g_string_append_c (g_string_append (text, valid), '\n');
+  return TRUE;
+}
+
+typedef struct
+{
+  Store *store;
+  const JobBaseline *baseline;
+  const Run *run;
+  GPtrArray *reported; /* Failure */
+  GPtrArray *found;    /* Occurrence, from the logs */
+} Search;
+
+static gboolean
+add_span (Search *search, const LogOutline *log, const Span *span, GError **error)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  if (!store_text_walk_file (search->store, log->file, span->first, span->last, append_line, text, error))
+    return FALSE;
+  Occurrence *occurrence = failure_new (search->baseline, span->test, text->str, log->file->name);
+  g_autofree char *main = text_line_dup (text->str, MAX (occurrence->symptom.main_number, 1));
+  occurrence->time = main != NULL ? line_time (main, strlen (main), search->run->finished) : 0;
+  occurrence->aside = FALSE;
+  occurrence->console = log->console;
+  occurrence->line = span->first;
+  occurrence->text = g_strdup (text->str);
+
+  gboolean is_reported = FALSE;
+  for (guint i = 0; main != NULL && span->test == NULL && i < search->reported->len; i++)
+    {
+      const Failure *failure = search->reported->pdata[i];
+      is_reported |= !failure->wrapper && strstr (failure->text, main) != NULL;
+    }
+  if (is_reported)
+    occurrence_free (occurrence);
+  else
+    g_ptr_array_add (search->found, occurrence);
+  return TRUE;
+}
+
+static gboolean
+is_known_test (const Search *search, const char *test)
+{
+  for (guint i = 0; i < search->reported->len; i++)
+    if (test_names_related (((const Failure *)search->reported->pdata[i])->test, test))
+      return TRUE;
+  for (guint i = 0; i < search->found->len; i++)
+    if (g_strcmp0 (((const Occurrence *)search->found->pdata[i])->symptom.test, test) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+#define log_at(logs, i) (&g_array_index ((logs)->outlines, LogOutline, i))
+
+static gboolean
+add_failed_tests (Search *search, const LogReading *logs, GError **error)
+{
+  for (guint i = 0; i < logs->outlines->len; i++)
+    for (guint k = 0; k < log_at (logs, i)->tests->len; k++)
+      {
+        const Span *span = &g_array_index (log_at (logs, i)->tests, Span, k);
+        /* A title by itself may as well be listed as running, or as flaky. */
+        gboolean says_something = span->main != 0 || strchr (span->test, ' ') == NULL;
+        if (says_something && !is_known_test (search, span->test)
+            && !add_span (search, log_at (logs, i), span, error))
+          return FALSE;
+      }
+  return TRUE;
+}
+
+/* The console's, unless another log has a clearly better one. */
+static gboolean
+add_best_block (Search *search, const LogReading *logs, GError **error)
+{
+  const LogOutline *best = NULL;
+  double best_score = LEAST_FOR_BLOCK;
+  for (guint i = 0; i < logs->outlines->len; i++)
+    {
+      const LogOutline *log = log_at (logs, i);
+      const Span *block = outline_best_block (log->outline);
+      double score = block != NULL ? block->score + (log->console ? CLEARLY_BETTER : 0) : 0;
+      if (score > best_score)
+        {
+          best = log;
+          best_score = score;
+        }
+    }
+  return best == NULL || add_span (search, best, outline_best_block (best->outline), error);
+}
+
+/* A package that does not compile has no tests to report, so that counts beside any that failed. */
+static gboolean
+add_build_error (Search *search, const LogReading *logs, GError **error)
+{
+  for (guint i = 0; i < logs->outlines->len; i++)
+    if (outline_build_block (log_at (logs, i)->outline) != NULL
+        && (log_at (logs, i)->console || search->found->len == 0))
+      return add_span (search, log_at (logs, i), outline_build_block (log_at (logs, i)->outline), error);
+  return TRUE;
+}
+
+static gboolean
+find_in_logs (Search *search, const LogReading *logs, gboolean is_explained, GError **error)
+{
+  if (!is_explained && !add_failed_tests (search, logs, error))
+    return FALSE;
+  if ((is_explained || search->found->len > 0) && !add_build_error (search, logs, error))
+    return FALSE;
+  return is_explained || search->found->len > 0 || add_best_block (search, logs, error);
+}
+
+/* A test that fails as often in passing runs is not why this one failed. */
+static GPtrArray *
+read_reported (const JobBaseline *baseline, const LogsConfig *config, GPtrArray *failures)
+{
+  GPtrArray *reported = g_ptr_array_new_with_free_func ((GDestroyNotify)occurrence_free);
+  for (guint i = 0; i < failures->len; i++)
+    {
+      const Failure *failure = failures->pdata[i];
+      if (!failure_is_hard (failure) || baseline_has_failing_test (baseline, failure->test_id))
+        continue;
+      Occurrence *occurrence = failure_new (baseline, failure->test, failure->text, failure->file);
+      occurrence->failure = failure->id;
+      occurrence->aside |= occurrence->symptom.vague && glob_find (config->steps, failure->test) >= 0;
+      g_ptr_array_add (reported, occurrence);
+    }
+  return reported;
+}
+
+RunFindings *
+run_read (Store *store, Baselines *baselines, const LogsConfig *config, const Run *run, GError **error)
+{
+  const JobBaseline *baseline = baselines_get (baselines, run->job, error);
+  g_autoptr (GPtrArray) failures = baseline != NULL ? store_run_failures (store, run->id, error) : NULL;
+  if (failures == NULL)
+    return NULL;
+  g_autoptr (LogReading) logs = logs_read (store, baseline, run, failures, error);
+  if (logs == NULL)
+    return NULL;
+
+  g_autoptr (GPtrArray) reported = read_reported (baseline, config, failures);
+  gboolean is_explained = FALSE, is_telling = FALSE;
+  for (guint i = 0; i < reported->len; i++)
+    {
+      is_explained |= !((const Occurrence *)reported->pdata[i])->aside;
+      is_telling |= !((const Occurrence *)reported->pdata[i])->symptom.vague;
+    }
+  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func ((GDestroyNotify)occurrence_free);
+  if (!find_in_logs (&(Search){ store, baseline, run, failures, found }, logs, is_explained, error))
+    return NULL;
+
+  /* A step that merely failed gives way to the cause in the log. */
+  if (!is_explained && found->len > 0)
+    g_ptr_array_set_size (reported, 0);
+  for (guint i = 0; i < reported->len; i++)
+    ((Occurrence *)reported->pdata[i])->aside = FALSE;
+  for (guint i = 0; i < found->len; i++)
+    is_telling |= !((const Occurrence *)found->pdata[i])->symptom.vague;
+
+  /* With no passing run to compare, a console is full of lines that every run prints. */
+  for (guint i = 0; i < logs->lines->len; i++)
+    {
+      Occurrence *line = logs->lines->pdata[i];
+      line->symptom.sample = g_strdup (line->text);
+      line->aside |= line->console && is_telling && !baseline->is_own;
+    }
+
+  RunFindings *reading = g_new (RunFindings, 1);
+  *reading = (RunFindings){ run->id, g_steal_pointer (&reported), g_array_ref (logs->surplus_keys) };
+  g_ptr_array_extend_and_steal (reading->occurrences, g_steal_pointer (&found));
+  g_ptr_array_extend_and_steal (reading->occurrences, g_ptr_array_ref (logs->lines));
+  return reading;
+}
+
+void
+run_findings_free (RunFindings *reading)
+{
+  g_ptr_array_unref (reading->occurrences);
+  g_array_unref (reading->surplus_keys);
+  g_free (reading);
+}

@@ -1,0 +1,20 @@
+/* Reads a failed run: its failures, from its reports or else from its logs, and its logs' unusual lines. */
+#pragma once
+
+#include "bot/config/logs.h"
+#include "bot/match/runs/baselines.h"
+#include "bot/model/occurrence.h"
+
+typedef struct
+{
+  RunId run;
+  GPtrArray *occurrences; /* Occurrence */
+  GArray *surplus_keys;   /* as Symptom.keys has them, of the faults that there was no room for */
+} RunFindings;
+
+void run_findings_free (RunFindings *reading);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunFindings, run_findings_free)
+
+/* Memory is bounded whatever the size of the logs. */
+RunFindings *run_read (Store *store, Baselines *baselines, const LogsConfig *config, const Run *run,
+                       GError **error);

@@ -1,0 +1,451 @@
+#include "bot/text/fault.h"
+
+#include "bot/text/normalise.h"
+#include "bot/text/outline.h"
+#include "bot/text/test_name.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MAX_STATEMENTS 400
+#define MAX_DETAILS 6
+#define MAX_STATEMENT_BYTES 3000
+
+/* A line's score is its standing, plus its substance up to a bound. */
+#define STANDING_VERDICT 7.0
+#define STANDING_LABELLED 5.0
+#define STANDING_MESSAGE 3.0
+#define STANDING_MINOR 1.0
+#define MAX_SCORED_SUBSTANCE 3.0
+
+/* In a log, programs print exceptions that they get over. A compiler's error or a tool's last word is final.
+ */
+#define LOGGED_VERDICT_COST 1.5
+#define COST_PER_TENFOLD_DISTANCE 1.25
+#define NEAR_THE_END 10.0 /* lines */
+
+#define VALUE_SUBSTANCE 0.5
+#define MAX_VALUES_SUBSTANCE 2.0
+
+static double
+substance_beside (const GArray *words, const Line *test)
+{
+  double substance = 0;
+  for (guint i = 0; i < words->len; i++)
+    {
+      const Word *word = word_at (words, i);
+      if (!words_have (words, i, word->term)
+          && (test == NULL || !words_have (test->words, test->words->len, word->term)))
+        substance += word_substance (word);
+    }
+  return substance;
+}
+
+double
+line_score (const Line *line, const Line *test)
+{
+  if (!line_can_be_evidence (line))
+    return 0;
+  double substance = MIN (substance_beside (line->words, test), MAX_SCORED_SUBSTANCE);
+  if (line->kind != LINE_MESSAGE)
+    return line->kind == LINE_DETAIL ? STANDING_MINOR : substance / 2;
+  if (line->traits & TRAIT_COMPARES)
+    substance = MAX (substance, GENERIC_SUBSTANCE);
+  if (line->traits & TRAIT_VERDICT)
+    return STANDING_VERDICT + substance;
+  if (line->traits & TRAIT_MINOR)
+    return STANDING_MINOR + substance / 2;
+  /* A line that ends in a colon leaves the news to the next. */
+  if (g_str_has_suffix (line->text, ":"))
+    substance /= 2;
+  return (line->traits & TRAIT_LABELLED ? STANDING_LABELLED : STANDING_MESSAGE) * MIN (1, substance)
+         + substance;
+}
+
+double
+score_in_log (double score, LineTrait traits, gint64 distance)
+{
+  if (traits & TRAIT_BUILD)
+    return TELLING_VERDICT;
+  if (traits & TRAIT_VERDICT && !(traits & (TRAIT_GIVES_UP | TRAIT_CRASH)))
+    score -= LOGGED_VERDICT_COST;
+  return score - COST_PER_TENFOLD_DISTANCE * log10 (1 + distance / NEAR_THE_END);
+}
+
+static void
+statement_free (gpointer data)
+{
+  Statement *statement = data;
+  g_free (statement->text);
+  g_array_unref (statement->words);
+  g_free (statement->values);
+  g_free (statement);
+}
+
+double
+values_substance (const char *values)
+{
+  double substance = 0;
+  for (; *values != '\0'; values++)
+    substance += *values == ' ' ? VALUE_SUBSTANCE : 0;
+  return MIN (substance, MAX_VALUES_SUBSTANCE);
+}
+
+/* The index after the details of the message at @index. */
+static guint
+details_end (GPtrArray *lines, guint index)
+{
+  guint end = index + 1;
+  while (end < lines->len && end - index <= MAX_DETAILS
+         && (line_at (lines, end)->kind == LINE_DETAIL
+             || (line_at (lines, end)->kind == LINE_SCAFFOLD && line_at (lines, end)->traits == TRAIT_TRACE)))
+    end++;
+  return end;
+}
+
+static Statement *
+statement_new (GPtrArray *lines, guint index, const Line *test)
+{
+  const Line *head = line_at (lines, index);
+  GString *text = g_string_new (head->text), *values = g_string_new (head->values);
+  gboolean compares = (head->traits & TRAIT_COMPARES) != 0;
+  /* A message that has its values needs no diff of them, which people often leave out. */
+  guint end = compares && *head->values != '\0' && !g_str_has_suffix (head->text, ":")
+                  ? index + 1
+                  : details_end (lines, index);
+  for (guint i = index + 1; i < end && text->len < MAX_STATEMENT_BYTES; i++)
+    {
+      const Line *detail = line_at (lines, i);
+      if (detail->kind != LINE_DETAIL)
+        continue;
+      g_string_append (g_string_append_c (text, ' '), detail->text);
+      compares |= (detail->traits & TRAIT_COMPARES) != 0;
+      g_string_append (values, detail->values != NULL ? detail->values : "");
+    }
+  g_string_truncate (values, compares ? values->len : 0);
+
+  Statement *statement = g_new0 (Statement, 1);
+  statement->line = head;
+  statement->n_lines = end - index;
+  statement->role = STATEMENT_OTHER;
+  statement->text = g_string_free (text, FALSE);
+  statement->values = g_string_free (values, FALSE);
+  statement->words = end > index + 1 ? words_split (statement->text) : g_array_ref (head->words);
+  statement->substance = substance_beside (statement->words, test) + values_substance (statement->values);
+  for (guint i = 0; i < statement->words->len; i++)
+    {
+      const Word *word = word_at (statement->words, i);
+      if (!(word->usage & USAGE_FILLER))
+        statement->sketch[word->term / 64 % 2] |= G_GUINT64_CONSTANT (1) << word->term % 64;
+    }
+  return statement;
+}
+
+static gboolean
+has_own_frame (GPtrArray *lines)
+{
+  for (guint i = 0; i < lines->len; i++)
+    if (line_at (lines, i)->kind == LINE_FRAME && !(line_at (lines, i)->traits & TRAIT_FOREIGN))
+      return TRUE;
+  return FALSE;
+}
+
+/* It only says what was being done, and the next line what went wrong. */
+static gboolean
+is_caption (GPtrArray *lines, guint index)
+{
+  const Line *line = line_at (lines, index);
+  return index + 1 < lines->len && line_at (lines, index + 1)->kind == LINE_MESSAGE
+         && !words_report_fault (line->text, line->words);
+}
+
+/* The index of the line that says best what went wrong, before any chain is followed; or -1. */
+static int
+find_main (GPtrArray *lines, const Line *test, gboolean is_log)
+{
+  gboolean has_frames = has_own_frame (lines);
+  int best = -1;
+  double best_score = 0;
+  for (guint i = 0; i < lines->len; i++)
+    {
+      const Line *line = line_at (lines, i);
+      double score = line_score (line, test);
+      /* A verdict in few words is still the reason, if its details or its frames make it particular. */
+      gboolean has_details = i + 1 < lines->len && line_at (lines, i + 1)->kind == LINE_DETAIL;
+      if (score > 0 && line->traits & TRAIT_VERDICT
+          && (has_frames || has_details || line->traits & TRAIT_COMPARES))
+        score = TELLING_VERDICT;
+      else if (score > 0 && line->traits & TRAIT_VERDICT
+               && (score < STANDING_VERDICT + 1 || is_caption (lines, i)))
+        score = STANDING_LABELLED;
+      if (score > 0 && is_log)
+        score = MAX (0.1, score_in_log (score, line->traits, lines->len - 1 - i));
+      if (score > 0 && (best < 0 || score >= best_score + CLEARLY_BETTER))
+        {
+          best = i;
+          best_score = score;
+        }
+    }
+  return best;
+}
+
+/* The exceptions around the one at @main, which are in @lines from @out_first to @out_last. Gives the
+ * innermost. */
+static guint
+follow_chain (GPtrArray *lines, guint main, guint *out_first, guint *out_last)
+{
+  guint inner = main;
+  gboolean is_wrapped = FALSE;
+  *out_first = *out_last = main;
+  for (guint i = main + 1; i < lines->len; i++)
+    {
+      const Line *line = line_at (lines, i);
+      is_wrapped |= (line->traits & TRAIT_WRAPPED_IN) != 0;
+      if (line->kind == LINE_TEST || (line->kind == LINE_SCAFFOLD && line->traits & TRAIT_ENDS))
+        break;
+      if (line->kind != LINE_MESSAGE || !(line->traits & TRAIT_VERDICT))
+        continue;
+      if (line->traits & TRAIT_CAUSED_BY)
+        inner = i;
+      else if (!is_wrapped && !g_str_equal (line->text, line_at (lines, *out_last)->text))
+        break;
+      *out_last = i;
+      is_wrapped = FALSE;
+    }
+  return inner;
+}
+
+static const char *
+after_last (const char *text, const char *separators)
+{
+  const char *start = text;
+  for (const char *c = text; text != NULL && *c != '\0'; c++)
+    start =
+        strchr (separators, *c) != NULL && c[1] != '\0' && strchr (separators, c[1]) == NULL ? c + 1 : start;
+  return start;
+}
+
+/* Go and Rust give a frame's file on a line of its own. */
+static gboolean
+is_second_half (const Line *line, const Line *before)
+{
+  if (line == NULL || before == NULL || line->kind != LINE_FRAME || line->name != NULL)
+    return FALSE;
+  return before->kind == LINE_FRAME ? before->file == NULL : g_str_has_prefix (before->text, "created by");
+}
+
+static void
+take_frames (Fault *fault, GPtrArray *lines, guint first, guint end)
+{
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (Frame));
+  gboolean is_reversed = FALSE, has_functions = FALSE;
+  const char *echoed_function = NULL; /* pytest names it only in its source */
+  for (guint i = first; i < end; i++)
+    {
+      const Line *line = line_at (lines, i), *next = i + 1 < end ? line_at (lines, i + 1) : NULL;
+      echoed_function = line->kind == LINE_SOURCE && line->name != NULL ? line->name : echoed_function;
+      if (line->kind != LINE_FRAME || is_second_half (line, i > first ? line_at (lines, i - 1) : NULL))
+        continue;
+      const Line *place = is_second_half (next, line) ? next : line;
+      const char *function = line->name != NULL ? line->name : echoed_function;
+      echoed_function = NULL;
+      if ((line->traits | place->traits) & TRAIT_FOREIGN)
+        continue;
+      is_reversed |= (line->traits & TRAIT_INNERMOST_LAST) != 0;
+      /* A runner may say where a test is declared before it gives the trace. */
+      if (function != NULL && !has_functions && !is_reversed && place != line)
+        g_array_set_size (frames, 0);
+      has_functions |= function != NULL;
+      Frame frame = { after_last (function, "./:"), after_last (place->file, "/\\"), line };
+      g_array_append_val (frames, frame);
+    }
+  fault->n_frames = MIN (frames->len, FAULT_MAX_FRAMES);
+  for (guint i = 0; i < fault->n_frames; i++)
+    fault->frames[i] = g_array_index (frames, Frame, is_reversed ? frames->len - 1 - i : i);
+}
+
+/* The trace of the cause at @inner; if all of that is in libraries, then the trace around it. */
+static void
+find_frames (Fault *fault, GPtrArray *lines, guint inner)
+{
+  guint end = inner;
+  while (end < lines->len && !(line_at (lines, end)->traits & TRAIT_WRAPPED_IN)
+         && !(line_at (lines, end)->kind == LINE_MESSAGE && line_at (lines, end)->traits & TRAIT_VERDICT
+              && !g_str_equal (line_at (lines, end)->text, line_at (lines, inner)->text)))
+    end++;
+  take_frames (fault, lines, line_at (lines, inner)->traits & TRAIT_CAUSED_BY ? inner : 0, end);
+  if (fault->n_frames == 0)
+    take_frames (fault, lines, 0, lines->len);
+}
+
+/* Messages come before other output, should there be too many. */
+static void
+add_statements (Fault *fault, GPtrArray *lines, const Line *test, guint main)
+{
+  guint first = 0, last = 0, inner = follow_chain (lines, main, &first, &last);
+  Statement *cause = statement_new (lines, inner, test);
+  cause->role = STATEMENT_CAUSE;
+  g_ptr_array_add (fault->statements, cause);
+  find_frames (fault, lines, inner);
+
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_hash_table_add (seen, cause->line->text);
+  for (int messages = TRUE; messages >= FALSE; messages--)
+    for (guint i = 0; i < lines->len && fault->statements->len < MAX_STATEMENTS; i++)
+      {
+        const Line *line = line_at (lines, i);
+        if (!line_can_be_evidence (line) || (line->kind == LINE_MESSAGE) != messages
+            || (i > inner && i < details_end (lines, inner)) || !g_hash_table_add (seen, line->text))
+          continue;
+        Statement *statement = statement_new (lines, i, test);
+        if (first != last && i >= first && i <= last && line->traits & TRAIT_VERDICT)
+          statement->role = STATEMENT_WRAPPER;
+        g_ptr_array_add (fault->statements, statement);
+      }
+}
+
+/* A message that repeats its test's parameters says where the fault struck, not what it is. */
+static void
+mark_parameters (GPtrArray *lines, const char *test)
+{
+  const char *parameters = test != NULL ? test_parameters (test) : NULL;
+  g_autofree char *normalised = parameters != NULL ? normalise_line_dup (parameters, -1) : NULL;
+  g_autoptr (GArray) words = words_split (normalised != NULL ? normalised : "");
+  for (guint i = 0; words->len > 0 && i < lines->len; i++)
+    for (guint k = 0; k < line_at (lines, i)->words->len; k++)
+      {
+        Word *word = word_at (line_at (lines, i)->words, k);
+        if (word->role == ROLE_NONE && !word->is_stock && !(word->usage & (USAGE_FILLER | USAGE_FAULT))
+            && words_have (words, words->len, word->term))
+          word->role = ROLE_PLACE;
+      }
+}
+
+static Fault *
+fault_of_part (const char *test, GPtrArray *all, GPtrArray *lines)
+{
+  Fault *fault = g_new0 (Fault, 1);
+  fault->test = g_strdup (test);
+  fault->statements = g_ptr_array_new_with_free_func (statement_free);
+  fault->lines = g_ptr_array_ref (all);
+  gboolean is_log = FALSE;
+  for (guint i = 0; i < lines->len; i++)
+    {
+      const Line *line = line_at (lines, i);
+      fault->gave_up |= (line->traits & TRAIT_GIVES_UP) != 0;
+      is_log |= line->traits & TRAIT_GIVES_UP && i > NEAR_THE_END;
+    }
+
+  mark_parameters (lines, test);
+  Line *name = test != NULL ? line_of_test (test) : NULL;
+  int main = find_main (lines, name, is_log);
+  if (main >= 0)
+    add_statements (fault, lines, name, main);
+  else
+    take_frames (fault, lines, 0, lines->len);
+  g_clear_pointer (&name, line_free);
+  return fault;
+}
+
+typedef struct
+{
+  GPtrArray *lines;
+  gboolean *is_taken;
+} Claims;
+
+static void
+claim_span (const Span *span, gpointer data)
+{
+  Claims *claims = data;
+  for (guint i = 0; span->test != NULL && i < claims->lines->len; i++)
+    claims->is_taken[i] |=
+        line_at (claims->lines, i)->number >= span->first && line_at (claims->lines, i)->number <= span->last;
+}
+
+static GPtrArray *
+lines_of_span (GPtrArray *lines, const Span *span)
+{
+  GPtrArray *part = g_ptr_array_new ();
+  for (guint i = 0; i < lines->len; i++)
+    if (line_at (lines, i)->number >= span->first && line_at (lines, i)->number <= span->last)
+      g_ptr_array_add (part, lines->pdata[i]);
+  return part;
+}
+
+Fault *
+fault_new (const char *test, GPtrArray *lines)
+{
+  return fault_of_part (test, lines, lines);
+}
+
+Fault *
+fault_read (const char *test, const char *text)
+{
+  g_autoptr (GPtrArray) lines = lines_of_output (text != NULL ? text : "");
+  return fault_new (test, lines);
+}
+
+GPtrArray *
+faults_find (GPtrArray *lines)
+{
+  g_autofree gboolean *is_taken = g_new0 (gboolean, lines->len + 1);
+  g_autoptr (Outline) outline = outline_new (claim_span, &(Claims){ lines, is_taken });
+  for (guint i = 0; i < lines->len; i++)
+    outline_add (outline, line_at (lines, i), FALSE);
+
+  GPtrArray *faults = g_ptr_array_new_with_free_func ((GDestroyNotify)fault_free);
+  const GArray *tests = outline_finish (outline);
+  for (guint i = 0; i < tests->len; i++)
+    {
+      const Span *span = &g_array_index (tests, Span, i);
+      g_autoptr (GPtrArray) part = lines_of_span (lines, span);
+      g_ptr_array_add (faults, fault_of_part (span->test, lines, part));
+    }
+
+  g_autoptr (GPtrArray) rest = g_ptr_array_new ();
+  for (guint i = 0; i < lines->len; i++)
+    if (!is_taken[i])
+      g_ptr_array_add (rest, lines->pdata[i]);
+  g_autoptr (Fault) other = fault_of_part (NULL, lines, rest);
+  if (other->statements->len > 0 || other->n_frames > 0)
+    g_ptr_array_add (faults, g_steal_pointer (&other));
+  return faults;
+}
+
+void
+fault_free (Fault *fault)
+{
+  g_free (fault->test);
+  g_ptr_array_unref (fault->statements);
+  g_ptr_array_unref (fault->lines);
+  g_free (fault);
+}
+
+const Statement *
+fault_cause (const Fault *fault)
+{
+  return fault->statements->len > 0 ? statement_at (fault, 0) : NULL;
+}
+
+gboolean
+fault_is_crash (const Fault *fault)
+{
+  const Statement *cause = fault_cause (fault);
+  return fault->n_frames > 0 && (cause == NULL || cause->line->traits & TRAIT_CRASH);
+}
+
+gboolean
+fault_is_generic (const Fault *fault)
+{
+  const Statement *cause = fault_cause (fault);
+  return !fault_is_crash (fault)
+         && (cause == NULL || cause->substance < GENERIC_SUBSTANCE || cause->line->traits & TRAIT_CRASH);
+}
+
+const Line *
+fault_main_line (const Fault *fault)
+{
+  if (fault_cause (fault) != NULL)
+    return fault_cause (fault)->line;
+  return fault->n_frames > 0 ? fault->frames[0].line : NULL;
+}

@@ -1,0 +1,84 @@
+/* One failure as a structure: its test, its innermost cause with the values in it, and the project's own
+ * frames. Whatever else was printed is scaffolding, and no evidence. */
+#pragma once
+
+#include "bot/text/line.h"
+
+typedef enum
+{
+  STATEMENT_CAUSE,
+  STATEMENT_WRAPPER, /* an exception around the cause */
+  STATEMENT_OTHER,   /* a later check, a clean-up's error, or a line that was logged */
+} StatementRole;
+
+/* A message together with the details under it. */
+typedef struct
+{
+  const Line *line; /* borrowed */
+  guint n_lines;    /* from that one on, in Fault.lines */
+  StatementRole role;
+  char *text;        /* normalised */
+  GArray *words;     /* Word, of @text */
+  char *values;      /* what was expected and what came, each with a space after it; may be empty */
+  double substance;  /* of its words and values, apart from the test's name */
+  guint64 sketch[2]; /* a bit for each word, to pass over unrelated statements quickly */
+} Statement;
+
+/* Borrowed from its Lines. Either may be NULL. */
+typedef struct
+{
+  const char *function; /* without its package or class */
+  const char *file;     /* without its folders */
+  const Line *line;
+} Frame;
+
+#define FAULT_MAX_FRAMES 4
+
+typedef struct
+{
+  char *test;                     /* NULL if the text names none */
+  GPtrArray *statements;          /* Statement, the cause first; empty if the text says nothing */
+  Frame frames[FAULT_MAX_FRAMES]; /* the innermost first */
+  guint n_frames;
+  gboolean gave_up; /* a step or a tool says in it that it failed */
+  GPtrArray *lines; /* keeps the Lines alive */
+} Fault;
+
+void fault_free (Fault *fault);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Fault, fault_free)
+
+/* @lines (Line) as one failure of @test, which may be NULL. */
+Fault *fault_new (const char *test, GPtrArray *lines);
+
+/* The same from what a program printed. */
+Fault *fault_read (const char *test, const char *text);
+
+/* The Faults in @lines: one for each test that they show failing, and one for the rest if that says anything.
+ */
+GPtrArray *faults_find (GPtrArray *lines);
+
+/* NULL if it has no statement. */
+const Statement *fault_cause (const Fault *fault);
+
+/* Whether its words and frames could come from any fault, so that only its test tells it from others. */
+gboolean fault_is_generic (const Fault *fault);
+
+/* Whether it is a crash that its innermost frame describes better than its message. */
+gboolean fault_is_crash (const Fault *fault);
+
+/* The line that stands for it: the cause, or without one the innermost frame. NULL if there is none. */
+const Line *fault_main_line (const Fault *fault);
+
+/* What so many @values, as a Statement has them, say of a fault. */
+double values_substance (const char *values);
+
+/* How well @line would serve as a cause; 0 if not at all. The words of @test, a LINE_TEST or NULL, count for
+ * nothing. Only a score that is CLEARLY_BETTER beats an earlier line's. */
+double line_score (const Line *line, const Line *test);
+#define CLEARLY_BETTER 0.75
+#define TELLING_VERDICT 10.0
+
+/* The same in a log, whose job stops soon after what broke it. @distance is in lines from the end. */
+double score_in_log (double score, LineTrait traits, gint64 distance);
+
+#define statement_at(fault, i) ((const Statement *)(fault)->statements->pdata[i])

@@ -1,0 +1,22 @@
+/* Hashes by which a failure finds the few others that are worth comparing it with. */
+#pragma once
+
+#include "bot/text/fault.h"
+
+/* Appends hashes (gint64) of which two statements that say the same nearly always share most. */
+void statement_keys (const Statement *statement, GArray *keys);
+
+/* The same for a failure: those of its cause, its test and its innermost frame. Sorted, and each once. */
+GArray *fault_keys (const Fault *fault);
+
+/* The key of a frame that names its function. */
+Term frame_key (const Frame *frame);
+
+/* Sorts @keys (gint64), and leaves each once. */
+void keys_sort (GArray *keys);
+
+/* The hash of a text's last clauses, as many as it takes to name a cause, without the places in them. */
+LineHash text_root (const char *normalised);
+
+/* Equal for texts that start with the same words, apart from places. */
+LineHash text_opening (const char *normalised);

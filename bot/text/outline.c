@@ -1,0 +1,349 @@
+#include "bot/text/outline.h"
+
+#include "bot/text/fault.h"
+#include "bot/text/test_name.h"
+
+#include <string.h>
+
+#define MAX_BLOCKS 64
+#define MAX_COMPARED_TESTS 200
+
+typedef struct
+{
+  Span span;
+  gboolean is_open;
+  gboolean has_failed;
+  gboolean is_group;    /* it may have failed only because the tests before it did */
+  gboolean has_message; /* of a block */
+  gboolean is_wrapped;  /* the messages that follow only wrap its cause */
+} Current;
+
+struct Outline
+{
+  GArray *tests;     /* Span */
+  GArray *undecided; /* Span: the latest tests that spoke, and have not passed or failed yet */
+  GArray *blocks;    /* Span: the latest, and the best of the earlier ones */
+  Span build;
+  Current test, block;
+  Span loose; /* the latest indented lines outside any test */
+  gint64 last_number;
+  gboolean after_giving_up; /* the last line did */
+  guint test_indent;        /* of the last line that said that a test failed */
+  void (*on_span) (const Span *span, gpointer data);
+  gpointer data;
+  const Span *best;
+};
+
+static void
+span_clear (gpointer span)
+{
+  g_free (((Span *)span)->test);
+}
+
+Outline *
+outline_new (void (*on_span) (const Span *span, gpointer data), gpointer data)
+{
+  Outline *outline = g_new0 (Outline, 1);
+  outline->tests = g_array_new (FALSE, FALSE, sizeof (Span));
+  g_array_set_clear_func (outline->tests, span_clear);
+  outline->undecided = g_array_new (FALSE, FALSE, sizeof (Span));
+  g_array_set_clear_func (outline->undecided, span_clear);
+  outline->blocks = g_array_new (FALSE, FALSE, sizeof (Span));
+  outline->on_span = on_span;
+  outline->data = data;
+  return outline;
+}
+
+void
+outline_free (Outline *outline)
+{
+  g_free (outline->test.span.test);
+  g_array_unref (outline->tests);
+  g_array_unref (outline->undecided);
+  g_array_unref (outline->blocks);
+  g_free (outline);
+}
+
+static void
+span_take (Span *span, const Line *line, double score)
+{
+  span->last = line->number;
+  if (score > 0 && (span->main == 0 || score >= span->score + CLEARLY_BETTER))
+    {
+      span->main = line->number;
+      span->score = score;
+      span->traits = line->traits;
+    }
+}
+
+/* Runners name a failed test several times, and say most the first time that they say anything. */
+static void
+keep_test (Outline *outline, Span *span)
+{
+  GArray *tests = outline->tests;
+  for (guint i = tests->len; i-- > 0 && tests->len - i <= MAX_COMPARED_TESTS;)
+    {
+      Span *earlier = &g_array_index (tests, Span, i);
+      if (!test_names_equal (earlier->test, span->test))
+        continue;
+      if (span->main != 0 && (earlier->main == 0 || (span->traits & ~earlier->traits & TRAIT_VERDICT)))
+        {
+          Span worse = *earlier;
+          *earlier = *span;
+          *span = worse;
+        }
+      span_clear (span);
+      return;
+    }
+  if (tests->len < OUTLINE_MAX_TESTS)
+    g_array_append_val (tests, *span);
+  else
+    span_clear (span);
+}
+
+static void
+end_test (Outline *outline)
+{
+  Current test = outline->test;
+  outline->test = (Current){ 0 };
+  if (!test.is_open)
+    return;
+  if (outline->on_span != NULL)
+    outline->on_span (&test.span, outline->data);
+
+  test.span.first = MAX (test.span.first, test.span.main - SPAN_MAX_LINES / 2);
+  test.span.last = MIN (test.span.last, test.span.first + SPAN_MAX_LINES);
+  if (test.has_failed && (test.span.main != 0 || !test.is_group))
+    keep_test (outline, &test.span);
+  else if (test.span.main != 0)
+    g_array_append_val (outline->undecided, test.span);
+  else
+    span_clear (&test.span);
+  if (outline->undecided->len > MAX_COMPARED_TESTS)
+    g_array_remove_index (outline->undecided, 0);
+}
+
+/* The outcome of a test may come long after its output. */
+static void
+decide_test (Outline *outline, const Line *line)
+{
+  for (guint i = outline->undecided->len; i-- > 0;)
+    {
+      Span *span = &g_array_index (outline->undecided, Span, i);
+      if (!g_str_equal (span->test, line->name))
+        continue;
+      if (line->traits & TRAIT_FAILS)
+        {
+          keep_test (outline, span);
+          span->test = NULL;
+        }
+      g_array_remove_index (outline->undecided, i);
+    }
+}
+
+static void
+end_block (Outline *outline)
+{
+  Span span = outline->block.span;
+  outline->block = (Current){ 0 };
+  if (span.main == 0)
+    return;
+  if (outline->on_span != NULL)
+    outline->on_span (&span, outline->data);
+  if (span.traits & TRAIT_BUILD && outline->build.main == 0)
+    outline->build = span;
+
+  GArray *blocks = outline->blocks;
+  if (blocks->len == MAX_BLOCKS)
+    {
+      guint worst = 0;
+      for (guint i = 1; i < MAX_BLOCKS / 2; i++)
+        worst = g_array_index (blocks, Span, i).score < g_array_index (blocks, Span, worst).score ? i : worst;
+      g_array_remove_index (blocks, worst);
+    }
+  g_array_append_val (blocks, span);
+}
+
+static void
+begin_test (Outline *outline, const Line *line)
+{
+  Current *test = &outline->test;
+  Span span = { .first = line->number };
+  if (line->traits & TRAIT_RENAMES && test->is_open && test->span.main == 0)
+    {
+      span.first = test->span.first;
+      g_clear_pointer (&test->span.test, g_free);
+      test->is_open = FALSE;
+    }
+  else if (line->traits & TRAIT_RENAMES && outline->block.is_open)
+    span = outline->block.span;
+  /* gotestsum prints a test's output first, and then whose it was. */
+  else if (line->traits & TRAIT_FAILS && outline->loose.main != 0)
+    span = outline->loose;
+  if (span.main != 0)
+    outline->block = (Current){ 0 };
+
+  end_test (outline);
+  span.test = g_strdup (line->name);
+  gboolean is_group =
+      outline->tests->len > 0 && (outline->after_giving_up || line->indent < outline->test_indent);
+  *test = (Current){ span, .is_open = TRUE, .is_group = is_group && !(line->traits & TRAIT_ENDS) };
+}
+
+static void
+add_test_line (Outline *outline, const Line *line)
+{
+  Current *test = &outline->test;
+  if (!test->is_open || line->traits & TRAIT_STARTS || !test_names_equal (test->span.test, line->name))
+    begin_test (outline, line);
+  end_block (outline);
+  outline->loose = (Span){ 0 };
+  test->span.last = line->number;
+  if (!(line->traits & TRAIT_STARTS))
+    decide_test (outline, line);
+  if (line->traits & TRAIT_FAILS)
+    {
+      test->has_failed = TRUE;
+      outline->test_indent = line->indent;
+    }
+  if (line->traits & TRAIT_PASSES)
+    {
+      test->has_failed = FALSE;
+      test->span.main = 0;
+      end_test (outline);
+    }
+}
+
+static gboolean
+goes_on (const Current *block, const Line *line)
+{
+  if (line->number - block->span.first > SPAN_MAX_LINES)
+    return FALSE;
+  if (line->kind == LINE_MESSAGE)
+    return !block->has_message || block->is_wrapped || line->traits & TRAIT_CAUSED_BY;
+  if (line->kind == LINE_SCAFFOLD)
+    return (line->traits & (TRAIT_TRACE | TRAIT_INTRODUCES)) != 0 && !(line->traits & TRAIT_ENDS);
+  return line->kind != LINE_OUTPUT && line->kind != LINE_PROSE;
+}
+
+static void
+add_to_block (Outline *outline, const Line *line, double score)
+{
+  Current *block = &outline->block;
+  /* Python's trace comes before its message, and so starts a block of its own. */
+  gboolean starts_trace = line->traits & TRAIT_INNERMOST_LAST && block->has_message && !block->is_wrapped;
+  if (block->is_open && (starts_trace || !goes_on (block, line)))
+    end_block (outline);
+  if (!block->is_open
+      && (line->kind == LINE_MESSAGE || line->kind == LINE_FRAME || line->traits & TRAIT_INTRODUCES))
+    *block = (Current){ { .first = line->number }, .is_open = TRUE };
+  if (!block->is_open)
+    return;
+
+  if (line->traits & TRAIT_CAUSED_BY && score > 0)
+    {
+      score = MAX (score, block->span.score);
+      block->span.main = 0;
+    }
+  span_take (&block->span, line, block->is_wrapped ? 0 : score);
+  block->has_message |= line->kind == LINE_MESSAGE;
+  block->is_wrapped = line->kind != LINE_MESSAGE && (block->is_wrapped || line->traits & TRAIT_WRAPPED_IN);
+  /* A stack trace shows that the message is no passing remark, and gives a crash its particulars. */
+  if (line->kind == LINE_FRAME && block->span.traits & TRAIT_CRASH)
+    block->span.score = MAX (block->span.score, TELLING_VERDICT);
+}
+
+void
+outline_add (Outline *outline, const Line *line, gboolean is_usual)
+{
+  outline->last_number = line->number;
+  double score = is_usual ? 0 : line_score (line, NULL);
+  Current *test = &outline->test;
+  if (test->is_open && test->has_failed
+      && line->number - MAX (test->span.first, test->span.main) > SPAN_MAX_LINES)
+    end_test (outline);
+
+  if (line->kind == LINE_TEST)
+    add_test_line (outline, line);
+  else if (test->is_open && !(line->traits & (TRAIT_BUILD | TRAIT_GIVES_UP) && !test->has_failed))
+    span_take (&test->span, line, score);
+  else
+    {
+      end_test (outline);
+      add_to_block (outline, line, score);
+      if (line->indent == 0 || outline->loose.first == 0)
+        outline->loose = (Span){ .first = line->indent > 0 ? line->number : 0 };
+      if (line->indent > 0 && strstr (line->printed, "_test.go:") != NULL)
+        span_take (&outline->loose, line, score);
+    }
+  if (line->traits & (TRAIT_ENDS | TRAIT_GIVES_UP))
+    end_test (outline);
+  outline->after_giving_up = (line->traits & TRAIT_GIVES_UP) != 0;
+}
+
+void
+outline_skip (Outline *outline, gint64 number)
+{
+  outline_add (outline, &(Line){ LINE_OUTPUT, .number = number }, TRUE);
+}
+
+gboolean
+outline_is_in_span (const Outline *outline)
+{
+  return outline->test.is_open || outline->block.is_open;
+}
+
+static gboolean
+has_failed_child (GArray *tests, const Span *parent)
+{
+  for (guint i = 0; i < MIN (tests->len, MAX_COMPARED_TESTS); i++)
+    if (test_is_parent (parent->test, g_array_index (tests, Span, i).test))
+      return TRUE;
+  return FALSE;
+}
+
+const GArray *
+outline_finish (Outline *outline)
+{
+  end_test (outline);
+  end_block (outline);
+  /* A runner that crashes never says that its last test failed. */
+  guint n_undecided = outline->undecided->len;
+  Span *last = n_undecided > 0 ? &g_array_index (outline->undecided, Span, n_undecided - 1) : NULL;
+  if (last != NULL && last->traits & TRAIT_VERDICT)
+    {
+      keep_test (outline, last);
+      last->test = NULL;
+    }
+  for (guint i = outline->tests->len; i-- > 0;)
+    {
+      const Span *span = &g_array_index (outline->tests, Span, i);
+      if (!(span->traits & TRAIT_VERDICT) && has_failed_child (outline->tests, span))
+        g_array_remove_index (outline->tests, i);
+    }
+
+  double best = -G_MAXDOUBLE;
+  for (guint i = 0; i < outline->blocks->len; i++)
+    {
+      const Span *block = &g_array_index (outline->blocks, Span, i);
+      double score = score_in_log (block->score, block->traits, outline->last_number - block->last);
+      if (score >= best + CLEARLY_BETTER)
+        {
+          best = score;
+          outline->best = block;
+        }
+    }
+  return outline->tests;
+}
+
+const Span *
+outline_best_block (const Outline *outline)
+{
+  return outline->best;
+}
+
+const Span *
+outline_build_block (const Outline *outline)
+{
+  return outline->build.main != 0 ? &outline->build : NULL;
+}

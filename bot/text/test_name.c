@@ -1,0 +1,188 @@
+#include "bot/text/test_name.h"
+
+#include "bot/text/words.h"
+
+#include <string.h>
+
+#define MAX_PARTS 96
+#define MIN_IDENTIFIER 8 /* letters of a part that can stand for a test alone */
+#define MIN_PHRASE 3     /* words */
+#define PHRASE_SHARE 0.6 /* of a title's words: people leave out the group that it is in */
+
+typedef struct
+{
+  Term term;
+  gboolean is_identifier; /* such as test_refund or TestRefund */
+  gboolean is_joined;     /* to the part before, with no space between */
+  gboolean starts_child;  /* a slash or a bracket stands before it */
+} Part;
+
+typedef struct
+{
+  guint count;
+  Part at[MAX_PARTS];
+} Parts;
+
+static gboolean
+is_name_character (char c)
+{
+  return g_ascii_isalnum (c) || c == '_';
+}
+
+static void
+split (const char *name, Parts *parts)
+{
+  parts->count = 0;
+  for (const char *at = name, *last = NULL; *at != '\0' && parts->count < MAX_PARTS;)
+    {
+      gsize length = 0;
+      gboolean has_joint = FALSE;
+      for (; is_name_character (at[length]); length++)
+        has_joint |=
+            length > 0
+            && (at[length] == '_' || (g_ascii_isupper (at[length]) && g_ascii_islower (at[length - 1])));
+      if (length == 0)
+        {
+          at++;
+          continue;
+        }
+      gboolean is_joined = last != NULL && memchr (last, ' ', at - last) == NULL;
+      parts->at[parts->count++] = (Part){ term_of_text (at, length), has_joint && length >= MIN_IDENTIFIER,
+                                          is_joined, is_joined && (*last == '/' || *last == '[') };
+      last = at += length;
+    }
+}
+
+static gboolean
+agree (const Part *first, const Part *second, guint count)
+{
+  for (guint i = 0; i < count; i++)
+    if (first[i].term != second[i].term)
+      return FALSE;
+  return count > 0;
+}
+
+static gboolean
+end_alike (const Parts *first, guint first_count, const Parts *second)
+{
+  guint count = MIN (first_count, second->count);
+  return agree (first->at + first_count - count, second->at + second->count - count, count);
+}
+
+gboolean
+test_names_equal (const char *first, const char *second)
+{
+  Parts a, b;
+  split (first, &a);
+  split (second, &b);
+  if (!end_alike (&a, a.count, &b))
+    return g_str_equal (first, second);
+  /* "login" is not "slow login". */
+  const Parts *longer = a.count > b.count ? &a : &b;
+  guint count = MIN (a.count, b.count);
+  const Part *start = &longer->at[longer->count - count];
+  return a.count == b.count || start->is_joined || start->is_identifier || count > 1;
+}
+
+gboolean
+test_is_parent (const char *parent, const char *child)
+{
+  Parts a, b;
+  split (child, &a);
+  split (parent, &b);
+  for (guint count = 1; count < a.count; count++)
+    if (a.at[count].starts_child && end_alike (&a, count, &b))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+test_names_related (const char *first, const char *second)
+{
+  return test_names_equal (first, second) || test_is_parent (first, second) || test_is_parent (second, first);
+}
+
+const char *
+test_parameters (const char *test)
+{
+  const char *file_end = g_strrstr (test, "::");
+  for (const char *at = file_end != NULL ? file_end : test; *at != '\0' && *at != ' '; at++)
+    if (at > test
+        && (*at == '[' || *at == '(' || (*at == '/' && g_strrstr_len (test, at - test, "Test") != NULL)))
+      return at;
+  return NULL;
+}
+
+gboolean
+test_names_are_siblings (const char *first, const char *second)
+{
+  const char *first_end = test_parameters (first), *second_end = test_parameters (second);
+  if (first_end == NULL || second_end == NULL)
+    return FALSE;
+  g_autofree char *first_parent = g_strndup (first, first_end - first);
+  g_autofree char *second_parent = g_strndup (second, second_end - second);
+  return test_names_equal (first_parent, second_parent);
+}
+
+/* Of the last @count of the @end parts of @name. A title's last word names a place as often as the test. */
+static gboolean
+is_telling (const Parts *name, guint end, guint count)
+{
+  gboolean has_identifier = FALSE, is_one_token = TRUE, is_title = FALSE;
+  for (guint i = 0; i < end; i++)
+    {
+      is_title |= i > 0 && !name->at[i].is_joined;
+      has_identifier |= i >= end - count && name->at[i].is_identifier;
+      is_one_token &= i <= end - count || name->at[i].is_joined;
+    }
+  if (is_one_token && (has_identifier || (count > 1 && !is_title)))
+    return TRUE;
+  return count >= MIN_PHRASE && count >= PHRASE_SHARE * end;
+}
+
+/* Whether @text has the parts of @name that end before @end, or enough of the last of them. */
+static gboolean
+holds (const Parts *text, const Parts *name, guint end)
+{
+  for (guint last = 0; last < text->count; last++)
+    {
+      guint count = 0;
+      while (count < end && count <= last && text->at[last - count].term == name->at[end - 1 - count].term)
+        count++;
+      /* Another subtest, or a test of this name in another class, is not this test. */
+      gboolean goes_on = last + 1 < text->count && text->at[last + 1].starts_child;
+      gboolean has_other_start = count < end && count <= last && text->at[last + 1 - count].is_joined;
+      if (count > 0 && !goes_on && !has_other_start && is_telling (name, end, count))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+gboolean
+text_names_test (const char *text, const char *test)
+{
+  Parts words, name;
+  split (text, &words);
+  split (test, &name);
+  for (guint end = name.count; end > 0; end--)
+    if ((end == name.count || (name.at[end].starts_child && name.at[end - 1].is_identifier))
+        && holds (&words, &name, end))
+      return TRUE;
+  return FALSE;
+}
+
+LineHash
+test_name_key (const char *test)
+{
+  Parts parts = { 0 };
+  if (test != NULL)
+    split (test, &parts);
+  /* From the last identifier on; of a title, all of it. */
+  guint first = parts.count;
+  while (first > 0 && !(first < parts.count && parts.at[first].is_identifier))
+    first--;
+  LineHash key = test != NULL;
+  for (guint i = first; i < parts.count; i++)
+    key = digest_pair (key, parts.at[i].term);
+  return key;
+}

@@ -1,0 +1,246 @@
+/* What each tool prints. A line that no rule knows is judged by its words, and by what the site teaches. */
+#include "bot/text/tool_table.h"
+
+#define NAME(pattern) "(?<name>" pattern ")"
+#define FILE_(pattern) "(?<file>" pattern ")"
+#define REST "(?<message>.+)"
+#define PATH "[^\\s:()]+"
+#define EXCEPTION "(?:[\\w$]+(?:\\.|::|\\\\))*[A-Z]\\w*(?:Error|Exception|Failure|Throwable|Interrupt)\\b"
+
+#define STARTS LINE_TEST, TRAIT_STARTS
+#define FAILS LINE_TEST, TRAIT_FAILS
+#define FAILS_BECAUSE LINE_TEST, TRAIT_FAILS | TRAIT_INTRODUCES
+#define LISTS_FAILED LINE_TEST, TRAIT_FAILS | TRAIT_ENDS
+#define PASSES LINE_TEST, TRAIT_PASSES
+#define VERDICT LINE_MESSAGE, TRAIT_VERDICT
+#define BUILD_ERROR LINE_MESSAGE, TRAIT_VERDICT | TRAIT_BUILD
+#define CRASH LINE_MESSAGE, TRAIT_VERDICT | TRAIT_CRASH
+#define DETAIL LINE_DETAIL, 0
+#define FRAME LINE_FRAME, 0
+#define SOURCE LINE_SOURCE, 0
+#define TALK LINE_SCAFFOLD, 0
+#define TRACE LINE_SCAFFOLD, TRAIT_TRACE
+#define INTRODUCES LINE_SCAFFOLD, TRAIT_INTRODUCES
+#define SUMMARY LINE_SCAFFOLD, TRAIT_ENDS
+#define GIVES_UP LINE_SCAFFOLD, TRAIT_ENDS | TRAIT_GIVES_UP
+
+/* clang-format off */
+const ToolRule tool_rules[] = {
+  /* Prow and ci-operator */
+  { GIVES_UP, "\\{\"component\":\"(?:entrypoint|sidecar)\"" },
+  { GIVES_UP, "error: failed to execute wrapped command|Container \\S+ exited with code \\d+" },
+  { GIVES_UP, "(?:\\* )?(?:could not run steps: |\"\\S+\" pod |Step \\S+ failed).*(?:ContainerFailed|failed after [\\dhms.]+\\.?$)" },
+  { GIVES_UP, "Some steps failed|Step phase \\w+ failed|Reporting job state|Ginkgo exit error \\d+" },
+  { GIVES_UP, "(?:Suite run returned error|error running options|error(?:: error running a test suite)?): \\d+ (?:blocking )?fail" },
+  { GIVES_UP, "openshift cluster install failed (?:overall|with \\w+)|.*Some tests failed aggregation" },
+  { GIVES_UP, "(?:fail \\[\\S+\\]: )?Interrupted(?: by (?:User|Other Ginkgo Process))?$" },
+  { TALK, "Link to (?:step|job) on registry info site|Logs for container \\S+ in pod|Found \\d+ events for Pod" },
+  { TALK, "\\{? *\\d+ (?:unexpected|unwelcome but acceptable) clusteroperator state transitions" },
+  { TALK, "\\{? *\\d+ (?:events happened too frequently|tests failed during this blip)" },
+  { LISTS_FAILED, "failed: \\(\\S+\\) \\S+ \"" NAME (".+") "\"$" },
+  { PASSES, "(?:passed|skipped): \\(\\S+\\) \\S+ \"" NAME (".+") "\"$" },
+  { TALK, "started: \\(?\\d+/\\d+/\\d+" },
+  /* An aggregated job counts its child runs, and says nothing of why they failed. */
+  { VERDICT, "(?:Message: )?Passed \\d+ times, failed \\d+ times, skipped \\d+ times: (?<message>we require at least \\d+ attempts.*)" },
+  { GIVES_UP, "(?:Message: |summary: '?)?(?:Failed: )?Passed \\d+ times, failed \\d+ times" },
+  { FAILS, "Test Failed! suite=\\[.*?\\], testCase=" NAME (".+") },
+  { LINE_SCAFFOLD, TRAIT_SOURCE_UNTIL, "(?:name: ['\"[]|testsuitename: |(?:- )?jobrunid: )" },
+
+  /* Jenkins, GitHub Actions and GitLab */
+  { GIVES_UP, "Build step '.*' (?:marked build as|changed build result)|Finished: (?:FAILURE|UNSTABLE|ABORTED)" },
+  { GIVES_UP, "(?:hudson.AbortException: )?script returned exit code|Stage \".*\" skipped due to" },
+  { GIVES_UP, "(?:Error: )?(?:Process completed with|The process '.*' failed with) exit code|Job failed(?: \\(.*\\))?: " },
+  { TALK, "\\[Pipeline\\] |##\\[(?:end)?group\\]|section_(?:start|end):|Post job cleanup|Cleaning up project" },
+  { SOURCE, "\\[command\\]|> git |\\++(?: |\\(\\S+\\): )(?<! \\+ )[\\w./[]" },
+
+  /* Shells, make, ninja, CMake, npm and Docker */
+  { GIVES_UP, "(?i:(?:error:? )?(?:the )?(?:command|process|step|script|job|task|test|build)?.{0,12}"
+              "exit(?:ed with)?(?: non-zero)?(?: exit)? (?:status|code):? \\d+\\.?$)" },
+  { GIVES_UP, "g?make(?:\\[\\d+\\])?: (?:\\*\\*\\* (?:\\[.*\\] Error|Waiting)|Target .* not remade)" },
+  { GIVES_UP, "ninja: build stopped|compilation terminated|collect2: error|cc1\\w*: .* treated as errors" },
+  { GIVES_UP, "\\d+ (?:warnings? and \\d+ )?errors?(?: generated\\.)?$|clang\\S*: error: linker command failed" },
+  { GIVES_UP, "-- Configuring incomplete|npm (?:ERR!|error) (?:code|errno|Test failed|Lifecycle|A complete|path|command)" },
+  { GIVES_UP, "error Command failed with exit code|(?:ERROR: )?failed to solve: process .* did not complete" },
+  { GIVES_UP, PATH ": line \\d+: +\\d+ (?:Alarm clock|Aborted|Killed|Terminated)" },
+  { SUMMARY, "FAILED: (?:\\[code=\\d+\\] )?\\S*(?:\\.o|\\.obj|\\.a|\\.so|/\\S*)(?: \\S+)*$|g?make(?:\\[\\d+\\])?: (?:Enter|Leav)ing" },
+  { SOURCE, "(?:: && )?(?:/\\S+/)?(?:cc|c\\+\\+|gcc|g\\+\\+|clang\\S*|ccache) .*-[co] " },
+  { TALK, "\\[ *\\d+(?:%|/\\d+)\\] (?:Building|Linking|Built)" },
+
+  /* Compilers and linkers */
+  { LINE_SOURCE, 0, "(?:> *)?(?:\\d+|\\+\\+\\+)? *\\|(?: |$|\\+)|[~ ]*\\^[~^ ]*$" },
+  { TRACE, PATH ": (?:In (?:member )?function|In instantiation|At top level)|In file included from|from " PATH ":\\d+[,:]$" },
+  { TRACE, "(?:" PATH ":\\d+(?::\\d+)?: |= )?(?:note|help): |--> " PATH ":\\d+" },
+  { LINE_OUTPUT, TRAIT_MINOR, "(?:" PATH ":\\d+(?::\\d+)?: )?(?<message>warning(?:\\[\\S+\\])?: .*)" },
+  { VERDICT, PATH ":\\d+:\\d+: (?<message>runtime error: .*)" },
+  { BUILD_ERROR, PATH ":\\d+(?::\\d+)?: (?<message>(?:fatal )?error: .*)" },
+  { BUILD_ERROR, PATH "\\.go:\\d+:\\d+: " REST },
+  { BUILD_ERROR, PATH "\\.(?:java|kt|scala):\\[\\d+,\\d+\\] " REST },
+  { BUILD_ERROR, PATH "(?:\\(\\d+,\\d+\\):|:\\d+:\\d+ -) (?<message>error [A-Z]+\\d+: .*)" },
+  { BUILD_ERROR, ".*?: (?<message>(?:undefined reference to|multiple definition of) .*)" },
+  { BUILD_ERROR, "error\\[E\\d+\\]: |ld(?:\\.\\w+)?: error: " },
+  { TRACE, "\\S*ld: \\S+ in function " },
+  { LINE_MESSAGE, TRAIT_VERDICT | TRAIT_BUILD | TRAIT_INTRODUCES, "CMake Error" },
+  { DETAIL, "(?:symbol|location|required|found|reason): +\\w+ " },
+
+  /* pytest and unittest */
+  { SUMMARY, "={3,} .* ={3,}$|!{3,} .* !{3,}$|-+ generated \\w+ file|Ran \\d+ tests? in|FAILED \\((?:failures|errors)=" },
+  { LINE_SCAFFOLD, TRAIT_SOURCE_UNTIL | TRAIT_TRACE, "_ _ _ " },
+  { LINE_TEST, TRAIT_FAILS | TRAIT_SOURCE_UNTIL, "_+ (?:ERROR (?:at \\w+ of|collecting) )?" NAME ("\\S.*?") " _+$" },
+  { LISTS_FAILED, "(?:FAILED|ERROR) " NAME ("\\S+\\.py(?:::[^\\s[]+(?:\\[.*?\\])?)?") "(?: - " REST ")?$" },
+  { LISTS_FAILED, NAME ("\\S+\\.py::.+?") " (?:FAILED|ERROR)(?: +\\[ *\\d+%\\])?$" },
+  { PASSES, NAME ("\\S+\\.py::.+?") " (?:PASSED|SKIPPED|XFAIL)" },
+  { FAILS, "(?:FAIL|ERROR): " NAME ("\\w+") " \\([\\w.]+\\)" },
+  { PASSES, NAME ("\\w+") " \\([\\w.]+\\) \\.\\.\\. (?:ok|skipped)" },
+  { LISTS_FAILED, NAME ("\\w+") " \\([\\w.]+\\) \\.\\.\\. (?:FAIL|ERROR)" },
+  { TALK, "\\S+\\.py [.FEsxX]+(?: +\\[ *\\d+%\\])?$|-+ Captured .* -+$|(?:rootdir|plugins|cachedir|Hint): |platform \\w+ --|collected \\d+" },
+  { TRACE, "E *$|(?:E +)?(?:Use -v+ to get|Full diff|\\.\\.\\.Full output truncated|Omitting \\d+ identical|\\? |\\+ +(?:where|and) )" },
+  { TRACE, "(?:ImportError while (?:importing|loading)|collection failure$|failed on (?:setup|teardown) with )" },
+  { LINE_FRAME, TRAIT_INNERMOST_LAST, "(?:E +)?File \"" FILE_ ("[^\"]+") "\", line \\S+$" },
+  { VERDICT, "E {3,}" REST },
+  { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_WRAPPED_IN | TRAIT_SOURCE_UNTIL, "The above exception was the direct cause|During handling of the above" },
+  { TRACE, "Traceback(?: \\(most recent call last\\))?:|(?:Current t|T)hread 0x\\w+ \\(most recent call first\\)|\\[Previous line repeated" },
+  { LINE_FRAME, TRAIT_INNERMOST_LAST | TRAIT_SOURCE_NEXT, "File \"" FILE_ ("[^\"]+") "\", line \\S+, in " NAME ("\\S+") },
+  { FRAME, "File \"" FILE_ ("[^\"]+") "\", line \\d+ in " NAME ("\\S+") },
+  { LINE_FRAME, TRAIT_INNERMOST_LAST | TRAIT_SOURCE_UNTIL, FILE_ (PATH "\\.py") ":\\d+: in " NAME ("\\S+") "$" },
+  { LINE_FRAME, TRAIT_INNERMOST_LAST, FILE_ (PATH "\\.py") ":\\d+:(?: [A-Z]\\w+|$)$" },
+  { LINE_MESSAGE, TRAIT_VERDICT | TRAIT_CRASH, "(?:.*[.F])?(?<message>Timeout \\([\\d:.]+\\)!)|Fatal Python error: " },
+  { LINE_SOURCE, TRAIT_SOURCE_UNTIL, "(?:async )?def " NAME ("\\w+") "\\(|> {3,}|(?:self|cls) = <" },
+
+  /* go test, gotestsum, testify and the race detector */
+  { STARTS, "=== (?:RUN|CONT|NAME) +" NAME ("\\S+") },
+  { SUMMARY, "=== (?:PAUSE|Failed|Errors|Skipped)|(?:FAIL|PASS)$|DONE \\d+ (?:tests|runs)|(?:ok|\\?) +\\S+ +(?:[\\d.]+s|[[(])" },
+  { FAILS, "(?:--- FAIL:|=== FAIL: \\S+) " NAME ("\\S+?") "(?:-\\d+)?(?: \\(.*\\))?$" },
+  { PASSES, "(?:--- (?:PASS|SKIP):|=== SKIP: \\S+|PASS|SKIP) " NAME ("\\S+") },
+  { LISTS_FAILED, "FAIL \\S*?\\." NAME ("(?:Test|Example|Fuzz)\\S*") " \\(" },
+  { SUMMARY, "FAIL +[^\\s]+(?: +[\\d.]+s| \\[(?:build|setup) failed\\]| \\([\\d.]+ s\\))?$|.*(?:invalid TestEvent|bad output from test2json)" },
+  { TRACE, "# [\\w.-]+/\\S+(?: \\[\\S+\\])?$|goroutine \\d+ .*:$|\\[signal |runtime stack:$|created by \\S+" },
+  { TRACE, "(?:Previous )?(?i:(?:atomic )?(?:read|write)) (?:at|of size) .* by |Goroutine \\d+ .*created at" },
+  { TRACE, "\\S+\\.go:\\d+: race detected during|Found \\d+ data race|running tests:$|=== CONT$" },
+  { LINE_TEST, TRAIT_FAILS | TRAIT_RENAMES, NAME ("Test\\S+") " \\(\\d\\w*s\\)$" },
+  { CRASH, "WARNING: (?<message>DATA RACE)" },
+  { VERDICT, "(?<message>(?:panic|fatal error): .*?)(?: \\[recovered.*\\])?$" },
+  { FRAME, FILE_ (PATH "\\.(?:go|s)") ":\\d+(?: \\+0x\\w+.*)?$" },
+  { FRAME, NAME ("(?:panic|[\\w./%-]*\\w\\.(?:\\(\\*?[\\w[\\].]+\\)\\.)?[\\w·.[\\]-]+)") "\\((?:[{}\\dxa-f?, ._]*)\\)$" },
+  { TRACE, "Error Trace: |Test: +Test\\w|Diff:$|@@ .* @@|--- Expected|\\+\\+\\+ Actual" },
+  { INTRODUCES, "Error: +Received unexpected error:$" },
+  { VERDICT, "Error: {6,}" REST },
+
+  /* Ginkgo and Gomega */
+  { SUMMARY, "•!? (?:\\[[A-Z]+\\]|Failure|Panic)|\\[(?:FAIL|Fail|PANICKED!|Panic!|TIMEDOUT)\\] " },
+  { TRACE, "In \\[\\w+\\] at: |\\[(?:FAILED|PANICKED)\\] in \\[|Full Stack Trace|<< Timeline|Timeline >>" },
+  { TALK, "•?STEP: |Running Suite: |Random Seed: |Will run \\d+ of" },
+  { FAILS, NAME (".*\\S \\[It\\].*") },
+  { INTRODUCES, "(?:\\{ *)?(?:fail \\[\\S+\\]: |\\[FAILED\\] )?(?:Timed out|Failed) after [\\d.]+s\\.$" },
+  { INTRODUCES, "(?:\\{ *)?(?:fail \\[\\S+\\]: |\\[FAILED\\] )?(?:Unexpected error|Expected success, but got an error):$" },
+  { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_INTRODUCES, "<\\*?[\\w.]+(?: \\| 0x\\w+)?>: *\\{?$|(?:\\[PANICKED\\] )?Test Panicked$" },
+  { TRACE, "occurred\\}?$|Std(?:Out|Err)>$" },
+  { GIVES_UP, "(?:FAIL|SUCCESS)! -- \\d+ Passed|Ran \\d+ of \\d+ Specs|Summarizing \\d+ Fail|Ginkgo ran \\d+|Test Suite Failed" },
+  { DETAIL, "<[^>]+>: |(?:not )?to (?:be|equal|have|contain|match|consist|succeed)\\b|Expected$" },
+  { VERDICT, "(?:\\{ *)?(?:fail \\[\\S+\\]:|\\[FAILED\\]) " REST },
+
+  /* cargo */
+  { FAILS, "---- " NAME ("\\S+") " stdout ----" },
+  { PASSES, "test " NAME (".+?") " \\.\\.\\. (?:ok|ignored)" },
+  { LISTS_FAILED, "test " NAME (".+?") " \\.\\.\\. FAILED" },
+  { TRACE, "(?:(?:thread|task) '.*?' (?:panicked|failed) at ')?Box<(?:dyn )?Any>" },
+  { VERDICT, "(?:thread|task) '.*?' (?:panicked|failed) at '(?<message>.*?)(?:', \\S+)?$" },
+  { INTRODUCES, "thread '.*' (?:\\(\\d+\\) )?panicked at \\S+:$" },
+  { GIVES_UP, "test result: |failures:$|error: (?:test failed, to rerun|could not compile|aborting due to|\\d+ targets? failed)" },
+  { TALK, "For more information about|Some errors have detailed|running \\d+ tests?$|(?:Compiling|Finished|Running|Doc-tests) \\S+ [v(`p]" },
+  { TRACE, "stack backtrace:$" },
+  { FRAME, "\\d+: +(?:0x\\w+ - )?" NAME ("(?:[<\\w]\\S*::.*?|rust_\\w+|main|_\\w+)") "(?:::h\\w{16,}(?:::v\\d\\S*)?)?$" },
+
+  /* Jest, Vitest, Mocha, node --test and TAP */
+  { SUMMARY, "(?:Test Suites|Tests|Snapshots|Time): +\\d|Test Files +\\d|Ran all test|\\d+ (?:passing|failing|pending)\\b|⎯" },
+  { SUMMARY, "(?:# |ℹ )(?:tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) \\d|\\d+\\.\\.\\d+$|✖ failing tests" },
+  { SUMMARY, "# Looks like you|Dubious, test returned|Failed \\d+/\\d+ subtests|Test Summary Report|Result: FAIL|Files=\\d|● Console" },
+  { LINE_TEST, TRAIT_FAILS, "● " NAME (".+") },
+  { FAILS, "FAIL +\\S+ > " NAME (".+") },
+  { PASSES, "(?:[✓✔√○]|ok \\d+(?: -)?) " NAME (".+?") "(?: \\([\\d. ]+m?s\\))?$" },
+  { LISTS_FAILED, "[✕×] " NAME (".+?") "(?: \\(?[\\d. ]+m?s\\)?)?$" },
+  { FAILS, "(?:✖|not ok \\d+(?: -)?) " NAME (".+?") "(?: \\([\\d. ]+m?s\\))?$" },
+  { FAILS_BECAUSE, "# +Failed test '" NAME (".+") "'$" },
+  { LINE_TEST, TRAIT_FAILS | TRAIT_TITLE_GOES_ON, "\\d+\\) " NAME ("[\\w\"].*?") ":?$" },
+  { SUMMARY, "# Subtest|TAP version|error: '\\d+ subtests? failed'|\\S+ \\(Wstat: " },
+  { INTRODUCES, "error: \\|-?$" },
+  { VERDICT, "error: ['\"](?<message>.* .*)['\"]$" },
+  { TRACE, "(?:duration_ms|failureType|location|operator|generatedMessage|stack|type): \\S+$|(?:code|name): '|stack: \\|-?$|test at \\S+$" },
+  { TRACE, "[-+] (?:expected|actual|Expected|Received)(?: +[-+] (?:expected|actual|\\d+))?$|# +at \\S+ line \\d+" },
+  { VERDICT, "(?:Error: )?(?<message>expect\\(.*?\\)\\.\\S+\\(.*?\\))" },
+  { FRAME, "(?:\\S+: +)?at (?:async |new )?" NAME ("[^\\s(]+") "(?: \\[as \\w+\\])? ?\\(" FILE_ ("(?:node:|file:)?[^:)]*") "[^)]*\\)(?: ~?\\[.*\\]| \\{)?$" },
+  { FRAME, "(?:at|❯) (?:" NAME ("\\S+") " )?" FILE_ ("(?:node:|file:)?" PATH) ":\\d+(?::\\d+)?(?: \\{)?$" },
+  { FRAME, NAME ("[\\w.<>$]+") " \\(" FILE_ ("(?:node:|file:)?" PATH) ":\\d+:\\d+\\)$" },
+
+  /* JUnit, Maven and Gradle */
+  { FAILS_BECAUSE, NAME ("[\\w.$[\\]{}, -]+?") "(?:\\([\\w.$, ]*\\)(?:\\[.*\\])?)? +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!" },
+  { SUMMARY, "Tests run: \\d+, Fail|Results ?:$|(?:Failures|Errors|Failed tests|Tests in error): *$|\\d+ tests completed|Running [\\w.]+$" },
+  { LISTS_FAILED, "(?:Run \\d+: )?" NAME ("\\w*(?:Test|IT|Spec)\\w*\\.\\w+") ":\\d+(?:->\\S+)*(?: »)?(?: " REST ")?$" },
+  { GIVES_UP, "> Task \\S+ FAILED|:\\S+ FAILED$|BUILD FAIL|FAILURE: Build|> (?:There were failing tests|Compilation failed)" },
+  { FAILS_BECAUSE, NAME ("\\S.* > .+?") "(?:\\(\\))? FAILED$" },
+  { PASSES, NAME ("\\S.* > .+?") " (?:PASSED|SKIPPED)$" },
+  { GIVES_UP, "Failed to execute goal .*(?:There (?:are|were) test failures|Compilation failure)[.: ]*(?:Compilation failure:)?$" },
+  { LINE_MESSAGE, TRAIT_VERDICT | TRAIT_GIVES_UP, "Failed to execute goal (?:\\S+ \\(\\S+\\) )?on project \\S+ " REST },
+  { LINE_MESSAGE, TRAIT_VERDICT | TRAIT_GIVES_UP, "\\w.* -> \\[Help \\d\\]$" },
+  { LINE_SCAFFOLD, TRAIT_INTRODUCES | TRAIT_GIVES_UP, "Execution failed for task '\\S+'\\.$" },
+  { TALK, "-> \\[Help|\\[Help \\d|To see the full stack|Re-run Maven|After correcting the|mvn <\\w+> -rf|Please refer to|COMPILATION ERROR" },
+  { TALK, "\\* (?:What went wrong|Try|Get more help|Exception is)|>? ?Run with --|> Get more help|[\\w :.-]+ \\.{3,} (?:FAILURE|SUCCESS|SKIPPED)" },
+  { TRACE, "\\.\\.\\. \\d+ (?:more|common frames omitted)|Suppressed: " },
+  { LINE_MESSAGE, TRAIT_VERDICT | TRAIT_CAUSED_BY, "(?:(?i:caused by)|\\[cause\\]):? " REST },
+  { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_INTRODUCES | TRAIT_CAUSED_BY, "Caused by:?$" },
+
+  /* CTest, GoogleTest, Unity, assert () and the sanitizers */
+  { STARTS, "(?:Start +\\d+:|\\[ RUN +\\]) " NAME ("\\S+") "$" },
+  { PASSES, "\\d+/\\d+ Test +#\\d+: " NAME (".+?") " \\.* *(?:Passed|\\*\\*\\*Skipped|\\*\\*\\*Not Run \\(Disabled)" },
+  { FAILS, "(?:\\d+/\\d+ )?Test +#\\d+: " NAME (".+?") " \\.+" },
+  { LISTS_FAILED, "\\d+ - " NAME (".+?") " \\([A-Z][\\w ]+\\)$" },
+  { PASSES, "\\[ +(?:OK|SKIPPED) +\\] " NAME ("\\S+") },
+  { LISTS_FAILED, "\\[ +FAILED +\\] " NAME ("[A-Za-z_][^\\s,]*") },
+  { GIVES_UP, "\\d+% tests passed|Total Test time|The following tests (?:FAILED|did not)|Errors while running CTest|\\d+ FAILED TEST" },
+  { SUMMARY, "\\[(?:=+|-+| +(?:PASSED|FAILED) +)\\]|\\d+ \\S+ (?:failed|FAILED)\\.?$|Output from these tests|Use \"--rerun-failed" },
+  { INTRODUCES, "(?:" PATH ":\\d+|unknown file): (?:Failure|FAILED|FAIL):?$" },
+  { FAILS, PATH ":\\d+:" NAME ("\\w+") ":FAIL(?:: ?" REST ")?$" },
+  { VERDICT, "(?:\\S+: )?" PATH ":\\d+: (?<message>.*Assertion [`'].*' failed\\.)" },
+  { CRASH, "(?:==\\d+== ?)?(?:ERROR|WARNING): (?<message>\\w+Sanitizer: (?:[\\w-]+ ?){1,3}?)(?: on | \\(|$|:)" },
+  { TRACE, "(?:READ|WRITE) of size|(?:freed|previously allocated|allocated) by thread|0x\\w+ is located|(?:Direct|Indirect) leak of" },
+  { TRACE, "==\\d+==|SUMMARY: \\w+Sanitizer|\\w+Sanitizer:DEADLY|Shadow byte|(?:=>)?0x\\w+: (?:\\w\\w[ [\\]])+|Location is |Thread T\\d+ .*created" },
+  { FRAME, "#\\d+ +(?:0x\\w+ in )?" NAME ("[\\w:~<>]+") ".*?(?: (?:at )?" FILE_ (PATH) ":\\d+.*)?$" },
+  { FRAME, "\\d+ +" FILE_ ("\\S.*?") " +0x\\w+ " NAME (".*?") " \\+ \\d+" },
+
+  /* What many tools have in common */
+  { FRAME, "(?:from |# )?" FILE_ (PATH) ":\\d+:in [`']" NAME ("[^']+") "'$" },
+  { DETAIL, "(?i:(?:# +)?(?:expected|actual|received|got|want|left|right|but|which is|value of)(?: \\w+)? *:)|At index \\d+ diff|what\\(\\):" },
+  { VERDICT, "(?:Exception in thread \".*\" |Uncaught )?(?<message>" EXCEPTION "(?: \\[\\w+\\])?(?::.*| at \\S+)?)$" },
+  { LINE_MESSAGE, TRAIT_LABELLED, "(?:[\\w./-]+: )?(?i:fatal|error|fatal error)\\b ?[:!]" },
+  { LINE_SCAFFOLD, TRAIT_GIVES_UP, "(?i:failed|failure|error)\\.?$" },
+  { SUMMARY, "-{30}$" },
+  { 0 },
+};
+
+const char foreign_frames[] =
+  /* Folders of runtimes and of installed libraries */
+  "(?:^|[ \"(])(?:/usr/(?:lib|include|share|local/(?:go|lib))|/lib(?:64)?/|/opt/hostedtoolcache|node:|<frozen|/rustc/)"
+  "|(?:site|dist)-packages/|node_modules/|/vendor/|/gems/|/\\.cargo/|/pkg/mod/|/lib/python\\d|sysdeps/|csu/|libsanitizer"
+  /* Go */
+  "|^(?:panic\\(|(?:runtime|testing|sync|reflect|fmt|time|internal|os|io|net|bufio|bytes|strings|strconv|sort|syscall|encoding|context)[./])"
+  "|onsi/g|stretchr/testify|k8s\\.io/apimachinery/pkg/util/|_testmain\\.go"
+  /* The JVM */
+  "|at (?:\\S+/)?(?:java|javax|jdk|sun|com\\.sun|kotlin|scala|groovy|junit|android|dalvik|com\\.android|worker\\.org"
+  "|org\\.(?:junit|opentest4j|testng|hamcrest|assertj|mockito|spockframework|springframework|gradle|codehaus|apache\\.maven))\\."
+  /* Rust, C and C++ */
+  "|[ <](?:std|core|alloc|test|testing|rt|sys|unwind|__gnu_cxx|__\\w+)::|rust_begin_unwind| (?:__\\w+|_start|abort|raise|malloc|calloc|free|operator)\\b"
+  "|at (?:new Promise|Array\\.|process\\.|JSON\\.)";
+
+const char crash_messages[] =
+  "nil pointer dereference|index out of range|out of bounds|nil map|divi(?:de|sion) by zero|/ by zero|test timed out|all goroutines"
+  "|NullPointerException|NoneType|on a `None` value|of (?:undefined|null)|SIG(?:SEGV|BUS|ABRT)|EXC_BAD_ACCESS|[Ss]egmentation fault"
+  "|[Ss]tack ?[Oo]verflow|maximum (?:recursion|call stack)|concurrent map";
+
+const char passing_cases[] =
+  "^[[(]? *(?:PASS|PASSED|OK|SKIP|SKIPPED)\\b|^(?:[Pp]ass(?:ed)?|ok|[Ss]kip(?:ped)?)(?::| {2})"
+  "|(?:[:.)\\]-] ?| {2}|\\[ *)(?:PASS|PASSED|OK|ok|[Pp]ass(?:ed)?|SKIP|SKIPPED|[Ss]kipped|IGNORE)[ \\].!]*(?:[[(][\\d. ]+\\w*[)\\]])?$"
+  "| (?:PASS|PASSED)$";
+
+const char comparisons[] =
+  "(?i:\\b(?:want|wanted|expected|expecting|got|actual|received|but was|but|which is|to (?:be|equal|eq|have|contain|match|return|include)(?: \\w+){0,3}|left|right)\\b)"
+  "[:= ]+(?:<[\\w.]+>: )?[-<[({\"'`]*[\\d\"]|^(?:\\w+: )?assert |\\d\\)? [!=]==? |[!=]= [-[(]*\\d|^<[^>]+>: ";
+/* clang-format on */

@@ -1,0 +1,22 @@
+/* The data behind tools.h. */
+#pragma once
+
+#include "bot/text/tools.h"
+
+/* @pattern is a PCRE2 regex that matches from the start of the line. It may have the groups (?<name>),
+ * (?<file>) and (?<message>), and no other that captures. The first rule that matches counts. */
+typedef struct
+{
+  LineKind kind;
+  LineTrait traits;
+  const char *pattern;
+} ToolRule;
+
+/* Ends with a rule that has no pattern. */
+extern const ToolRule tool_rules[];
+
+/* Regexes that are looked for anywhere in a frame, and in a message. */
+extern const char foreign_frames[], crash_messages[], comparisons[];
+
+/* How tools that are not in the table say that a case did not fail. */
+extern const char passing_cases[];

@@ -1,0 +1,97 @@
+/* What real tools printed, in tests/tools/, against the failures that expected.tsv lists for each log. */
+#include "bot/text/fault.h"
+
+#include <string.h>
+
+#define FOLDER "tests/tools/"
+
+enum
+{
+  COLUMN_LOG,
+  COLUMN_TEST,
+  COLUMN_CAUSE,
+  COLUMN_FRAME
+};
+
+/* The lines of the cause; for a test that says nothing, those that name tests. */
+static char *
+describe (const Fault *fault)
+{
+  GString *text = g_string_new (NULL);
+  const Statement *cause = fault_cause (fault);
+  guint first = 0;
+  if (cause != NULL && g_ptr_array_find (fault->lines, cause->line, &first))
+    for (guint i = first; i < first + cause->n_lines; i++)
+      g_string_append_printf (text, "%s\n", line_at (fault->lines, i)->printed);
+  for (guint i = 0; cause == NULL && i < fault->lines->len; i++)
+    if (line_at (fault->lines, i)->kind == LINE_TEST)
+      g_string_append_printf (text, "%s\n", line_at (fault->lines, i)->printed);
+  return g_string_free (text, FALSE);
+}
+
+static gboolean
+is_row (const Fault *fault, GStrv row)
+{
+  g_autofree char *cause = describe (fault);
+  const char *function = fault->n_frames > 0 ? fault->frames[0].function : NULL;
+  return (*row[COLUMN_TEST] == '\0'
+          || (fault->test != NULL && strstr (fault->test, row[COLUMN_TEST]) != NULL))
+         && strstr (cause, row[COLUMN_CAUSE]) != NULL
+         && (*row[COLUMN_FRAME] == '\0' || g_strcmp0 (function, row[COLUMN_FRAME]) == 0);
+}
+
+static void
+test_log (gconstpointer data)
+{
+  const GPtrArray *rows = data;
+  g_autofree char *path = g_strconcat (FOLDER, ((GStrv)rows->pdata[0])[COLUMN_LOG], NULL);
+  g_autofree char *text = NULL;
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  g_autoptr (GPtrArray) lines = lines_of_output (text);
+  g_autoptr (GPtrArray) faults = faults_find (lines);
+
+  guint tests = 0, named = 0;
+  for (guint k = 0; k < faults->len; k++)
+    {
+      const Fault *fault = faults->pdata[k];
+      g_autofree char *cause = describe (fault);
+      g_test_message ("found: %s | %s | %s", fault->test, g_strdelimit (cause, "\n", '|'),
+                      fault->n_frames > 0 ? fault->frames[0].function : "");
+      tests += fault->test != NULL;
+    }
+  for (guint i = 0; i < rows->len; i++)
+    {
+      GStrv row = rows->pdata[i];
+      gboolean is_found = FALSE;
+      for (guint k = 0; k < faults->len; k++)
+        is_found |= is_row (faults->pdata[k], row);
+      /* Of a build's errors only the first counts, since the others often follow from it. */
+      if (!is_found && (*row[COLUMN_TEST] != '\0' || i == 0))
+        g_test_fail_printf ("missed: %s | %s | %s", row[COLUMN_TEST], row[COLUMN_CAUSE], row[COLUMN_FRAME]);
+      named += *row[COLUMN_TEST] != '\0';
+    }
+  g_assert_cmpuint (tests, ==, named);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_set_nonfatal_assertions ();
+  g_autofree char *table = NULL;
+  g_assert_true (g_file_get_contents (FOLDER "expected.tsv", &table, NULL, NULL));
+  g_auto (GStrv) lines = g_strsplit (table, "\n", -1);
+  GPtrArray *rows = NULL;
+  for (guint i = 1; lines[i] != NULL && *lines[i] != '\0'; i++)
+    {
+      GStrv row = g_strsplit (lines[i], "\t", -1);
+      if (rows == NULL || !g_str_equal (((GStrv)rows->pdata[0])[COLUMN_LOG], row[COLUMN_LOG]))
+        {
+          g_autofree char *name = g_strconcat ("/tools/", row[COLUMN_LOG], NULL);
+          rows = g_ptr_array_new_with_free_func ((GDestroyNotify)g_strfreev);
+          g_test_add_data_func_full (name, rows, test_log, (GDestroyNotify)g_ptr_array_unref);
+        }
+      g_ptr_array_add (rows, row);
+    }
+  return g_test_run ();
+}
