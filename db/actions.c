@@ -111,7 +111,7 @@ gboolean
 store_actions_put (Store *store, Action *action, GError **error)
 {
   g_autoptr (json_object) edit = bug_edit_to_json (&action->edit);
-  g_autoptr (json_object) mentions = bug_ids_to_json (action->mentions);
+  g_autoptr (json_object) mentions = json_from_ints (action->mentions);
   const char *sql = action->id == 0 ? "INSERT INTO actions (" COLUMNS ") VALUES (" PARAMETERS ")"
                                     : "UPDATE actions SET (" COLUMNS ") = (" PARAMETERS ") WHERE id = ?1";
   if (!db_run (store, error, sql, DB_INT (action->id), DB_TEXT (action->key),

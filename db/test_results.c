@@ -4,15 +4,6 @@
 #include "db/test_packing.h"
 #include "db/tests.h"
 
-static json_object *
-ids_to_json (GArray *ids)
-{
-  json_object *json = json_object_new_array ();
-  for (guint i = 0; i < ids->len; i++)
-    json_append_int (json, g_array_index (ids, gint64, i));
-  return json;
-}
-
 /* @row has the outcomes, or NULL, and whether they are whole. */
 static gboolean
 read_results (Store *store, Query *row, TestResults *results, GError **error)
@@ -41,7 +32,7 @@ gboolean
 store_results_walk (Store *store, GArray *runs, TestResultsFunc func, gpointer data, GError **error)
 {
   g_autoptr (TestResults) results = test_results_new ();
-  g_autoptr (json_object) ids = ids_to_json (runs);
+  g_autoptr (json_object) ids = json_from_ints (runs);
   g_autoptr (Query) row = db_query (store,
                                     "SELECT outcomes, whole AND NOT partial, key FROM json_each (?)"
                                     " LEFT JOIN test_results ON run = value LEFT JOIN runs r ON r.id = run",
@@ -107,56 +98,67 @@ test_times_walk (Store *store, RunId run, const TestResults *results, TestTimeFu
   return db_finish (row, error);
 }
 
-static void
-samples_free (gpointer samples)
+typedef struct
 {
-  if (samples != NULL)
-    g_array_unref (samples);
+  TestId only;
+  GPtrArray *times; /* by TestId: an array of PackedTime, or NULL */
+} Samples;
+
+static void
+times_free (gpointer times)
+{
+  if (times != NULL)
+    g_array_unref (times);
 }
 
-/* @data is an array by TestId, of arrays of PackedTime. */
 static void
 add_sample (TestId test, PackedTime time, gpointer data)
 {
-  GPtrArray *samples = data;
-  if (test >= samples->len)
-    g_ptr_array_set_size (samples, test + 1);
-  if (samples->pdata[test] == NULL)
-    samples->pdata[test] = g_array_new (FALSE, FALSE, sizeof time);
-  g_array_append_val (samples->pdata[test], time);
+  Samples *samples = data;
+  if (samples->only != 0 && test != samples->only)
+    return;
+  if (test >= samples->times->len)
+    g_ptr_array_set_size (samples->times, (int)test + 1);
+  if (samples->times->pdata[test] == NULL)
+    samples->times->pdata[test] = g_array_new (FALSE, FALSE, sizeof time);
+  g_array_append_val (samples->times->pdata[test], time);
 }
 
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  return *(const PackedTime *)a - *(const PackedTime *)b;
-}
-
+/* Finds it bit by bit, which is quicker than sorting. */
 static double
 median (GArray *times)
 {
   if (times == NULL)
     return DURATION_UNKNOWN;
-  g_array_sort (times, compare_times);
-  return time_unpack (g_array_index (times, PackedTime, (times->len - 1) / 2));
+  PackedTime found = 0;
+  for (PackedTime bit = 1 << 15; bit > 0; bit >>= 1)
+    {
+      guint below = 0;
+      for (guint i = 0; i < times->len; i++)
+        below += g_array_index (times, PackedTime, i) < (found | bit);
+      if (below <= (times->len - 1) / 2)
+        found |= bit;
+    }
+  return time_unpack (found);
 }
 
 GArray *
-store_test_usual_seconds (Store *store, GArray *runs, GError **error)
+store_test_usual_seconds (Store *store, GArray *runs, TestId only, GError **error)
 {
-  g_autoptr (json_object) ids = ids_to_json (runs);
+  g_autoptr (json_object) ids = json_from_ints (runs);
   g_autoptr (GArray) timed =
       db_get_ints (store, error, "SELECT run FROM json_each (?) CROSS JOIN test_times ON run = value",
                    DB_TEXT (json_format (ids)));
   if (timed == NULL)
     return NULL;
 
-  g_autoptr (GPtrArray) samples = g_ptr_array_new_with_free_func (samples_free);
+  g_autoptr (GPtrArray) samples = g_ptr_array_new_with_free_func (times_free);
   for (guint i = 0; i < timed->len; i++)
     {
       RunId run = g_array_index (timed, RunId, i);
       g_autoptr (TestResults) results = store_run_results (store, run, error);
-      if (results == NULL || !test_times_walk (store, run, results, add_sample, samples, error))
+      if (results == NULL
+          || !test_times_walk (store, run, results, add_sample, &(Samples){ only, samples }, error))
         return NULL;
     }
 

@@ -117,25 +117,13 @@ find_own_release (const Bug *bug, GStrv releases)
   return NULL;
 }
 
-/* The newest of @releases, or the newest before @limit. */
-static const char *
-newest_release (GStrv releases, const char *limit)
-{
-  const char *newest = NULL;
-  for (GStrv release = releases; *release != NULL; release++)
-    if ((limit == NULL || (version_is_valid (*release) && version_compare (*release, limit) < 0))
-        && (newest == NULL || version_compare (*release, newest) > 0))
-      newest = *release;
-  return newest;
-}
-
 static const char *
 choose_release (Assessor *assessor, const Bug *bug, GStrv matched)
 {
   GStrv among = *matched != NULL ? matched : assessor->releases;
   const char *release = bug != NULL ? find_own_release (bug, among) : NULL;
   if (release == NULL)
-    release = *matched != NULL ? *matched : newest_release (among, NULL);
+    release = *matched != NULL ? *matched : version_newest (among, NULL);
   return release != NULL ? release : "";
 }
 
@@ -264,7 +252,7 @@ measure (Assessor *assessor, Assessment *assessment, GArray *linked, GError **er
     return FALSE;
 
   g_autoptr (Tallies) previous = NULL;
-  assessment->previous_release = g_intern_string (newest_release (assessor->releases, assessment->release));
+  assessment->previous_release = g_intern_string (version_newest (assessor->releases, assessment->release));
   if (assessment->previous_release != NULL
       && (previous = count_previous_release (assessor, assessment, linked, error)) == NULL)
     return FALSE;

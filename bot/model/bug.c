@@ -58,15 +58,6 @@ bug_free (Bug *bug)
   g_free (bug);
 }
 
-json_object *
-bug_ids_to_json (const GArray *ids)
-{
-  json_object *array = json_object_new_array ();
-  for (guint i = 0; ids != NULL && i < ids->len; i++)
-    json_append_int (array, g_array_index (ids, BugId, i));
-  return array;
-}
-
 GArray *
 bug_ids_from_json (json_object *array)
 {
@@ -115,8 +106,8 @@ bug_to_json (const Bug *bug)
   json_put_strings (fields, "keywords", bug->keywords);
   json_put_strings (fields, "needinfo", bug->needinfo);
   json_put_strings (fields, "pull_requests", bug->pull_requests);
-  json_put (fields, "depends_on", bug_ids_to_json (bug->depends_on));
-  json_put (fields, "blocks", bug_ids_to_json (bug->blocks));
+  json_put (fields, "depends_on", json_from_ints (bug->depends_on));
+  json_put (fields, "blocks", json_from_ints (bug->blocks));
   return fields;
 }
 

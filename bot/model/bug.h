@@ -96,8 +96,7 @@ const char *bug_state_name (BugState state);
 const char *bug_field_name (BugField field);
 BugField bug_field_from_name (const char *name);
 
-/* Lists of BugId. NULL counts as empty in the two conversions. */
-json_object *bug_ids_to_json (const GArray *ids);
+/* Lists of BugId. A NULL @array counts as empty. */
 GArray *bug_ids_from_json (json_object *array);
 gboolean bug_ids_contain (const GArray *ids, BugId id);
 

@@ -171,3 +171,14 @@ version_in_release (const char *version, const char *release)
   return version_parse (version, &member) && version_parse (release, &whole)
          && compare_numbers (member.numbers, whole.numbers, 2) == 0;
 }
+
+const char *
+version_newest (GStrv releases, const char *limit)
+{
+  const char *newest = NULL;
+  for (GStrv release = releases; *release != NULL; release++)
+    if ((limit == NULL || (version_is_valid (*release) && version_compare (*release, limit) < 0))
+        && (newest == NULL || version_compare (*release, newest) > 0))
+      newest = *release;
+  return newest;
+}

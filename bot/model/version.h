@@ -18,3 +18,6 @@ char *version_release (const char *version);
 
 /* Whether @version belongs to @release: 4.1.7 is in 4.1, and 4.10.0 is not. */
 gboolean version_in_release (const char *version, const char *release);
+
+/* The newest of @releases, or the newest version before @limit unless that is NULL. Borrowed, or NULL. */
+const char *version_newest (GStrv releases, const char *limit);

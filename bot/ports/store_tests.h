@@ -21,7 +21,7 @@ gboolean store_results_walk (Store *store, GArray *runs, TestResultsFunc func, g
 /* An array of TestOutcome: that of @test in each of @runs, an array of RunId. */
 GArray *store_test_outcomes (Store *store, TestId test, GArray *runs, GError **error);
 
-/* An array of double by TestId: the median of the seconds that each test took to pass in @runs, of which only
- * each job's latest few have their times. It is DURATION_UNKNOWN where there are none, as for any id past its
- * end. */
-GArray *store_test_usual_seconds (Store *store, GArray *runs, GError **error);
+/* An array of double by TestId: the median of the seconds that each test, or @only that one, took to pass in
+ * @runs. Each job's latest few runs have times. It is DURATION_UNKNOWN where there are none, as for any id
+ * past its end. */
+GArray *store_test_usual_seconds (Store *store, GArray *runs, TestId only, GError **error);

@@ -46,6 +46,14 @@ filter_duration (json_object *value, G_GNUC_UNUSED const char *argument)
 }
 
 static json_object *
+filter_seconds (json_object *value, const char *argument)
+{
+  double seconds = json_object_get_double (value);
+  return seconds < MINUTE ? string_take (g_strdup_printf ("%.3gs", seconds))
+                          : filter_duration (value, argument);
+}
+
+static json_object *
 filter_size (json_object *value, G_GNUC_UNUSED const char *argument)
 {
   return string_take (g_format_size (json_object_get_uint64 (value)));
@@ -200,7 +208,7 @@ static const struct
   { "short", filter_short },     { "url", filter_url },     { "join", filter_join },
   { "count", filter_count },     { "first", filter_first }, { "last", filter_last },
   { "pairs", filter_pairs },     { "is", filter_is },       { "plural", filter_plural },
-  { "hash", filter_hash },       { "over", filter_over },
+  { "hash", filter_hash },       { "over", filter_over },   { "seconds", filter_seconds },
 };
 
 gboolean

@@ -3,6 +3,7 @@
  *   percent      0.123 gives 12%; a share that is not 0 or 1 never rounds to 0% or 100%
  *   round N      N decimals
  *   duration     5400 gives 1h30m
+ *   seconds      the same, but under a minute with its fraction: 0.25s
  *   size         bytes, as 1.2 MB
  *   date, time   an RFC 3339 time as 2020-09-01, or 2020-09-01 12:00
  *   short N      one line of at most N characters

@@ -226,3 +226,12 @@ json_truncate (json_object *array, gsize length)
   if (json_length (array) > length)
     json_object_array_del_idx (array, length, json_length (array) - length);
 }
+
+json_object *
+json_from_ints (const GArray *values)
+{
+  json_object *array = json_object_new_array ();
+  for (guint i = 0; values != NULL && i < values->len; i++)
+    json_append_int (array, g_array_index (values, gint64, i));
+  return array;
+}

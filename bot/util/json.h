@@ -60,3 +60,6 @@ void json_truncate (json_object *array, gsize length);
 
 /* Copies every member of @from into @object. */
 void json_merge (json_object *object, json_object *from);
+
+/* A new array with the numbers of @values, an array of gint64 or NULL. */
+json_object *json_from_ints (const GArray *values);
