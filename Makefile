@@ -99,7 +99,11 @@ unit: $(UNIT_TESTS) ## Run the unit tests; T=NAME picks some
 e2e: $(BUILD)/regbot $(BUILD)/regbot.1 $(E2E_AIDS) ## Run the end-to-end tests; T=FILE picks some
 	REGBOT=$(abspath $<) $(PYTHON) -m pytest -q $(or $(T),-n 2 tests/e2e)
 
-bench: $(BUILD)/regbot $(BENCHES) ## Measure speed and memory beside peers; T=NAME picks some
+# The same program, but keeping only failures: what the cost of every test's result is measured against.
+$(BUILD)/regbot-failures-only: $(BUILD)/tests/bench/failures_only.o $(MAIN:%.c=$(BUILD)/%.o) $(OBJECTS)
+	$(LINK) $$(sed -n 's/^__wrap_\([a-z_]*\).*/-Wl,--wrap=\1/p' tests/bench/failures_only.c)
+
+bench: $(BUILD)/regbot $(BUILD)/regbot-failures-only $(BENCHES) ## Measure speed and memory beside peers; T=NAME picks some
 	@status=0; for bench in $(BENCHES); do $$bench || status=1; done; \
 	for bench in $(call find,tests/bench,*$(T)*_bench.py); do REGBOT=$(abspath $<) $(PYTHON) $$bench || status=1; done; \
 	exit $$status

@@ -23,6 +23,8 @@ store_runs_tidy (Store *store, gint64 cutoff, GError **error)
   /* A build whose run is gone becomes due, so that it is read again if `retention` and `backfill` grow. */
   g_autoptr (Transaction) transaction = store_begin (store, error);
   return transaction != NULL && tests_delete_unused (store, error)
+         && db_run (store, error,
+                    "DELETE FROM rosters WHERE id NOT IN (SELECT roster FROM run_parts WHERE roster > 0)")
          && db_run (store, error, "DELETE FROM ci_builds WHERE looked_at <= ?", DB_INT (cutoff))
          && db_run (store, error,
                     "UPDATE ci_builds SET check_at = ?1 WHERE finished BETWEEN 1 AND ?2 AND check_at != ?1",

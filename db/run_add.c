@@ -82,6 +82,12 @@ run_content_set_quiet (RunContent *content, QuietCases *quiet)
   content->quiet = quiet;
 }
 
+const QuietCases *
+run_content_quiet (const RunContent *content)
+{
+  return content->quiet;
+}
+
 void
 run_content_take_rest (RunContent *content, RunContent *from)
 {

@@ -28,7 +28,7 @@ tests_add (Store *store, const char *name, TestId *out_test, GError **error)
 }
 
 gboolean
-tests_add_quiet (Store *store, const QuietCases *quiet, TestId *out_tests, GError **error)
+tests_refresh_ids (Store *store, GError **error)
 {
   gint64 deletions = 0;
   if (!store_number_get (store, DELETIONS, &deletions, error))
@@ -36,7 +36,14 @@ tests_add_quiet (Store *store, const QuietCases *quiet, TestId *out_tests, GErro
   if (deletions != store->test_deletions || g_hash_table_size (store->test_ids) > MAX_REMEMBERED)
     g_hash_table_remove_all (store->test_ids);
   store->test_deletions = deletions;
+  return TRUE;
+}
 
+gboolean
+tests_add_quiet (Store *store, const QuietCases *quiet, TestId *out_tests, GError **error)
+{
+  if (!tests_refresh_ids (store, error))
+    return FALSE;
   for (guint i = 0; i < quiet->cases->len; i++)
     {
       const QuietCase *each = &g_array_index (quiet->cases, QuietCase, i);
@@ -82,13 +89,16 @@ tests_delete_unused (Store *store, GError **error)
   if (!store_results_walk (store, runs, mark_used, used, error))
     return FALSE;
 
+  g_autoptr (json_object) unused = json_object_new_array ();
   for (guint i = 0; i < tests->len; i++)
-    {
-      TestId test = g_array_index (tests, TestId, i);
-      if (!used->data[test] && !db_run (store, error, "DELETE FROM tests WHERE id = ?", DB_INT (test)))
-        return FALSE;
-    }
+    if (!used->data[g_array_index (tests, TestId, i)])
+      json_append_int (unused, g_array_index (tests, TestId, i));
+  if (json_length (unused) == 0)
+    return TRUE;
+
   gint64 deletions = 0;
-  return store_number_get (store, DELETIONS, &deletions, error)
+  return db_run (store, error, "DELETE FROM tests WHERE id IN (SELECT value FROM json_each (?))",
+                 DB_TEXT (json_format (unused)))
+         && store_number_get (store, DELETIONS, &deletions, error)
          && store_number_set (store, DELETIONS, deletions + 1, error);
 }

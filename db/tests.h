@@ -6,6 +6,9 @@
 /* The id of the test with this @name, which is added if it is new. */
 gboolean tests_add (Store *store, const char *name, TestId *out_test, GError **error);
 
+/* Makes the store forget the ids that it has looked up, if tests were deleted since. */
+gboolean tests_refresh_ids (Store *store, GError **error);
+
 /* Sets @out_tests to the id of each of @quiet's cases. */
 gboolean tests_add_quiet (Store *store, const QuietCases *quiet, TestId *out_tests, GError **error);
 

@@ -4,6 +4,7 @@
 #include "bot/read/clean.h"
 #include "bot/read/excerpt.h"
 #include "bot/read/flakes.h"
+#include "bot/read/quiet_cases.h"
 #include "bot/read/test_identity.h"
 #include "bot/read/wrappers.h"
 #include "bot/util/glob.h"
@@ -279,22 +280,6 @@ tidy_name (RunTests *tests, const char *name)
   return tidy;
 }
 
-static void
-add_quiet (RunTests *tests, const TestCase *test, guint64 key)
-{
-  QuietCases *quiet = tests->quiet;
-  if (quiet->names->len > RUN_MAX_NAME_BYTES || quiet->cases->len >= RUN_MAX_TESTS)
-    {
-      quiet->is_cut = TRUE;
-      return;
-    }
-  QuietCase added = { key, (float)test->duration, quiet->names->len,
-                      test->outcome == CASE_PASSED ? TEST_PASSED : TEST_SKIPPED };
-  g_array_append_val (quiet->cases, added);
-  test_identity_append (test, quiet->names);
-  g_string_append_c (quiet->names, '\0');
-}
-
 /* OpenShift's tools write no class. Its tests have tags, and Prow keeps its reports under artifacts/. */
 static guint8
 producer_of (const TestCase *test, const char *file)
@@ -315,7 +300,7 @@ run_tests_add (const TestCase *test, gpointer data)
     add_case (tests, &result, (CaseWords){ "", "", "" });
   if (test->outcome == CASE_PASSED || test->outcome == CASE_SKIPPED)
     {
-      add_quiet (tests, test, result.key);
+      quiet_cases_add (tests->quiet, test, result.key);
       return;
     }
 
@@ -352,6 +337,18 @@ run_tests_cover (const GByteArray *later, const GByteArray *earlier)
   for (gsize offset = 0; next_record (later, &offset, &result, &words);)
     g_hash_table_remove (missing, GSIZE_TO_POINTER (result.key));
   return g_hash_table_size (missing) == 0;
+}
+
+void
+run_tests_map_keys (GByteArray *record, guint64 (*map) (guint64 key, gpointer data), gpointer data)
+{
+  Case result;
+  CaseWords words;
+  for (gsize start = 0, end = 0; next_record (record, &end, &result, &words); start = end)
+    {
+      result.key = map (result.key, data);
+      memcpy (record->data + start, &result, sizeof result);
+    }
 }
 
 /* Returns whether a reason for the run to fail is left. */

@@ -10,7 +10,6 @@
 #define RUN_MAX_FAILURES 20000
 #define RUN_MAX_FAILURE_TEXT ((gsize)8 << 20) /* past this, each failure keeps only the next */
 #define SHORT_FAILURE_TEXT 512
-#define RUN_MAX_NAME_BYTES ((gsize)16 << 20) /* past this, which tests passed is not known */
 
 typedef struct RunTests RunTests;
 
@@ -31,6 +30,9 @@ void run_tests_replay (RunTests *tests, const char *file, const GByteArray *reco
 
 /* Whether every test in the record @earlier is in @later too. */
 gboolean run_tests_cover (const GByteArray *later, const GByteArray *earlier);
+
+/* Replaces the key of each case in @record, in their order, by what @map gives for it. */
+void run_tests_map_keys (GByteArray *record, guint64 (*map) (guint64 key, gpointer data), gpointer data);
 
 /* Marks flakes and wrappers, and lends the array of Failure. @has_result says that the run's result is known
  * without its reports. */
