@@ -1,47 +1,11 @@
 /* `link` and `unlink`. */
 #include "bot/commands/command.h"
-#include "bot/match/corrections/request.h"
+#include "bot/match/corrections/apply.h"
 #include "bot/match/links_lock.h"
-#include "bot/match/triage.h"
-#include "bot/ports/store_audit.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_links.h"
-#include "bot/ports/store_symptoms.h"
 #include "bot/util/error.h"
 #include "bot/views/links.h"
-
-static json_object *
-describe (GPtrArray *corrections)
-{
-  const Correction *first = corrections->pdata[0];
-  g_autofree char *run = first->job != NULL ? g_strconcat (first->job, "/", first->build, NULL) : NULL;
-  json_object *description = json_object_new_object ();
-  json_put_string (description, "run", run);
-  json_put_string (description, "cluster", first->cluster);
-  json_object *signatures = json_put_array (description, "signatures");
-  for (guint i = 0; i < corrections->len; i++)
-    {
-      const Correction *correction = corrections->pdata[i];
-      if (correction->phrase == NULL)
-        continue;
-      json_object *signature = json_append_object (signatures);
-      json_put_string (signature, "text", correction->phrase);
-      json_put_string (signature, "masked", correction->normalised);
-      json_put_string (signature, "test", correction->test);
-    }
-  return description;
-}
-
-static gboolean
-record (Bot *bot, GPtrArray *corrections, const AuditEntry *entry, GError **error)
-{
-  g_autoptr (Transaction) transaction = store_begin (bot->store, error);
-  for (guint i = 0; transaction != NULL && i < corrections->len; i++)
-    if (!store_correction_add (bot->store, corrections->pdata[i], error))
-      return FALSE;
-  return transaction != NULL && store_audit_add (bot->store, entry, error)
-         && store_commit (transaction, error);
-}
 
 static gint64
 runs_of (GPtrArray *tallies, BugId bug)
@@ -95,20 +59,12 @@ judge (Bot *bot, json_object *args, gboolean linked, GError **error)
 
   g_autoptr (LinksLock) lock = links_lock ();
   gint64 revision = 0;
-  g_autoptr (GPtrArray) corrections = corrections_of_request (bot, &request, error);
-  g_autoptr (GPtrArray) before = corrections != NULL ? store_subjects_changed (bot->store, 0, error) : NULL;
+  g_autoptr (GPtrArray) before = store_subjects_changed (bot->store, 0, error);
   if (before == NULL || !store_links_revision (bot->store, &revision, error))
     return NULL;
 
-  g_autoptr (json_object) result = describe (corrections);
-  AuditEntry entry = { bot->now,
-                       bot->actor,
-                       linked ? "link" : "unlink",
-                       request.bug,
-                       .reason = json_get_string (args, "reason"),
-                       .details = result };
-  if (!record (bot, corrections, &entry, error) || !triage_settle (bot, error)
-      || !put_effects (bot, result, request.bug, before, revision, error))
+  g_autoptr (json_object) result = correction_apply (bot, &request, json_get_string (args, "reason"), error);
+  if (result == NULL || !put_effects (bot, result, request.bug, before, revision, error))
     return NULL;
   put_bug_heading (bot, result, request.bug);
   return g_steal_pointer (&result);

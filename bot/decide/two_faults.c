@@ -21,11 +21,11 @@ link_hits (const Link *link, const char *signature)
 
 /* One message that is quoted with two different operators is still one fault. */
 static gboolean
-read_alike (const Link *first, const Link *second)
+read_alike (const Side *first, const Side *second)
 {
-  g_autoptr (Fault) one = fault_read (first->test, first->text);
-  g_autoptr (Fault) other = fault_read (second->test, second->text);
-  return first->basis == BASIS_NAME || second->basis == BASIS_NAME
+  g_autoptr (Fault) one = fault_read (first->example->test, first->example->text ?: first->signature);
+  g_autoptr (Fault) other = fault_read (second->example->test, second->example->text ?: second->signature);
+  return first->example->basis == BASIS_NAME || second->example->basis == BASIS_NAME
          || faults_compare (one, other, TIE_UNKNOWN).sameness != SAME_NOT
          || texts_fit_one_template (first->signature, second->signature);
 }
@@ -64,7 +64,7 @@ decide (const PolicyInput *input, Plan *plan)
   Side first = side_find (input->links, NULL);
   Side second = side_find (input->links, first.signature);
   if (first.example == NULL || second.example == NULL || second.runs < MIN_RUNS
-      || read_alike (first.example, second.example))
+      || read_alike (&first, &second))
     return;
 
   int both = 0;

@@ -1,5 +1,6 @@
 /* From undecided symptoms to links and clusters, in short transactions that any restart carries on from. */
 #include "bot/match/clusters/merges.h"
+#include "bot/match/links_lock.h"
 #include "bot/match/state.h"
 #include "bot/match/vetting.h"
 #include "bot/ports/store_runs.h"
@@ -114,6 +115,7 @@ triage_catch_up (Triage *triage, GError **error)
 gboolean
 triage_settle (Bot *bot, GError **error)
 {
+  g_autoptr (LinksLock) lock = links_lock ();
   g_autoptr (Triage) triage = triage_open (bot, error);
   return triage != NULL && triage_catch_up (triage, error);
 }

@@ -6,6 +6,7 @@
 #define BUG 7
 #define CLUSTER "c1"
 #define FIX_PAYLOAD "p9"
+#define SIGNATURE "error: cluster operator dns did not renew its lease in time"
 
 typedef struct
 {
@@ -68,7 +69,7 @@ links_make (const char *other_signature)
   for (int i = 0; i < 10; i++)
     {
       Link *link = g_new0 (Link, 1);
-      link->signatures = g_strsplit (other_signature && i % 2 ? other_signature : "lease was lost", "\n", 1);
+      link->signatures = g_strsplit (other_signature && i % 2 ? other_signature : SIGNATURE, "\n", 1);
       g_ptr_array_add (links, link);
     }
   return links;
@@ -199,8 +200,8 @@ static const Case CASES[] = {
   { "quiet/jobs-stopped", "", { .until_last_seen = { 50, 10 }, .since_last_seen = { 3, 0 } }, .days_unseen = 30 },
   { "quiet/too-soon", "", { .until_last_seen = { 50, 10 }, .since_last_seen = { 100, 0 } }, .days_unseen = 29 },
 
-  { "two-faults/unlike", "two-faults:7:", TOLD, .other_signature = "disk quota exceeded" },
-  { "two-faults/alike", "", TOLD, .other_signature = "lease was dropped" },
+  { "two-faults/unlike", "two-faults:7:", TOLD, .other_signature = "panic: disk quota exceeded" },
+  { "two-faults/alike", "", TOLD, .other_signature = "error: cluster operator ingress did not renew its lease in time" },
 
   { "duplicate/of-earlier", "duplicate:7:", TOLD, .rival = { .runs = 10, .shared = 8 } },
   { "duplicate/few-shared", "", TOLD, .rival = { .runs = 7, .shared = 7 } },
