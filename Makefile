@@ -122,9 +122,8 @@ fuzz: ## Run each libFuzzer target for FUZZ_SECONDS; T=NAME picks some
 format: ## Format the C files
 	@clang-format -i $(FILES)
 
-lint: tidy ## Run clang-format, clang-tidy, flake8, mypy and shellcheck
+lint: layers tidy ## Run the check of folders, clang-format, clang-tidy, flake8, mypy and shellcheck
 	clang-format --dry-run -Werror $(FILES)
-	! grep -rnE '^#include [<"](adapters/|db/|sqlite3|curl/|git2|microhttpd)' bot
 	$(PYTHON) -m flake8
 	$(PYTHON) -m mypy --strict --cache-dir build/mypy $(call find,deploy tests/lint,*.py)
 	shellcheck .ci/run $(call find,deploy tests,*.sh)
