@@ -26,7 +26,8 @@ gboolean
 store_run_has_flakes (Store *store, RunId run, gboolean *out_has_flakes, GError **error)
 {
   gint64 found = 0;
-  gboolean read = db_get_int (store, &found, error, "SELECT 1 FROM failures WHERE run = ? AND flake LIMIT 1", DB_INT (run));
+  gboolean read = db_get_int (store, &found, error, "SELECT 1 FROM failures WHERE run = ? AND flake LIMIT 1",
+                              DB_INT (run));
   *out_has_flakes = found != 0;
   return read;
 }
@@ -49,6 +50,24 @@ store_search_bugs (Store *store, gint64 until, SearchBugFunc func, gpointer data
         return FALSE;
     }
   return db_finish (bugs, error);
+}
+
+json_object *
+store_test_names_with (Store *store, const char *text, int limit, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT name AS test FROM tests WHERE instr (lower (name), lower (?)) ORDER BY length "
+                  "(name), name LIMIT ?",
+                  DB_TEXT (text), DB_INT (limit));
+}
+
+json_object *
+store_job_names_with (Store *store, const char *text, int limit, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT job FROM (SELECT DISTINCT job FROM runs) WHERE instr (lower (job), lower (?)) "
+                  "ORDER BY length (job), job LIMIT ?",
+                  DB_TEXT (text), DB_INT (limit));
 }
 
 struct SinglePass

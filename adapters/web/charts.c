@@ -127,3 +127,25 @@ chart_add_timeline (json_object *lines, json_object *run)
       put_percent (line, "x", FULL * (double)offset / (double)length);
     }
 }
+
+json_object *
+chart_of_days (json_object *days)
+{
+  json_object *chart = json_object_new_object ();
+  json_object *runs = json_put_array (chart, "run_bars"), *failed = json_put_array (chart, "failure_bars");
+  json_object *flaked = json_put_array (chart, "flake_bars");
+  JSON_FOREACH (day, days)
+    {
+      json_merge (json_append_object (runs), day);
+      json_merge (json_append_object (failed), day);
+      json_object *both = json_append_object (flaked);
+      json_merge (both, day);
+      json_put_int (both, "unsteady", json_get_int (day, "failed") + json_get_int (day, "flaked"));
+    }
+  chart_add_bars (runs, "runs", "runs");
+  chart_add_bars (failed, "failed", "runs");
+  chart_add_bars (flaked, "unsteady", "runs");
+  json_put_string (chart, "first", json_get_string (json_at (days, 0), "date"));
+  json_put_string (chart, "last", json_get_string (json_at (days, json_length (days) - 1), "date"));
+  return chart;
+}

@@ -19,3 +19,7 @@ void chart_add_bars (json_object *rows, const char *key, const char *scale_key);
 
 /* Adds `placed` to each of @lines: whether its `time` lies within @run. Those that do get {offset, x}. */
 void chart_add_timeline (json_object *lines, json_object *run);
+
+/* From [{date, runs, failed, flaked}]: {run_bars, failure_bars, flake_bars, first, last}. The first three are
+ * the days again as bars, with the flaked runs reaching above the failed ones. The others are dates. */
+json_object *chart_of_days (json_object *days);

@@ -13,7 +13,7 @@ prefix_for (const char *key)
   if (g_str_equal (key, "job"))
     return "/runs?job=";
   if (g_str_equal (key, "test"))
-    return "/search?literal=on&q=";
+    return "/test?name=";
   return g_strv_contains (payload_keys, key) ? "/payload/" : NULL;
 }
 

@@ -11,6 +11,7 @@
 #define OVERVIEW_ROWS 8
 #define LIST_ROWS 100
 #define NEWS_ROWS "50"
+#define REVIEW_ROWS 20
 #define BLOCKER_ROWS 25
 #define DEFAULT_DAYS 7 /* whole days before today */
 #define MAX_DAYS 366
@@ -72,15 +73,8 @@ put_health (const Visit *visit, GError **error)
   if (!visit_put (visit, "health", health))
     return FALSE;
 
-  json_object *runs = json_put_array (health, "run_bars"),
-              *failures = json_put_array (health, "failure_bars");
-  JSON_FOREACH (day, json_get (health, "days"))
-    {
-      json_merge (json_append_object (runs), day);
-      json_merge (json_append_object (failures), day);
-    }
-  chart_add_bars (runs, "runs", "runs");
-  chart_add_bars (failures, "failed", "runs");
+  g_autoptr (json_object) chart = chart_of_days (json_get (health, "days"));
+  json_merge (health, chart);
   return TRUE;
 }
 
@@ -90,8 +84,8 @@ overview_page (const Visit *visit, GError **error)
   Bot *bot = visit->bot;
   const int rows = OVERVIEW_ROWS;
   gint64 day = 0;
-  return window_read (visit, &day, error)
-         && visit_call (visit, "news", error, "news") && put_decisions (visit, error)
+  return window_read (visit, &day, error) && visit_call (visit, "news", error, "news")
+         && visit_call (visit, "review", error, "review", "limit", "1") && put_decisions (visit, error)
          && put_list (visit, "failed_fixes", failed_fixes_view (bot, day, rows + 1, error), rows)
          && put_list (visit, "blockers", newest_blockers_view (bot, rows + 1, error), rows)
          && put_list (visit, "clusters", top_clusters_view (bot, day, FALSE, rows + 1, error), rows)
@@ -102,7 +96,21 @@ overview_page (const Visit *visit, GError **error)
 gboolean
 news_page (const Visit *visit, GError **error)
 {
-  return visit_call (visit, "news", error, "news", "since", visit_parameter (visit, "since"), "limit", NEWS_ROWS);
+  return visit_call (visit, "news", error, "news", "since", visit_parameter (visit, "since"), "limit",
+                     NEWS_ROWS);
+}
+
+gboolean
+review_page (const Visit *visit, GError **error)
+{
+  Paging paging;
+  if (!paging_read (visit, REVIEW_ROWS, &paging, error)
+      || !visit_call (visit, "review", error, "review", "since", visit_parameter (visit, "since"), "limit",
+                      paging.limit_text))
+    return FALSE;
+  json_put (visit->view, "items", json_object_get (json_get (json_get (visit->view, "review"), "items")));
+  paging_apply (visit, &paging, "items");
+  return TRUE;
 }
 
 gboolean
@@ -121,7 +129,8 @@ clusters_page (const Visit *visit, GError **error)
   gint64 day = 0;
   Paging paging;
   return window_read (visit, &day, error) && paging_read (visit, LIST_ROWS, &paging, error)
-         && put_page (visit, "clusters", top_clusters_view (visit->bot, day, marked, paging.limit, error), &paging);
+         && put_page (visit, "clusters", top_clusters_view (visit->bot, day, marked, paging.limit, error),
+                      &paging);
 }
 
 gboolean

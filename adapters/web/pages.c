@@ -24,6 +24,7 @@ typedef struct
 static const Route routes[] = {
   { "/", overview_page, "web/overview", "overview" },
   { "/news", news_page, "web/news", "overview" },
+  { "/review", review_page, "web/review", "review" },
   { "/bugs", bugs_page, "web/bugs", "bugs" },
   { "/bug/*/runs", subject_runs_page, "web/subject-runs", "bugs" },
   { "/bug/*/suspects", suspects_page, "web/suspects", "bugs" },
@@ -34,6 +35,8 @@ static const Route routes[] = {
   { "/cluster/*", cluster_page, "web/cluster", "clusters" },
   { "/blockers", blockers_page, "web/blockers", "blockers" },
   { "/jobs", jobs_page, "web/jobs", "jobs" },
+  { "/tests", tests_page, "web/tests", "tests" },
+  { "/test", test_page, "web/test", "tests" },
   { "/runs", runs_page, "web/runs", "runs" },
   { "/run/*", run_page, "web/run", "runs" },
   { "/payloads", payloads_page, "web/payloads", "payloads" },
@@ -218,5 +221,6 @@ pages_submit (Bot *bot, const PageRequest *request, const GString *body)
   if (location != NULL)
     return page_of_redirect (location);
   /* Most plain failures are about the state of things, such as an action that is already sent. */
-  return page_make (bot, request, error_is (refusal, ERROR_FAILED) ? MHD_HTTP_CONFLICT : status_of (refusal), refusal);
+  return page_make (bot, request, error_is (refusal, ERROR_FAILED) ? MHD_HTTP_CONFLICT : status_of (refusal),
+                    refusal);
 }

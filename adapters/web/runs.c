@@ -24,7 +24,8 @@ jobs_sort (const Visit *visit, GError **error)
   static const char *const columns[] = { "job", "failure_rate", "runs", "mean_duration", NULL };
   const char *column = visit_parameter (visit, "sort") ?: "failure_rate";
   if (!g_strv_contains (columns, column))
-    return fail_with (error, ERROR_USAGE, "sort is '%s', and must be job, failure_rate, runs or mean_duration", column);
+    return fail_with (error, ERROR_USAGE,
+                      "sort is '%s', and must be job, failure_rate, runs or mean_duration", column);
 
   json_put_string (visit->view, "sort", column);
   json_object *addresses = json_put_object (visit->view, "sorted_by");
@@ -80,6 +81,8 @@ run_page (const Visit *visit, GError **error)
     return FALSE;
 
   json_object *facts = json_get (visit->view, "facts"), *unusual = json_get (facts, "unusual_lines");
+  if (json_get (facts, "run") == NULL) /* `explain` takes a payload too */
+    return fail_with (error, ERROR_NOT_FOUND, "there is no run %s", visit->name);
   chart_add_timeline (unusual, json_get (facts, "run"));
   for (gsize i = 0; i < json_length (unusual); i++)
     json_put_int (json_at (unusual, i), "number", (gint64)i + 1);
@@ -90,8 +93,9 @@ gboolean
 payloads_page (const Visit *visit, GError **error)
 {
   Paging paging;
-  if (!paging_read (visit, PAGE_ROWS, &paging, error) || !visit_call (visit, "payloads", error, "payloads", "release", visit_parameter (visit, "release"),
-                   "stream", visit_parameter (visit, "stream"), "limit", paging.limit_text))
+  if (!paging_read (visit, PAGE_ROWS, &paging, error)
+      || !visit_call (visit, "payloads", error, "payloads", "release", visit_parameter (visit, "release"),
+                      "stream", visit_parameter (visit, "stream"), "limit", paging.limit_text))
     return FALSE;
   paging_apply (visit, &paging, "payloads");
   JSON_FOREACH (payload, json_get (visit->view, "payloads"))
@@ -104,9 +108,12 @@ payloads_page (const Visit *visit, GError **error)
 gboolean
 payload_page (const Visit *visit, GError **error)
 {
-  g_autoptr (json_object) payload = payload_view (visit->bot, visit->name, error);
+  g_autoptr (json_object) payload = payload_explanation (visit->bot, visit->name, error);
   if (payload == NULL)
     return FALSE;
-  json_merge (visit->view, restricted_filter (visit->bot, payload));
-  return put_runs (visit, json_get_string (json_get (payload, "facts"), "name"), error);
+  json_object *facts = json_get (restricted_filter (visit->bot, payload), "payload");
+  json_put (visit->view, "facts", json_object_get (facts));
+  json_merge (visit->view, payload);
+  json_object_object_del (visit->view, "payload");
+  return put_runs (visit, json_get_string (facts, "name"), error);
 }

@@ -1,12 +1,13 @@
 /* The search page, and the box on every page that leads to whatever was typed. */
+#include "bot/views/search.h"
 #include "adapters/web/address.h"
 #include "adapters/web/visit.h"
 #include "bot/views/find.h"
-#include "bot/views/search.h"
 
 #define PAGE_ROWS 50
 
-/* Splits each line into `lead`, `match` and `tail`. A match that was cut short with its line marks all of it. */
+/* Splits each line into `lead`, `match` and `tail`. A match that was cut short with its line marks all of it.
+ */
 static void
 hits_split (json_object *matches)
 {
@@ -33,9 +34,13 @@ search_page (const Visit *visit, GError **error)
   if (!paging_read (visit, PAGE_ROWS, &paging, error))
     return FALSE;
   g_autofree char *limit = g_strdup_printf ("%d", MIN (paging.limit, SEARCH_MAX_LIMIT));
-  if (!visit_call (visit, "found", error, "search", "regex", pattern, "job", visit_parameter (visit, "job"), "since",
-                   visit_parameter (visit, "since"), "type", visit_parameter (visit, "type"), "literal",
-                   visit_parameter (visit, "literal"), "context", visit_parameter (visit, "context"), "limit", limit))
+  if (!visit_call (visit, "found", error, "search", "regex", pattern, "job", visit_parameter (visit, "job"),
+                   "since", visit_parameter (visit, "since"), "type", visit_parameter (visit, "type"),
+                   "literal", visit_parameter (visit, "literal"), "context",
+                   visit_parameter (visit, "context"), "limit", limit))
+    return FALSE;
+
+  if (paging.number == 1 && !visit_put (visit, "named", names_view (visit->bot, pattern, error)))
     return FALSE;
 
   /* The two lists turn their pages together, for as long as the longer lasts. */
@@ -55,7 +60,8 @@ static char *
 location_of (Bot *bot, const char *typed)
 {
   static const char *const pages[][2] = {
-    { "bug", "/bug/" }, { "cluster", "/cluster/" }, { "payload", "/payload/" }, { "job", "/runs?job=" },
+    { "bug", "/bug/" },      { "cluster", "/cluster/" }, { "payload", "/payload/" },
+    { "job", "/runs?job=" }, { "test", "/test?name=" },
   };
   g_autoptr (json_object) found = find_view (bot, typed);
   if (json_get (found, "build") != NULL)

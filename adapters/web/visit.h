@@ -15,9 +15,10 @@ typedef struct
 
 typedef gboolean PageFiller (const Visit *visit, GError **error);
 
-PageFiller overview_page, news_page, bugs_page, clusters_page, blockers_page;
+PageFiller overview_page, news_page, review_page, bugs_page, clusters_page, blockers_page;
 PageFiller bug_page, cluster_page, suspects_page, subject_runs_page;
 PageFiller runs_page, run_page, jobs_page, payloads_page, payload_page;
+PageFiller tests_page, test_page;
 PageFiller search_page, actions_page, action_page, reports_page, report_page;
 
 /* Puts `location`: the page of what was typed, or else a search for it. */

@@ -1,178 +1,9 @@
 /* `explain`: why a run counts toward its bugs and clusters. */
 #include "bot/commands/command.h"
-#include "bot/match/triage.h"
-#include "bot/ports/store_links.h"
 #include "bot/ports/store_runs.h"
-#include "bot/ports/store_symptoms.h"
-#include "bot/text/digest.h"
-#include "bot/text/keys.h"
-#include "bot/text/same.h"
 #include "bot/util/error.h"
-#include "bot/views/links.h"
+#include "bot/views/explanation.h"
 #include "bot/views/payloads.h"
-
-#define MAX_FAILURES 50
-#define MAX_CANDIDATES 5
-#define BASELINE_RUNS 200
-
-static gboolean
-append_cluster (Bot *bot, json_object *clusters, const Link *link, GError **error)
-{
-  g_autoptr (Cluster) cluster = store_cluster_get (bot->store, link->cluster, bot->now, error);
-  if (cluster == NULL)
-    return FALSE;
-  json_object *item = link_to_json (link);
-  json_append (clusters, item);
-  json_put_string (item, "title", cluster->title);
-  json_put_string (item, "mark", cluster->mark);
-  json_put_int (item, "runs", cluster->runs);
-  return TRUE;
-}
-
-static gboolean
-put_links (Bot *bot, json_object *result, const Run *run, GError **error)
-{
-  g_autoptr (GPtrArray) links = store_run_links (bot->store, run->id, error);
-  json_object *bugs = json_put_array (result, "links"), *clusters = json_put_array (result, "clusters");
-  for (guint i = 0; links != NULL && i < links->len; i++)
-    {
-      const Link *link = links->pdata[i];
-      if (link->bug == 0 && !append_cluster (bot, clusters, link, error))
-        return FALSE;
-      if (link->bug != 0 && bot_may_show_bug (bot, link->bug))
-        json_append (bugs, link_view (bot, link));
-    }
-  return links != NULL;
-}
-
-static gboolean
-put_candidates (Bot *bot, json_object *result, const Run *run, GError **error)
-{
-  g_autoptr (json_object) rows = store_run_candidates (bot->store, run->id, error);
-  json_object *candidates = json_put_array (result, "candidates");
-  JSON_FOREACH (row, rows)
-    {
-      BugId bug = json_get_int (row, "bug");
-      if (json_length (candidates) == MAX_CANDIDATES || !bot_may_show_bug (bot, bug)
-          || !bot_may_show_bug (bot, json_get_int (row, "quoted_in")))
-        continue;
-      put_bug_heading (bot, row, bug);
-      json_append (candidates, json_object_get (row));
-    }
-  return rows != NULL;
-}
-
-static void
-put_shown_bug (Bot *bot, json_object *item, BugId bug)
-{
-  json_put (item, "bug", bug != 0 && bot_may_show_bug (bot, bug) ? json_object_new_int64 (bug) : NULL);
-}
-
-static gboolean
-put_failures (Bot *bot, json_object *result, const Run *run, GError **error)
-{
-  g_autoptr (GPtrArray) all = store_run_failures (bot->store, run->id, error);
-  g_autoptr (GPtrArray) hard =
-      all != NULL ? store_occurrences_list (bot->store, run->id, OCCURRENCES_FAILURES, error) : NULL;
-  if (hard == NULL)
-    return FALSE;
-
-  json_object *failures = json_put_array (result, "failures");
-  for (guint i = 0; i < MIN (hard->len, MAX_FAILURES); i++)
-    {
-      const Occurrence *occurrence = hard->pdata[i];
-      json_object *item = json_append_object (failures);
-      json_put_string (item, "test", occurrence->symptom.test);
-      json_put_string (item, "file", occurrence->file);
-      json_put_string (item, "headline", occurrence->symptom.headline);
-      put_shown_bug (bot, item, occurrence->bug);
-    }
-
-  guint tolerated = 0;
-  for (guint i = 0; i < all->len; i++)
-    tolerated += ((Failure *)all->pdata[i])->flake || ((Failure *)all->pdata[i])->informing;
-  json_put_int (result, "failed_tests", hard->len);
-  json_put_int (result, "tolerated_tests", tolerated);
-  return TRUE;
-}
-
-#define MAX_COMMON_WORDS 8
-
-enum
-{
-  TIER_LINKED,
-  /* Between these lie faults, by how many words they have in common with a failed test's headline. */
-  TIER_FAULT = TIER_LINKED + 1 + MAX_COMMON_WORDS,
-  TIER_OTHER,
-  TIER_REPEAT, /* an earlier line again, for another pod or namespace */
-  TIERS
-};
-
-static int
-tier_of (const UnusualLine *line, json_object *failures, GHashTable *shapes)
-{
-  gboolean is_new = hash_set_add (shapes, text_opening (line->masked));
-  if (line->bug != 0)
-    return TIER_LINKED;
-  if (!is_new || !line->fault)
-    return is_new ? TIER_OTHER : TIER_REPEAT;
-
-  guint words = 0;
-  JSON_FOREACH (failure, failures)
-    {
-      guint common = texts_common_words (line->masked, json_get_string (failure, "headline"));
-      words = MAX (words, common);
-    }
-  return TIER_FAULT - MIN (words, MAX_COMMON_WORDS);
-}
-
-/* The @limit lines that matter most, still in time order. */
-static gboolean
-put_unusual_lines (Bot *bot, json_object *result, const Run *run, gint64 limit, GError **error)
-{
-  g_autoptr (GPtrArray) lines = store_run_unusual_lines (bot->store, run->id, error);
-  if (lines == NULL)
-    return FALSE;
-
-  g_autoptr (GHashTable) shapes = hash_set_new ();
-  g_autofree int *tiers = g_new (int, lines->len);
-  gint64 room[TIERS] = { 0 }, left = limit != 0 ? limit : lines->len;
-  for (guint i = 0; i < lines->len; i++)
-    {
-      tiers[i] = tier_of (lines->pdata[i], json_get (result, "failures"), shapes);
-      room[tiers[i]]++;
-    }
-  for (int tier = 0; tier < TIERS; tier++)
-    {
-      room[tier] = MIN (room[tier], left);
-      left -= room[tier];
-    }
-
-  json_object *shown = json_put_array (result, "unusual_lines");
-  for (guint i = 0; i < lines->len; i++)
-    {
-      const UnusualLine *line = lines->pdata[i];
-      if (room[tiers[i]]-- <= 0)
-        continue;
-      json_object *item = unusual_line_to_json (line);
-      put_shown_bug (bot, item, line->bug);
-      json_append (shown, item);
-    }
-  json_put_int (result, "lines_left_out", lines->len - json_length (shown));
-  return TRUE;
-}
-
-static gboolean
-put_baseline (Bot *bot, json_object *result, const Run *run, GError **error)
-{
-  RunFilter filter = { .job = run->job, .result = run_result_name (RUN_SUCCESS), .limit = BASELINE_RUNS };
-  g_autoptr (GPtrArray) passing = store_runs_list (bot->store, &filter, error);
-  gboolean has_baseline = FALSE;
-  for (guint i = 0; passing != NULL && i < passing->len; i++)
-    has_baseline |= ((Run *)passing->pdata[i])->has_logs;
-  json_put_bool (result, "has_baseline", has_baseline);
-  return passing != NULL;
-}
 
 /* For a @name that is no run's, as @no_run says. */
 static json_object *
@@ -188,23 +19,14 @@ explain_payload (Bot *bot, const char *name, const GError *no_run, GError **erro
 static json_object *
 explain_run (Bot *bot, json_object *args, GError **error)
 {
-  gboolean matched = FALSE;
   g_autoptr (GError) problem = NULL;
   g_autoptr (Run) run = store_run_find (bot->store, json_get_string (args, "run"), &problem);
   if (error_is (problem, ERROR_NOT_FOUND))
     return explain_payload (bot, json_get_string (args, "run"), problem, error);
-  if (problem != NULL)
-    g_propagate_error (error, g_steal_pointer (&problem));
-  if (run == NULL || !triage_has_read (bot, run->id, &matched, error))
-    return NULL;
-
-  g_autoptr (json_object) result = json_object_new_object ();
-  json_put (result, "run", run_to_json (run));
-  json_put_bool (result, "matched", matched);
-  gboolean done = put_links (bot, result, run, error) && put_candidates (bot, result, run, error)
-                  && put_failures (bot, result, run, error) && put_baseline (bot, result, run, error)
-                  && put_unusual_lines (bot, result, run, json_get_int (args, "lines"), error);
-  return done ? g_steal_pointer (&result) : NULL;
+  if (run != NULL)
+    return explanation_view (bot, run, json_get_int (args, "lines"), error);
+  g_propagate_error (error, g_steal_pointer (&problem));
+  return NULL;
 }
 
 static const Param params[] = {

@@ -1,14 +1,14 @@
 /* `link` and `unlink`. */
 #include "bot/commands/command.h"
 #include "bot/match/corrections/apply.h"
-#include "bot/match/links_lock.h"
+    #include "bot/match/links_lock.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_links.h"
 #include "bot/util/error.h"
 #include "bot/views/links.h"
 
-static gint64
-runs_of (GPtrArray *tallies, BugId bug)
+    static gint64
+    runs_of (GPtrArray *tallies, BugId bug)
 {
   for (guint i = 0; i < tallies->len; i++)
     if (((SubjectTally *)tallies->pdata[i])->subject.bug == bug)
@@ -33,7 +33,7 @@ put_effects (Bot *bot, json_object *result, BugId bug, GPtrArray *before, gint64
       BugId other = tally->subject.bug;
       if (other == bug)
         json_put_int (result, "runs", tally->runs);
-      else if (other != 0 && tally->runs != runs_of (before, other) && bot_may_show_bug (bot, other))
+      else if (other != 0 && tally->runs != runs_of (before, other))
         {
           json_object *item = json_append_object (others);
           json_put_int (item, "bug", other);

@@ -18,7 +18,7 @@ test_run (Bot *bot, json_object *args, GError **error)
 static const Param test_params[] = {
   { "name", PARAM_TEXT, PARAM_POSITIONAL | PARAM_REQUIRED | PARAM_REST },
   { "since", PARAM_DURATION, .fallback = "14d" },
-  { "job", PARAM_TEXT },
+  { "job", PARAM_JOBS },
   { "release", PARAM_TEXT },
   { 0 },
 };
@@ -42,7 +42,7 @@ static const Param tests_params[] = {
   { "by", PARAM_TEXT, .fallback = "failing" },
   { "component", PARAM_TEXT },
   { "since", PARAM_DURATION, .fallback = "14d" },
-  { "job", PARAM_TEXT },
+  { "job", PARAM_JOBS },
   { "release", PARAM_TEXT },
   { "limit", PARAM_COUNT, .fallback = "20" },
   { 0 },

@@ -7,10 +7,10 @@
 #define MAX_EARLIER_RUNS 20
 #define MAX_CHANCE 0.01
 
-Streak
+FailureStreak
 streak_measure (const gboolean *failed, guint n_runs)
 {
-  Streak streak = { 0 };
+  FailureStreak streak = { 0 };
   while (streak.length < n_runs && failed[streak.length])
     streak.length++;
   guint earlier = MIN (n_runs - streak.length, MAX_EARLIER_RUNS);

@@ -7,7 +7,7 @@ typedef struct
 {
   guint length;  /* the latest runs, which all failed */
   guint telling; /* how many of them it took to rule out chance; 0 if they do not */
-} Streak;
+} FailureStreak;
 
 /* @failed says it of each run, the latest first. The runs before the streak give the usual rate. */
-Streak streak_measure (const gboolean *failed, guint n_runs);
+FailureStreak streak_measure (const gboolean *failed, guint n_runs);

@@ -20,6 +20,11 @@ typedef gboolean (*SearchBugFunc) (BugId bug, gint64 comment, const char *text, 
  */
 gboolean store_search_bugs (Store *store, gint64 until, SearchBugFunc func, gpointer data, GError **error);
 
+/* [{test}] and [{job}]: up to @limit whose names have @text, in any case of ASCII letters; the shortest
+ * first. */
+json_object *store_test_names_with (Store *store, const char *text, int limit, GError **error);
+json_object *store_job_names_with (Store *store, const char *text, int limit, GError **error);
+
 /* A search reads most pages once, and reusing a few buffers for them is much cheaper than growing the cache.
  * The cache is small from here until the SinglePass is freed. */
 typedef struct SinglePass SinglePass;

@@ -1,10 +1,12 @@
 #include "bot/views/broken.h"
 
+#include "bot/facts/test_history.h"
 #include "bot/measure/streak.h"
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_news.h"
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_tests.h"
+#include "bot/util/clock.h"
 
 #define HISTORY_RUNS 100
 #define TESTS_PER_JOB 20
@@ -14,6 +16,7 @@ typedef struct
   Bot *bot;
   gint64 since;
   json_object *rows;
+  json_object *confirmed; /* a boolean for each test that ranking_confirms () has looked at */
 } Breakage;
 
 /* The row of @subject, which may be empty. */
@@ -77,6 +80,25 @@ row_of_cause (Breakage *breakage, RunId latest, RunId before, const char *test, 
   return row_of (breakage, cause != NULL ? (Subject){ cause->bug, cause->cluster } : (Subject){ 0 });
 }
 
+/* There are far more tests than jobs, so a test must also meet the stricter rule of `tests --by broken`. */
+static gboolean
+ranking_confirms (Breakage *breakage, const char *test, gboolean *out_confirms, GError **error)
+{
+  if (json_get (breakage->confirmed, test) == NULL)
+    {
+      TestId id = 0;
+      if (!store_test_id (breakage->bot->store, test, &id, error))
+        return FALSE;
+      TestQuery query = { .window = breakage->bot->now - breakage->since + 2 * WEEK };
+      g_autoptr (TestHistory) history = test_history_of_one (breakage->bot, &query, id, error);
+      if (history == NULL)
+        return FALSE;
+      json_put_bool (breakage->confirmed, test, test_history_record (history, id)->streak > 0);
+    }
+  *out_confirms = json_get_bool (breakage->confirmed, test);
+  return TRUE;
+}
+
 /* @history is store_job_history (), of the job itself or of its runs that ran @test. */
 static gboolean
 streak_add (Breakage *breakage, const char *job, const char *test, json_object *history, GError **error)
@@ -84,11 +106,17 @@ streak_add (Breakage *breakage, const char *job, const char *test, json_object *
   gboolean failed[HISTORY_RUNS];
   for (gsize i = 0; i < json_length (history); i++)
     failed[i] = json_get_bool (json_at (history, i), "failed");
-  Streak streak = streak_measure (failed, json_length (history));
+  FailureStreak streak = streak_measure (failed, json_length (history));
   if (streak.telling == 0)
     return TRUE;
   gint64 clear_since = json_get_int (json_at (history, streak.length - streak.telling), "finished");
   if (clear_since <= breakage->since)
+    return TRUE;
+
+  gboolean is_confirmed = TRUE;
+  if (test != NULL && !ranking_confirms (breakage, test, &is_confirmed, error))
+    return FALSE;
+  if (!is_confirmed)
     return TRUE;
 
   json_object *row = row_of_cause (breakage, json_get_int (json_at (history, 0), "run"),
@@ -202,7 +230,8 @@ json_object *
 broken_view (Bot *bot, gint64 since, GError **error)
 {
   g_autoptr (json_object) rows = json_object_new_array ();
-  Breakage breakage = { bot, since, rows };
+  g_autoptr (json_object) confirmed = json_object_new_object ();
+  Breakage breakage = { bot, since, rows, confirmed };
   if (!jobs_add (&breakage, error) || !new_subjects_add (&breakage, error))
     return NULL;
   json_object_array_sort (rows, compare_harm);

@@ -3,7 +3,11 @@
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/ports/store_runs.h"
+#include "bot/ports/store_search.h"
+#include "bot/ports/store_tests.h"
 #include "bot/views/restricted.h"
+
+#define NAMES_SHOWN 5
 
 typedef gboolean Finder (Bot *bot, const char *typed, json_object *found);
 
@@ -58,13 +62,34 @@ find_job (Bot *bot, const char *typed, json_object *found)
   return TRUE;
 }
 
+static gboolean
+find_test (Bot *bot, const char *typed, json_object *found)
+{
+  TestId test = 0;
+  if (!store_test_id (bot->store, typed, &test, NULL) || test == 0)
+    return FALSE;
+  json_put_string (found, "test", typed);
+  return TRUE;
+}
+
 json_object *
 find_view (Bot *bot, const char *typed)
 {
-  static Finder *const finders[] = { find_bug, find_cluster, find_payload, find_run, find_job };
+  static Finder *const finders[] = { find_bug, find_cluster, find_payload, find_run, find_job, find_test };
   json_object *found = json_object_new_object ();
   for (gsize i = 0; i < G_N_ELEMENTS (finders); i++)
     if (finders[i](bot, typed, found))
       break;
   return found;
+}
+
+json_object *
+names_view (Bot *bot, const char *text, GError **error)
+{
+  g_autoptr (json_object) view = json_object_new_object ();
+  json_put (view, "tests", store_test_names_with (bot->store, text, NAMES_SHOWN, error));
+  if (json_get (view, "tests") == NULL)
+    return NULL;
+  json_put (view, "jobs", store_job_names_with (bot->store, text, NAMES_SHOWN, error));
+  return json_get (view, "jobs") != NULL ? g_steal_pointer (&view) : NULL;
 }

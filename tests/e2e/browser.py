@@ -10,6 +10,17 @@ from typing import Any
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--no-proxy-server", "--remote-debugging-pipe"]
 CHROMIUM = shutil.which("chromium")
+FIND_CONTROL = """(label, near) => {
+  const room = part => !part ? Infinity : part.innerText.includes(near) ? part.innerText.length
+                                                                         : room(part.parentElement);
+  const controls = [...document.querySelectorAll('a[href]:not(svg a), button, summary')]
+    .filter(each => each.checkVisibility() && each.innerText.startsWith(label) && room(each) < Infinity);
+  const [control] = near ? controls.sort((a, b) => room(a) - room(b)) : controls;
+  if (!control) return false;
+  control.scrollIntoView({block: 'center'});
+  const box = control.getClientRects()[0], x = box.left + box.width / 2, y = box.top + box.height / 2;
+  return control.contains(document.elementFromPoint(x, y)) && {x, y, leads: control.tagName != 'SUMMARY'};
+}"""
 
 
 class Browser:
@@ -70,3 +81,23 @@ class Browser:
 
     def evaluate(self, expression: str) -> Any:
         return self.call("Runtime.evaluate", expression=expression, returnByValue=True)["result"]["value"]
+
+    def click(self, label: str, near: str = "") -> None:
+        """Click the first visible link, button or fold that starts with `label`, in the smallest part of the page
+        that has one and the text `near`. Then wait for the page that it leads to."""
+        place = self.evaluate(f"({FIND_CONTROL})({json.dumps(label)}, {json.dumps(near)})")
+        assert place, f"nothing to click for {label!r} near {near!r} in:\n{self.text()}"
+        self.events.clear()
+        for kind in ["mousePressed", "mouseReleased"]:
+            self.call("Input.dispatchMouseEvent", type=kind, x=place["x"], y=place["y"], button="left", clickCount=1)
+        while place["leads"] and not self.reported("Page.loadEventFired"):
+            self.receive()
+
+    def text(self) -> str:
+        return " ".join(self.evaluate("document.body.innerText").split())
+
+    def cut_off(self) -> list[str]:
+        """The start of each part of the page that is wider than its room."""
+        return self.evaluate("[...document.querySelectorAll('html, section')]"
+                             ".filter(part => part.scrollWidth > part.clientWidth + 1)"
+                             ".map(part => part.innerText.slice(0, 40))")

@@ -89,7 +89,7 @@ def cluster_of(site: Service) -> str:
 def test_links_lead_to_every_kind_of_page_and_each_shows_its_sources(pages):
     assert {urlsplit(path).path.split("/")[1] for path in pages} == {
         "", "bugs", "bug", "clusters", "cluster", "blockers", "jobs", "runs", "run", "payloads", "payload", "search",
-        "actions", "action", "reports", "news"}
+        "actions", "action", "reports", "news", "tests", "test", "review"}
     for path, page in pages.items():
         assert "/report." in path or "prow: read 2020-09-13 00:00" in page, path
 
@@ -109,7 +109,7 @@ def test_hostile_text_stays_text_in_a_browser(site, tmp_path):
     hostile = ["/", "/bugs", "/bug/1", "/bug/1/suspects", "/blockers", "/clusters", f"/cluster/{cluster_of(site)}",
                f"/cluster/{cluster_of(site)}/runs", "/run/77", f"/payload/{tag(4)}", "/search?q=" + quote("<script>"),
                "/actions?list=queued", f"/action/{action}", "/reports/2020-W37", "/reports/2020-W37/report.html",
-               "/" + quote(HOSTILE)]
+               "/" + quote(HOSTILE), "/tests", "/test?name=" + quote(TEST), "/news?since=30d", "/review"]
     with Browser(tmp_path) as browser:
         for path in [*hostile, "/jobs", "/runs?job=" + quote(HOSTILE), "/payloads", "/reports"]:
             browser.open(site.address() + path, PHONE)
@@ -211,6 +211,7 @@ def test_the_box_leads_to_what_was_typed(site):
                             (cluster_of(site), f"/cluster/{cluster_of(site)}"),
                             (tag(2), f"/payload/{tag(2)}"), ("77", "/run/periodic-4.6-e2e-gcp-upgrade/77"),
                             ("periodic-4.6-e2e-azure", "/runs?job=periodic-4.6-e2e-azure"),
+                            ("the ledger balances", "/test?name=the%20ledger%20balances"),
                             ("a (b\r\nc", "/search?literal=on&q=a%20%28b%0D%0Ac"), ("", "/search")]:
         reply = site.request("/find?q=" + quote(typed))
         assert (reply.status, reply.headers["Location"]) == (303, location)
@@ -338,7 +339,18 @@ def test_a_bugs_runs_are_those_that_its_page_counted(regbot):
         page = service.request("/bug/1").text
         assert "It worked" in page and f"2020-09-12 00:00, on {tag(5)} without the fix" in words(page)
         more = re.search(r'href="([^"]+)">more<', page)[1]
-        assert "19 runs of every release" in read(service, more)
+        assert "19 runs show every release" in read(service, more)
         assert "22 runs" in read(service, "/bug/1/runs")
         listed = len(regbot.json("runs", 1, "--release", "4.6"))
-        assert f"{listed} runs of every release" in read(service, more + "&all=on")
+        assert f"{listed} runs show every release" in read(service, more + "&all=on")
+
+
+def test_a_tests_page_and_the_ranking(site, pages):
+    assert "the ledger balances" in read(site, "/tests?by=failing&q=LEDGER") and "upgrades" not in read(
+        site, "/tests?q=ledger").split("Tests Failing")[1]
+    page = read(site, "/test?name=the+ledger+balances")
+    assert "12 of 12 runs" in page and f"Behind its failures {cluster_of(site)}" in page
+    for path in ["/run/77", "/bug/1"]:
+        assert f'href="/test?name={quote(TEST, safe="")}"' in site.request(path).text
+    assert "Tests with this in their name all, ranked the ledger balances" in read(site, "/search?literal=on&q=ledger")
+    assert "no test's name has" in read(site, "/test?name=nothing+like+it", 404)

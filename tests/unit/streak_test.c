@@ -8,7 +8,7 @@ test_streaks (void)
   static const struct
   {
     const char *runs; /* the latest first; x failed */
-    Streak streak;
+    FailureStreak streak;
   } cases[] = {
     { "", { 0, 0 } },
     { ".xxxx.....", { 0, 0 } },
@@ -28,7 +28,7 @@ test_streaks (void)
       guint n_runs = strlen (cases[i].runs);
       for (guint run = 0; run < n_runs; run++)
         failed[run] = cases[i].runs[run] == 'x';
-      Streak streak = streak_measure (failed, n_runs);
+      FailureStreak streak = streak_measure (failed, n_runs);
       g_assert_cmpuint (streak.length, ==, cases[i].streak.length);
       g_assert_cmpuint (streak.telling, ==, cases[i].streak.telling);
     }

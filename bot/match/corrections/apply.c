@@ -1,5 +1,6 @@
 #include "bot/match/corrections/apply.h"
 
+#include "bot/match/corrections/answers.h"
 #include "bot/match/links_lock.h"
 #include "bot/match/triage.h"
 #include "bot/ports/store_audit.h"
@@ -45,11 +46,15 @@ correction_apply (Bot *bot, const CorrectionRequest *request, const char *reason
   g_autoptr (GPtrArray) corrections = corrections_of_request (bot, request, error);
   if (corrections == NULL)
     return NULL;
+  g_autoptr (JudgedRun) judged = judged_run_open (bot, corrections->pdata[0], error);
+  if (judged == NULL)
+    return NULL;
 
   g_autoptr (json_object) description = describe (corrections);
   const char *event = request->linked ? "link" : "unlink";
   AuditEntry entry = { bot->now, bot->actor, event, request->bug, .reason = reason, .details = description };
-  if (!record (bot, corrections, &entry, error) || !triage_settle (bot, error))
+  if (!record (bot, corrections, &entry, error) || !triage_settle (bot, error)
+      || !judged_run_record (bot, judged, error))
     return NULL;
   return g_steal_pointer (&description);
 }

@@ -110,7 +110,19 @@ judge_named_test (Judging *judging, GError **error)
   return add_occurrence (judging, found, 0, error);
 }
 
-/* The link is about the run's one unexplained fault, or else it corrects or confirms the run's one bug. */
+/* Adds the line by which the judged bug is a candidate of the run, if it is one. */
+static gboolean
+add_candidate (Judging *judging, GError **error)
+{
+  g_autoptr (json_object) candidates = store_run_candidates (judging->bot->store, judging->run->id, error);
+  JSON_FOREACH (candidate, candidates)
+    if (json_get_int (candidate, "bug") == judging->request->bug)
+      add_correction (judging, json_get_string (candidate, "text"), json_get_string (candidate, "test"));
+  return candidates != NULL;
+}
+
+/* The link confirms one of the run's bugs or candidates. Otherwise it is about the run's one unexplained
+ * fault, or else it corrects the run's one bug. */
 static gboolean
 link_the_run (Judging *judging, GPtrArray *links, GError **error)
 {
@@ -123,6 +135,11 @@ link_the_run (Judging *judging, GPtrArray *links, GError **error)
       if (link->bug == 0)
         g_ptr_array_add (clusters, link);
     }
+
+  if (!add_candidate (judging, error))
+    return FALSE;
+  if (judging->corrections->len > 0)
+    return TRUE;
 
   GPtrArray *faults = clusters->len > 0 ? clusters : links;
   if (faults->len > 1 && !judging->request->only_run)
@@ -150,11 +167,7 @@ find_linking_line (Judging *judging, const Occurrence *occurrence, gint64 *out_l
 static gboolean
 unlink_candidate (Judging *judging, GError **error)
 {
-  g_autoptr (json_object) candidates = store_run_candidates (judging->bot->store, judging->run->id, error);
-  JSON_FOREACH (candidate, candidates)
-    if (json_get_int (candidate, "bug") == judging->request->bug)
-      add_correction (judging, json_get_string (candidate, "text"), json_get_string (candidate, "test"));
-  return candidates != NULL
+  return add_candidate (judging, error)
          && (judging->corrections->len > 0
              || fail (error, "bug %" G_GINT64_FORMAT " is neither a link nor a candidate of %s/%s",
                       judging->request->bug, judging->run->job, judging->run->build));

@@ -1,0 +1,57 @@
+/* The ranking of tests, and the page of one. */
+#include "adapters/web/address.h"
+#include "adapters/web/charts.h"
+#include "adapters/web/visit.h"
+
+#define PAGE_ROWS 100
+
+static void
+put_tabs (const Visit *visit)
+{
+  static const char *const rankings[] = { "failing", "broken", "flaky", "worse", "slow", "component" };
+  json_object *addresses = json_put_object (visit->view, "ranked_by");
+  for (gsize i = 0; i < G_N_ELEMENTS (rankings); i++)
+    {
+      g_autofree char *address =
+          address_with (visit->path, visit->query, "by", rankings[i], "page", "1", NULL);
+      json_put_string (addresses, rankings[i], address);
+    }
+}
+
+gboolean
+tests_page (const Visit *visit, GError **error)
+{
+  const char *by = visit_parameter (visit, "by") ?: "failing";
+  Paging paging;
+  if (!paging_read (visit, PAGE_ROWS, &paging, error)
+      || !visit_call (visit, "tests", error, "tests", "by", by, "text", visit_parameter (visit, "q"),
+                      "component", visit_parameter (visit, "component"), "job",
+                      visit_parameter (visit, "job"), "release", visit_parameter (visit, "release"), "since",
+                      visit_parameter (visit, "since"), "limit", paging.limit_text))
+    return FALSE;
+  paging_apply (visit, &paging, "tests");
+  json_put_string (visit->view, "by", by);
+  put_tabs (visit);
+
+  gboolean has_owners = FALSE, has_times = FALSE;
+  JSON_FOREACH (test, json_get (visit->view, "tests"))
+    {
+      has_owners |= json_get (test, "component") != NULL;
+      has_times |= json_get_real (test, "seconds") > 0;
+    }
+  json_put_bool (visit->view, "has_owners", has_owners);
+  json_put_bool (visit->view, "has_times", has_times);
+  return TRUE;
+}
+
+gboolean
+test_page (const Visit *visit, GError **error)
+{
+  if (!visit_call (visit, "facts", error, "test", "name", visit_parameter (visit, "name"), "job",
+                   visit_parameter (visit, "job"), "release", visit_parameter (visit, "release"), "since",
+                   visit_parameter (visit, "since")))
+    return FALSE;
+  json_object *facts = json_get (visit->view, "facts");
+  json_put (facts, "chart", chart_of_days (json_get (facts, "by_day")));
+  return TRUE;
+}

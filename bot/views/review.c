@@ -1,0 +1,133 @@
+#include "bot/views/review.h"
+
+#include "bot/ports/store_links.h"
+#include "bot/ports/store_review.h"
+#include "bot/ports/store_runs.h"
+#include "bot/ports/store_symptoms.h"
+#include "bot/views/differences.h"
+#include "bot/views/links.h"
+#include "bot/views/restricted.h"
+
+#define SURE_CONFIDENCE 0.9
+#define MIN_CANDIDATE_CONFIDENCE 0.3
+
+/* The rows of store_review_evidence () that are worth asking about, each with `why`. A bug is asked about
+ * once at a time, since the answer often settles its other rows. */
+static json_object *
+questions_pick (json_object *evidence)
+{
+  json_object *questions = json_object_new_array ();
+  g_autoptr (json_object) asked = json_object_new_object ();
+  JSON_FOREACH (row, evidence)
+    {
+      const char *why = NULL, *bug = json_object_get_string (json_get (row, "bug"));
+      if (!json_get_bool (row, "linked"))
+        why = "candidate";
+      else if (json_get_real (row, "confidence") < SURE_CONFIDENCE)
+        why = "doubtful";
+      else if (!json_get_bool (row, "confirmed"))
+        why = "first";
+      if (why == NULL || json_get (asked, bug) != NULL)
+        continue;
+      json_put_bool (asked, bug, TRUE);
+      json_put_string (row, "why", why);
+      json_append (questions, json_object_get (row));
+    }
+  return questions;
+}
+
+/* Leaves @item empty if the run no longer has it. */
+static gboolean
+put_link (Bot *bot, json_object *item, RunId run, BugId bug, GError **error)
+{
+  g_autoptr (GPtrArray) links = store_run_links (bot->store, run, error);
+  for (guint i = 0; links != NULL && i < links->len; i++)
+    if (((const Link *)links->pdata[i])->bug == bug)
+      {
+        g_autoptr (json_object) link = link_view (bot, links->pdata[i]);
+        json_merge (item, link);
+      }
+  return links != NULL;
+}
+
+static gboolean
+put_candidate (Bot *bot, json_object *item, RunId run, BugId bug, GError **error)
+{
+  g_autoptr (json_object) candidates = store_run_candidates (bot->store, run, error);
+  JSON_FOREACH (candidate, candidates)
+    if (json_get_int (candidate, "bug") == bug)
+      {
+        json_merge (item, candidate);
+        put_bug_heading (bot, item, bug);
+      }
+  return candidates != NULL;
+}
+
+static gboolean
+item_append (Bot *bot, json_object *items, json_object *question, GError **error)
+{
+  g_autoptr (Run) run = store_run_get (bot->store, json_get_int (question, "run"), error);
+  if (run == NULL)
+    return FALSE;
+  g_autoptr (json_object) item = json_object_new_object ();
+  BugId bug = json_get_int (question, "bug");
+  if (json_get_bool (question, "linked") ? !put_link (bot, item, run->id, bug, error)
+                                         : !put_candidate (bot, item, run->id, bug, error))
+    return FALSE;
+  if (json_get (item, "bug") == NULL)
+    return TRUE;
+
+  /* Before the quote is copied into the differences. */
+  restricted_filter (bot, item);
+  json_put (item, "differences",
+            differences_view (json_get_string (item, "text") ?: "", json_get_string (item, "quote") ?: ""));
+  json_put_string (item, "why", json_get_string (question, "why"));
+  json_put_int (item, "runs", json_get_int (question, "runs"));
+  json_put (item, "run", run_to_json (run));
+  json_append (items, g_steal_pointer (&item));
+  return TRUE;
+}
+
+static void
+answers_add (json_object *sum, json_object *row)
+{
+  json_put_int (sum, "judged", json_get_int (sum, "judged") + json_get_int (row, "judged"));
+  json_put_int (sum, "right", json_get_int (sum, "right") + json_get_int (row, "right"));
+}
+
+static gboolean
+put_record (Bot *bot, json_object *view, GError **error)
+{
+  json_object *record = json_put_object (view, "record");
+  json_object *sure = json_put_object (record, "sure"), *doubtful = json_put_object (record, "doubtful");
+  answers_add (record, NULL);
+  answers_add (sure, NULL);
+  answers_add (doubtful, NULL);
+
+  g_autoptr (json_object) rows = store_link_record (bot->store, SURE_CONFIDENCE, error);
+  JSON_FOREACH (row, rows)
+    {
+      answers_add (record, row);
+      answers_add (json_get_bool (row, "sure") ? sure : doubtful, row);
+    }
+  return rows != NULL;
+}
+
+json_object *
+review_view (Bot *bot, gint64 since, gsize limit, GError **error)
+{
+  g_autoptr (json_object) evidence =
+      store_review_evidence (bot->store, since, bot->now, MIN_CANDIDATE_CONFIDENCE, error);
+  if (evidence == NULL)
+    return NULL;
+  g_autoptr (json_object) questions = restricted_filter (bot, questions_pick (evidence));
+
+  g_autoptr (json_object) view = json_object_new_object ();
+  json_object *items = json_put_array (view, "items");
+  gsize read = 0;
+  for (; read < json_length (questions) && (limit == 0 || json_length (items) < limit); read++)
+    if (!item_append (bot, items, json_at (questions, read), error))
+      return NULL;
+  json_put_int (view, "waiting", (gint64)(json_length (items) + json_length (questions) - read));
+  return put_record (bot, view, error) ? g_steal_pointer (&view) : NULL;
+}

@@ -1,0 +1,55 @@
+#include "bot/ports/store_review.h"
+
+#include "db/db.h"
+
+#define IN_TIME "r.finished > ?1 AND r.finished <= ?2"
+
+/* Beside min (), SQLite takes a group's other columns from the row that has the minimum. */
+#define LINKED                                                                                               \
+  "SELECT l.bug, l.run, min (r.finished), count (*) AS runs, l.confidence, TRUE AS linked"                   \
+  " FROM runs r CROSS JOIN links l ON l.run = r.id WHERE " IN_TIME " AND l.origin = 'text'"                  \
+  " GROUP BY l.bug, l.signature, l.basis"
+
+#define NEARLY_LINKED                                                                                        \
+  "SELECT c.bug, o.run, min (r.finished), count (DISTINCT o.run), c.confidence, FALSE"                       \
+  " FROM candidates c CROSS JOIN occurrences o ON o.symptom = c.symptom CROSS JOIN runs r ON r.id = o.run"   \
+  " WHERE c.confidence >= ?3 AND iif (c.linked, (c.bug, c.signature, c.basis) IN"                            \
+  "   (SELECT bug, signature, basis FROM held_evidence), c.rank = 0)"                                        \
+  " AND o.bug IS NULL AND (c.linked OR NOT o.aside) AND " IN_TIME                                            \
+  " AND NOT EXISTS (SELECT 1 FROM links WHERE bug = c.bug AND run = o.run)"                                  \
+  " AND (c.bug, r.job, r.build) NOT IN (SELECT bug, job, build FROM corrections WHERE job IS NOT NULL)"      \
+  " GROUP BY c.bug, c.signature, c.basis"
+
+json_object *
+store_review_evidence (Store *store, gint64 since, gint64 now, double min_confidence, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT bug, run, runs, confidence, linked AS \"linked:bool\","
+                  " bug IN (SELECT bug FROM corrections WHERE linked) AS \"confirmed:bool\""
+                  " FROM (" LINKED " UNION ALL " NEARLY_LINKED ") ORDER BY runs DESC, bug, run",
+                  DB_INT (since), DB_INT (now), DB_REAL (min_confidence));
+}
+
+gboolean
+store_link_judged (Store *store, const Run *run, const Link *link, gboolean is_right, GError **error)
+{
+  return db_run (store, error, "INSERT OR REPLACE INTO judged_links VALUES (?, ?, ?, ?, ?)",
+                 DB_INT (link->bug), DB_TEXT (run->job), DB_TEXT (run->build), DB_REAL (link->confidence),
+                 DB_INT (is_right));
+}
+
+gboolean
+store_link_judged_again (Store *store, const Run *run, BugId bug, gboolean is_right, GError **error)
+{
+  return db_run (store, error, "UPDATE judged_links SET is_right = ? WHERE bug = ? AND job = ? AND build = ?",
+                 DB_INT (is_right), DB_INT (bug), DB_TEXT (run->job), DB_TEXT (run->build));
+}
+
+json_object *
+store_link_record (Store *store, double sure, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT confidence >= ? AS \"sure:bool\", count (*) AS judged, sum (is_right) AS \"right\""
+                  " FROM judged_links GROUP BY 1",
+                  DB_REAL (sure));
+}
