@@ -138,6 +138,7 @@ def test_a_bug_closed_long_after_its_last_failure_is_fixed(regbot):
     regbot.run("sync")
     assert [bug["bug"] for bug in regbot.json("report")["fixed"]] == [2, 1]
     assert opening(regbot)["Fixed"] == "2 bugs, among them bug 2 “It fails”, closed as fixed."
+    assert opening(regbot)["Needs a person"].endswith("Find out why no run finished.")
 
 
 def test_hostile_text_stays_text(regbot):
