@@ -8,7 +8,7 @@ from browser import Browser
 from bugzilla import Bugzilla
 from chat import Chat
 from service import TOKENS, Service, configure_service
-from test_policies import BRIDGE, QUORUM, VOLUME, Release, failing, passing
+from test_policies import BRIDGE, QUORUM, VOLUME, Release, failing
 
 LEDGER = "panic: ledger overflowed while summing quotas of suspended tenants"
 REGISTRY = "error: the image mirror answered with a malformed manifest list"
@@ -27,7 +27,8 @@ def release(regbot):
                          actions={"reassign": "propose"})
         release.bugs = [release.file(text, component="Etcd") for text in [NETWORK, QUORUM, VOLUME]]
         release.day(*[(job, 3, {"passes": [test]}) for job, test in TESTS.items()], days=4)
-        release.day(failing(NETWORK, "aws-ovn", 12, TESTS["aws-ovn"], journal=BRIDGE + "\n"), passing("aws-sdn", 20),
+        release.day(failing(NETWORK, "aws-ovn", 12, TESTS["aws-ovn"], journal=BRIDGE + "\n"),
+                    ("aws-sdn", 20, {"passes": [TESTS["aws-ovn"]]}),
                     *[failing(text, job, count, TESTS[job]) for text, job, count in [
                         (QUORUM, "gcp", 3), (VOLUME, "azure", 3), (LEDGER, "metal", 8), (REGISTRY, "vsphere", 2),
                         (LEASE, "ovirt", 2)]])
