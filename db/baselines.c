@@ -210,12 +210,12 @@ store_triage_prune (Store *store, gint64 before, GError **error)
              " DELETE FROM held_evidence WHERE NOT EXISTS (SELECT 1 FROM candidates c"
              "   WHERE c.bug = held_evidence.bug AND c.signature = held_evidence.signature);"
              " WITH used AS (SELECT cluster AS id FROM symptoms WHERE cluster IS NOT NULL"
-             "     UNION SELECT cluster FROM cluster_runs UNION SELECT cluster FROM former_places"
+             "     UNION SELECT key FROM subjects WHERE runs > 0 UNION SELECT cluster FROM former_places"
              "     UNION SELECT cluster FROM corrections WHERE cluster IS NOT NULL"
              "     UNION SELECT id FROM clusters WHERE mark IS NOT NULL)"
              "   DELETE FROM clusters WHERE coalesce (merged_into, id) NOT IN"
              "     (SELECT coalesce (c.merged_into, c.id) FROM used JOIN clusters c USING (id));"
-             " DELETE FROM subjects WHERE bug = 0 AND runs = 0 AND cluster NOT IN (SELECT id FROM clusters)",
+             " DELETE FROM subjects WHERE bug IS NULL AND runs = 0 AND key NOT IN (SELECT id FROM clusters)",
              error);
 }
 
@@ -224,8 +224,9 @@ store_triage_reset (Store *store, GError **error)
 {
   return db_script (
       store,
-      "INSERT OR REPLACE INTO former_places (cluster, run, test) SELECT cluster, run, test FROM cluster_runs"
-      "   UNION ALL SELECT cluster, run, test FROM links WHERE cluster IS NOT NULL;"
+      "INSERT OR REPLACE INTO former_places (cluster, run, test) SELECT coalesce (cluster, via_cluster) AS "
+      "place, run, test"
+      "   FROM subject_runs WHERE place IS NOT NULL;"
       " DELETE FROM symptoms; DELETE FROM passing_patterns; DELETE FROM baselines;"
       " DELETE FROM scaffolding; DELETE FROM held_evidence; DELETE FROM surplus_lines;"
       " DELETE FROM cluster_keys; UPDATE clusters SET cause = NULL, exemplar = NULL, template = NULL,"

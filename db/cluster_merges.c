@@ -15,8 +15,7 @@ collect_clusters (Query *query, GError **error)
 }
 
 #define COUNTED_COLUMNS "SELECT c.id, " CLUSTER_DESCRIPTION ", s.runs, 0, 0, 0"
-#define COUNTED_FROM                                                                                         \
-  " FROM clusters c CROSS JOIN subjects s ON s.bug = 0 AND s.cluster = c.id AND c.merged_into IS NULL"
+#define COUNTED_FROM " FROM clusters c CROSS JOIN subjects s ON s.key = c.id AND c.merged_into IS NULL"
 
 gboolean
 store_cluster_set_cause (Store *store, const char *id, SymptomId cause, GError **error)
@@ -51,14 +50,14 @@ store_clusters_begun_with (Store *store, const Cluster *cluster, gint64 within, 
 {
   return collect_clusters (
       db_query (store,
-                "WITH jobs AS MATERIALIZED (SELECT job FROM (SELECT DISTINCT r.job FROM cluster_runs l"
-                "    CROSS JOIN runs r ON r.id = l.run WHERE l.cluster = ?1) struck"
+                "WITH jobs AS MATERIALIZED (SELECT job FROM (SELECT DISTINCT r.job FROM subject_runs l"
+                "    CROSS JOIN runs r ON r.id = l.run WHERE l.subject = ?1) struck"
                 "  WHERE EXISTS (SELECT 1 FROM runs WHERE job = struck.job AND finished < ?3 - 2 * ?4))"
                 " " COUNTED_COLUMNS COUNTED_FROM
                 " WHERE c.test = ?2 AND c.id <> ?1 AND c.mark IS NULL AND s.runs >= ?6"
                 " AND (c.cause IS NULL OR (SELECT cause FROM clusters WHERE id = ?1) IS NULL)"
-                " AND (SELECT abs (min (r.finished) - ?3) <= ?4 AND max (r.job IN jobs) FROM cluster_runs l"
-                "   CROSS JOIN runs r ON r.id = l.run WHERE l.cluster = c.id)"
+                " AND (SELECT abs (min (r.finished) - ?3) <= ?4 AND max (r.job IN jobs) FROM subject_runs l"
+                "   CROSS JOIN runs r ON r.id = l.run WHERE l.subject = c.id)"
                 " ORDER BY s.runs DESC, c.id LIMIT ?5",
                 DB_TEXT (cluster->id), DB_TEXT (cluster->test), DB_INT (cluster->first_seen), DB_INT (within),
                 DB_INT (MAX_TWINS), DB_INT (min_runs)),
@@ -70,9 +69,9 @@ store_cluster_companion (Store *store, const char *id, gint64 *out_shared, GErro
 {
   g_autoptr (Query) query =
       db_query (store,
-                "SELECT o.cluster, count (*) FROM cluster_runs l CROSS JOIN cluster_runs o"
-                " ON o.run = l.run WHERE l.cluster = ?1 AND o.cluster <> ?1"
-                " GROUP BY o.cluster ORDER BY 2 DESC, 1 LIMIT 1",
+                "SELECT o.subject, count (*) FROM subject_runs l CROSS JOIN subject_runs o"
+                " ON o.run = l.run WHERE l.subject = ?1 AND o.bug IS NULL AND o.subject <> ?1"
+                " GROUP BY o.subject ORDER BY 2 DESC, 1 LIMIT 1",
                 DB_TEXT (id));
   gboolean found = db_next (query);
   g_autofree char *other = found ? g_strdup (db_text (query, 0)) : NULL;
@@ -146,8 +145,8 @@ store_cluster_merge (Store *store, const char *from, const char *into, const cha
   return db_run (
              store, error,
              "WITH whole AS MATERIALIZED (SELECT coalesce (merged_into, id) AS id FROM clusters WHERE id = ?)"
-             " INSERT OR IGNORE INTO unsettled_runs SELECT run, 1 FROM cluster_runs WHERE cluster IN whole"
-             " UNION SELECT run, 1 FROM links WHERE origin <> 'text' AND cluster IN whole",
+             " INSERT OR IGNORE INTO unsettled_runs SELECT run, 1 FROM subject_runs WHERE subject IN whole"
+             " UNION SELECT run, 1 FROM subject_runs WHERE origin <> 'text' AND via_cluster IN whole",
              DB_TEXT (from))
          && db_run (store, error, "UPDATE clusters SET merged_with = ?2, merge_reason = ?3 WHERE id = ?1",
                     DB_TEXT (from), DB_TEXT (into), DB_TEXT (reason))
@@ -188,8 +187,8 @@ store_cluster_heirs (Store *store, const char *former, GError **error)
       db_query (store,
                 "WITH heirs AS (SELECT coalesce (y.cluster, l.cluster) AS id, f.run FROM former_places f"
                 "   LEFT JOIN occurrences o ON o.run = f.run AND o.is_failure"
-                "   LEFT JOIN symptoms y ON y.id = o.symptom LEFT JOIN cluster_runs l ON l.run = f.run AND "
-                "y.cluster IS NULL"
+                "   LEFT JOIN symptoms y ON y.id = o.symptom LEFT JOIN subject_runs l ON l.run = f.run"
+                "     AND l.bug IS NULL AND y.cluster IS NULL"
                 "   WHERE f.cluster = ?1 AND (y.test IS f.test OR o.failure IS NULL) AND o.bug IS NULL)"
                 " SELECT c.id, " CLUSTER_DESCRIPTION
                 ", count (DISTINCT run), 0, 0, 0 FROM heirs JOIN clusters leaf USING (id)"

@@ -116,7 +116,7 @@ store_cluster_mark (Store *store, const char *id, const char *mark, const char *
          && db_script (store, "UPDATE link_revision SET revision = revision + 1", error)
          && db_run (store, error,
                     "UPDATE subjects SET revision = (SELECT revision FROM link_revision)"
-                    " WHERE bug = 0 AND cluster = ?",
+                    " WHERE key = ?",
                     DB_TEXT (id));
 }
 

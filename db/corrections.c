@@ -12,8 +12,8 @@ store_correction_add (Store *store, const Correction *correction, GError **error
          && db_run (
              store, error,
              "INSERT OR REPLACE INTO unsettled_runs SELECT id, 0 FROM runs WHERE job = ?1 AND build = ?2"
-             " UNION SELECT run, 0 FROM cluster_runs WHERE cluster = ?3"
-             " UNION SELECT run, 0 FROM links WHERE origin <> 'text' AND cluster = ?3"
+             " UNION SELECT run, 0 FROM subject_runs WHERE subject = ?3"
+             " UNION SELECT run, 0 FROM subject_runs WHERE origin <> 'text' AND via_cluster = ?3"
              " UNION SELECT run, 0 FROM rule_hits WHERE bug = ?4"
              " UNION SELECT run, 0 FROM links WHERE bug = ?4 AND origin <> 'text'",
              DB_TEXT (correction->job), DB_TEXT (correction->build), DB_TEXT (correction->cluster),

@@ -28,14 +28,10 @@ read_counted_runs (Query *taken, GError **error)
 GArray *
 store_subject_counted_runs (Store *store, Subject subject, gint64 now, GError **error)
 {
-  if (subject.cluster != NULL)
-    return read_counted_runs (db_query (store,
-                                        COUNTED_RUNS ("SELECT run FROM cluster_runs WHERE cluster = ?2"),
-                                        DB_INT (now), DB_TEXT (subject.cluster)),
-                              error);
-  return read_counted_runs (db_query (store, COUNTED_RUNS ("SELECT run FROM links WHERE bug = ?2"),
-                                      DB_INT (now), DB_INT (subject.bug)),
-                            error);
+  g_autofree char *key = subject_key (subject);
+  Query *query = db_query (store, COUNTED_RUNS ("SELECT run FROM subject_runs WHERE subject = ?2"),
+                           DB_INT (now), DB_TEXT (key));
+  return read_counted_runs (query, error);
 }
 
 GArray *
@@ -67,16 +63,16 @@ store_test_counted_runs (Store *store, TestId test, gint64 now, GError **error)
 json_object *
 store_common_tests (Store *store, Subject subject, GArray *counted, int limit, GError **error)
 {
+  g_autofree char *key = subject_key (subject);
   g_autoptr (json_object) runs = json_object_new_array ();
   for (guint i = 0; i < counted->len; i++)
     json_append_int (runs, g_array_index (counted, CountedRun, i).run);
   return db_rows (store, error,
                   "SELECT t.id, t.name, count (*) AS runs,"
-                  "  count (*) FILTER (WHERE t.name IN (SELECT test FROM links WHERE bug = ?3 AND run = f.run"
-                  "    UNION ALL SELECT test FROM cluster_runs WHERE cluster = ?4 AND run = f.run)) AS cited"
+                  "  count (*) FILTER (WHERE t.name IN"
+                  "    (SELECT test FROM subject_runs WHERE subject = ?3 AND run = f.run)) AS cited"
                   " FROM json_each (?1) CROSS JOIN failures f INDEXED BY failures_by_run ON f.run = value"
                   " CROSS JOIN tests t ON t.id = f.test WHERE NOT flake AND NOT wrapper"
                   " GROUP BY t.id ORDER BY cited DESC, runs DESC, t.name LIMIT ?2",
-                  DB_TEXT (json_format (runs)), DB_INT (limit), DB_INT (subject.bug),
-                  DB_TEXT (subject.cluster));
+                  DB_TEXT (json_format (runs)), DB_INT (limit), DB_TEXT (key));
 }

@@ -14,12 +14,9 @@
       DB_INT ((filter)->limit > 0 ? (filter)->limit : -1)
 
 #define LINK_COLUMNS                                                                                         \
-  "l.run, l.bug, NULL, l.origin, l.confidence, l.symptom, l.rule, l.actor, 0, l.test, l.file, l.line,"       \
-  " l.time, l.text, l.signature, l.signatures, l.quote, l.quoted_in, l.comment, l.runner_up,"                \
+  "l.run, l.bug, l.cluster, l.origin, l.confidence, l.symptom, l.rule, l.actor, l.failures, l.test, l.file," \
+  " l.line, l.time, l.text, l.signature, l.signatures, l.quote, l.quoted_in, l.comment, l.runner_up,"        \
   " l.runner_up_confidence, l.basis"
-#define CLUSTER_RUN_COLUMNS                                                                                  \
-  "l.run, 0, l.cluster, 'text', 1, l.symptom, 0, NULL, l.failures, l.test, l.file, l.line, l.time, l.text,"  \
-  " l.signature, json_array (l.signature), NULL, 0, 0, 0, 0, NULL"
 
 static LinkOrigin
 origin_from_name (const char *name)
@@ -74,25 +71,20 @@ read_link (Query *row)
 GPtrArray *
 store_subject_links (Store *store, Subject subject, const LinkFilter *filter, GError **error)
 {
-  const char *sql = subject.bug != 0
-                        ? "SELECT " LINK_COLUMNS " FROM links l CROSS JOIN runs r ON r.id = l.run"
-                          " WHERE l.bug = ?6 AND" FILTER_SQL "ORDER BY r.finished DESC, r.id LIMIT ?5"
-                        : "SELECT " CLUSTER_RUN_COLUMNS
-                          " FROM cluster_runs l CROSS JOIN runs r ON r.id = l.run"
-                          " WHERE l.cluster = ?6 AND" FILTER_SQL "ORDER BY r.finished DESC, r.id LIMIT ?5";
-  Query *query = db_query (store, sql, FILTER_VALUES (filter),
-                           subject.bug != 0 ? DB_INT (subject.bug) : DB_TEXT (subject.cluster));
+  g_autofree char *key = subject_key (subject);
+  Query *query = db_query (store,
+                           "SELECT " LINK_COLUMNS " FROM subject_runs l CROSS JOIN runs r ON r.id = l.run"
+                           " WHERE l.subject = ?6 AND" FILTER_SQL "ORDER BY r.finished DESC, r.id LIMIT ?5",
+                           FILTER_VALUES (filter), DB_TEXT (key));
   return db_collect (query, read_link, (GDestroyNotify)link_free, error);
 }
 
 GPtrArray *
 store_run_links (Store *store, RunId run, GError **error)
 {
-  Query *query =
-      db_query (store,
-                "SELECT " LINK_COLUMNS " FROM links l WHERE l.run = ?1 UNION ALL"
-                " SELECT " CLUSTER_RUN_COLUMNS " FROM cluster_runs l WHERE l.run = ?1 ORDER BY 3, 2",
-                DB_INT (run));
+  Query *query = db_query (
+      store, "SELECT " LINK_COLUMNS " FROM subject_runs l WHERE l.run = ? ORDER BY l.cluster, l.bug",
+      DB_INT (run));
   return db_collect (query, read_link, (GDestroyNotify)link_free, error);
 }
 
@@ -106,7 +98,7 @@ static gpointer
 read_tally (Query *row)
 {
   SubjectTally tally = {
-    .subject = { db_int (row, 0), db_int (row, 0) != 0 ? NULL : g_strdup (db_text (row, 1)) },
+    .subject = { db_int (row, 0), g_strdup (db_text (row, 1)) },
     .runs = db_int (row, 2),
     .jobs = db_int (row, 3),
     .first_seen = db_int (row, 4),
@@ -137,24 +129,26 @@ store_subjects_changed (Store *store, gint64 revision, GError **error)
 GPtrArray *
 store_subjects_rank (Store *store, gboolean bugs, const LinkFilter *filter, GError **error)
 {
-  const char *sql = bugs ? "SELECT l.bug, NULL, " TALLY_COLUMNS " FROM links l JOIN runs r ON r.id = l.run"
-                           " WHERE" FILTER_SQL "GROUP BY l.bug ORDER BY 3 DESC, 1 LIMIT ?5"
-                         : "SELECT 0, l.cluster, " TALLY_COLUMNS
-                           " FROM cluster_runs l JOIN runs r ON r.id = l.run"
-                           " WHERE" FILTER_SQL "GROUP BY l.cluster ORDER BY 3 DESC, 2 LIMIT ?5";
-  return db_collect (db_query (store, sql, FILTER_VALUES (filter)), read_tally, tally_free, error);
+  Query *query = db_query (
+      store,
+      "SELECT l.bug, iif (l.bug IS NULL, l.subject, NULL), " TALLY_COLUMNS
+      " FROM runs r CROSS JOIN subject_runs l ON l.run = r.id WHERE (l.bug NOT NULL) = ?6 AND" FILTER_SQL
+      "GROUP BY l.subject ORDER BY 3 DESC, 1, 2 LIMIT ?5",
+      FILTER_VALUES (filter), DB_INT (bugs != FALSE));
+  return db_collect (query, read_tally, tally_free, error);
 }
 
 GArray *
 store_subject_overlaps (Store *store, Subject subject, gint64 until, GError **error)
 {
+  g_autofree char *key = subject_key (subject);
   g_autoptr (GArray) overlaps = g_array_new (FALSE, FALSE, sizeof (BugOverlap));
   g_autoptr (Query) query = db_query (
       store,
       "SELECT l.bug, count (*) FROM subject_runs s JOIN links l ON l.run = s.run"
-      " JOIN runs r ON r.id = s.run WHERE " SUBJECT_SQL " AND l.bug <> ?1 AND (?3 = 0 OR r.finished <= ?3)"
+      " JOIN runs r ON r.id = s.run WHERE s.subject = ?1 AND l.subject <> ?1 AND (?2 = 0 OR r.finished <= ?2)"
       " GROUP BY l.bug ORDER BY 2 DESC, 1",
-      SUBJECT_VALUES (subject), DB_INT (until));
+      DB_TEXT (key), DB_INT (until));
   while (db_next (query))
     {
       BugOverlap overlap = { db_int (query, 0), db_int (query, 1) };
@@ -207,46 +201,45 @@ store_run_unusual_lines (Store *store, RunId run, GError **error)
 #define LINE_OWNER_RUNS 100
 #define RARER_LINES 40
 
-/* The lines of the runs `r` in @runs that meet @wanted, with parameters 4 to 6 from COUNTED_VALUES. Lines
+/* The lines of the runs `r` in @runs that meet @wanted, with parameters 3 to 5 from COUNTED_VALUES. Lines
  * with one root cause count as one. Beside a lone max (), SQLite takes f.rowid from that row. */
 #define COUNTED_LINES(runs, wanted)                                                                          \
   "WITH latest AS MATERIALIZED (SELECT *, 1 << row_number () OVER () AS bit FROM"                            \
-  "    (SELECT r.id, r.started, r.finished FROM " runs " ORDER BY r.finished DESC LIMIT ?4)),"               \
+  "    (SELECT r.id, r.started, r.finished FROM " runs " ORDER BY r.finished DESC LIMIT ?3)),"               \
   "  counted AS (SELECT f.rowid AS occurrence, max (latest.finished), count (DISTINCT bit) AS runs,"         \
-  "      count (DISTINCT bit) >= ?5 * (SELECT count (*) FROM latest) AS common, sum (DISTINCT bit) AS bits," \
+  "      count (DISTINCT bit) >= ?4 * (SELECT count (*) FROM latest) AS common, sum (DISTINCT bit) AS bits," \
   "      avg (CASE WHEN latest.started > 0 AND f.time >= latest.started THEN f.time - latest.started END)"   \
   "        AS offset"                                                                                        \
   "    FROM latest CROSS JOIN occurrences f ON f.run = latest.id JOIN symptoms y ON y.id = f.symptom"        \
   "    WHERE NOT f.is_failure AND " wanted " GROUP BY coalesce (y.root, y.id)),"                             \
   "  kept AS MATERIALIZED (SELECT * FROM counted WHERE common UNION ALL"                                     \
-  "    SELECT * FROM (SELECT * FROM counted WHERE NOT common ORDER BY runs DESC, offset LIMIT ?6))"          \
+  "    SELECT * FROM (SELECT * FROM counted WHERE NOT common ORDER BY runs DESC, offset LIMIT ?5))"          \
   " SELECT " LINE_COLUMNS ", kept.runs, (SELECT count (*) FROM latest), bits, coalesce (offset, -1)"         \
   " FROM kept CROSS JOIN occurrences f ON f.rowid = kept.occurrence JOIN symptoms y ON y.id = f.symptom"
 #define COUNTED_VALUES(share) DB_INT (SHARED_LINE_RUNS), DB_REAL (share), DB_INT (RARER_LINES)
 #define COMMONEST_FIRST " ORDER BY kept.runs DESC, f.file, f.line"
 
 #define RUNS_WITH_LOGS                                                                                       \
-  "subject_runs s JOIN runs r ON r.id = s.run WHERE " SUBJECT_SQL                                            \
-  " AND r.has_logs AND (?3 = 0 OR r.finished <= ?3)"
+  "subject_runs s JOIN runs r ON r.id = s.run WHERE s.subject = ?1"                                          \
+  " AND r.has_logs AND (?2 = 0 OR r.finished <= ?2)"
 #define MOSTLY_THE_SUBJECTS                                                                                  \
-  " WHERE (SELECT avg (EXISTS (SELECT 1 FROM subject_runs s WHERE " SUBJECT_SQL " AND s.run = other.run))"   \
+  " WHERE (SELECT avg (EXISTS (SELECT 1 FROM subject_runs s WHERE s.subject = ?1 AND s.run = other.run))"    \
   "   FROM (SELECT o.run FROM occurrences o CROSS JOIN runs r ON r.id = o.run WHERE o.symptom = f.symptom"   \
-  "     AND (?3 = 0 OR r.finished <= ?3) ORDER BY o.run DESC LIMIT ?7) other) >= 0.5"
+  "     AND (?2 = 0 OR r.finished <= ?2) ORDER BY o.run DESC LIMIT ?6) other) >= 0.5"
 
 GPtrArray *
 store_subject_lines (Store *store, Subject subject, gint64 until, double share, GError **error)
 {
-  Query *query =
-      db_query (store, COUNTED_LINES (RUNS_WITH_LOGS, "TRUE") MOSTLY_THE_SUBJECTS COMMONEST_FIRST,
-                SUBJECT_VALUES (subject), DB_INT (until), COUNTED_VALUES (share), DB_INT (LINE_OWNER_RUNS));
+  g_autofree char *key = subject_key (subject);
+  Query *query = db_query (store, COUNTED_LINES (RUNS_WITH_LOGS, "TRUE") MOSTLY_THE_SUBJECTS COMMONEST_FIRST,
+                           DB_TEXT (key), DB_INT (until), COUNTED_VALUES (share), DB_INT (LINE_OWNER_RUNS));
   return db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
 }
 
 /* Only where passing runs showed what is usual. */
 #define RUNS_ALONE                                                                                           \
-  "cluster_runs l CROSS JOIN runs r ON r.id = l.run WHERE l.cluster = ?2"                                    \
-  " AND NOT EXISTS (SELECT 1 FROM links WHERE run = l.run)"                                                  \
-  " AND NOT EXISTS (SELECT 1 FROM cluster_runs WHERE run = l.run AND cluster <> ?2)"                         \
+  "subject_runs l CROSS JOIN runs r ON r.id = l.run WHERE l.subject = ?1"                                    \
+  " AND NOT EXISTS (SELECT 1 FROM subject_runs WHERE run = l.run AND subject <> ?1)"                         \
   " AND EXISTS (SELECT 1 FROM runs WHERE job = r.job AND result = 'success' AND has_logs)"
 
 GPtrArray *
@@ -254,20 +247,21 @@ store_cluster_fault_lines (Store *store, const char *cluster, double share, GErr
 {
   Query *query =
       db_query (store, COUNTED_LINES (RUNS_ALONE, "NOT f.console AND y.root IS NOT NULL") COMMONEST_FIRST,
-                DB_INT (0), DB_TEXT (cluster), DB_INT (0), COUNTED_VALUES (share));
+                DB_TEXT (cluster), DB_INT (0), COUNTED_VALUES (share));
   return db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
 }
 
-#define CLUSTER_COLUMNS "c.id, c.title, c.signature, c.sample, c.test, c.mark, c.marked_by, c.mark_reason, "
+#define CLUSTER_COLUMNS "c.id, " CLUSTER_DESCRIPTION ", "
 
 GPtrArray *
 store_clusters_list (Store *store, const LinkFilter *filter, GError **error)
 {
-  Query *query = db_query (store,
-                           "SELECT " CLUSTER_COLUMNS TALLY_COLUMNS " FROM cluster_runs l"
-                           " JOIN runs r ON r.id = l.run JOIN clusters c ON c.id = l.cluster WHERE" FILTER_SQL
-                           "GROUP BY l.cluster ORDER BY 9 DESC, 12 DESC, 1 LIMIT ?5",
-                           FILTER_VALUES (filter));
+  Query *query = db_query (
+      store,
+      "SELECT " CLUSTER_COLUMNS TALLY_COLUMNS " FROM runs r"
+      " CROSS JOIN subject_runs l ON l.run = r.id CROSS JOIN clusters c ON c.id = l.subject WHERE" FILTER_SQL
+      "GROUP BY c.id ORDER BY 9 DESC, 12 DESC, 1 LIMIT ?5",
+      FILTER_VALUES (filter));
   return db_collect (query, db_read_cluster, (GDestroyNotify)cluster_free, error);
 }
 
@@ -277,7 +271,7 @@ store_cluster_get (Store *store, const char *id, gint64 until, GError **error)
   Query *query =
       db_query (store,
                 "SELECT " CLUSTER_COLUMNS TALLY_COLUMNS " FROM clusters c"
-                " LEFT JOIN cluster_runs l ON l.cluster = c.id"
+                " LEFT JOIN subject_runs l ON l.subject = c.id"
                 " LEFT JOIN runs r ON r.id = l.run AND (?2 = 0 OR r.finished <= ?2)"
                 " WHERE c.id = (SELECT coalesce (merged_into, id) FROM clusters WHERE id = lower (?1))"
                 " GROUP BY c.id",
@@ -300,10 +294,10 @@ store_cluster_near_misses (Store *store, const char *id, GError **error)
   g_autoptr (GArray) misses = g_array_new (FALSE, FALSE, sizeof (NearMiss));
   g_autoptr (Query) query = db_query (
       store,
-      "WITH latest AS MATERIALIZED (SELECT run FROM cluster_runs WHERE cluster = ?1 ORDER BY run DESC LIMIT "
+      "WITH latest AS MATERIALIZED (SELECT run FROM subject_runs WHERE subject = ?1 ORDER BY run DESC LIMIT "
       "?3),"
       "  near AS (SELECT c.bug, c.confidence FROM candidates c"
-      "    WHERE c.symptom IN (SELECT symptom FROM cluster_runs WHERE cluster = ?1) AND " NOT_LINKED_SQL
+      "    WHERE c.symptom IN (SELECT symptom FROM subject_runs WHERE subject = ?1) AND " NOT_LINKED_SQL
       "    UNION ALL SELECT c.bug, max (c.confidence) FROM latest CROSS JOIN occurrences f ON f.run = "
       "latest.run"
       "    CROSS JOIN candidates c ON c.symptom = f.symptom WHERE NOT f.is_failure AND " NOT_LINKED_SQL

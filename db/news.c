@@ -17,37 +17,37 @@ store_failing_jobs (Store *store, gint64 since, gint64 now, GError **error)
 json_object *
 store_job_history (Store *store, const char *job, const char *release, gint64 now, int limit, GError **error)
 {
-  return db_rows (store, error,
-                  "SELECT r.id AS run, r.finished, t.failed AS \"failed:bool\" FROM " RECENT_RUNS
-                  " WHERE r.job = ? AND r.release = ? AND r.finished <= ? ORDER BY r.finished DESC, r.id DESC LIMIT ?",
-                  DB_TEXT (job), DB_TEXT (release), DB_INT (now), DB_INT (limit));
+  return db_rows (
+      store, error,
+      "SELECT r.id AS run, r.finished, t.failed AS \"failed:bool\" FROM " RECENT_RUNS
+      " WHERE r.job = ? AND r.release = ? AND r.finished <= ? ORDER BY r.finished DESC, r.id DESC LIMIT ?",
+      DB_TEXT (job), DB_TEXT (release), DB_INT (now), DB_INT (limit));
 }
-
-#define RECENT_SUBJECTS(columns, table) \
-  "SELECT " columns ", count (*) AS runs FROM " RECENT_RUNS " CROSS JOIN " table " s ON s.run = r.id WHERE " IN_TIME " GROUP BY 1, 2"
-#define HAS_EARLIER_RUN(table, key) \
-  "EXISTS (SELECT 1 FROM " table " s CROSS JOIN tallied_runs t ON t.run = s.run WHERE s." key " = recent." key " AND t.finished <= ?1)"
 
 json_object *
 store_new_subjects (Store *store, gint64 since, gint64 now, GError **error)
 {
-  return db_rows (store, error,
-                  "SELECT * FROM (" RECENT_SUBJECTS ("s.bug, NULL AS cluster", "links")
-                  "  UNION ALL " RECENT_SUBJECTS ("NULL, s.cluster", "cluster_runs") ") AS recent"
-                  " WHERE runs > 1 AND (SELECT min (finished) FROM runs) <= ?1"
-                  " AND NOT " HAS_EARLIER_RUN ("links", "bug") " AND NOT " HAS_EARLIER_RUN ("cluster_runs", "cluster")
-                  " AND (SELECT mark FROM clusters WHERE id = recent.cluster) IS NULL ORDER BY runs DESC, bug, cluster",
-                  DB_INT (since), DB_INT (now));
+  return db_rows (
+      store, error,
+      "SELECT s.bug, s.cluster, recent.runs FROM (SELECT subject, count (*) AS runs FROM " RECENT_RUNS
+      "   CROSS JOIN subject_runs l ON l.run = r.id WHERE " IN_TIME " GROUP BY subject) AS recent"
+      " CROSS JOIN subjects s ON s.key = recent.subject"
+      " WHERE recent.runs > 1 AND (SELECT min (finished) FROM runs) <= ?1"
+      " AND NOT EXISTS (SELECT 1 FROM subject_runs l CROSS JOIN tallied_runs t ON t.run = l.run"
+      "   WHERE l.subject = s.key AND t.finished <= ?1)"
+      " AND (SELECT mark FROM clusters WHERE id = s.key) IS NULL ORDER BY recent.runs DESC, s.bug, s.key",
+      DB_INT (since), DB_INT (now));
 }
 
 json_object *
 store_rejected_payloads (Store *store, gint64 since, gint64 now, GError **error)
 {
-  return db_rows (store, error,
-                  "SELECT name, created AS \"created:time\" FROM payloads WHERE phase = 'rejected' AND created <= ?2"
-                  " AND (created > ?1 OR name IN (SELECT payload FROM runs r WHERE " IN_TIME "))"
-                  " ORDER BY payloads.created DESC",
-                  DB_INT (since), DB_INT (now));
+  return db_rows (
+      store, error,
+      "SELECT name, created AS \"created:time\" FROM payloads WHERE phase = 'rejected' AND created <= ?2"
+      " AND (created > ?1 OR name IN (SELECT payload FROM runs r WHERE " IN_TIME "))"
+      " ORDER BY payloads.created DESC",
+      DB_INT (since), DB_INT (now));
 }
 
 GArray *
@@ -58,7 +58,8 @@ store_bugs_maybe_fixed (Store *store, gint64 since, gint64 now, GError **error)
                       " EXISTS (SELECT 1 FROM change_bugs b CROSS JOIN changes c ON c.id = b.change"
                       "   WHERE b.bug = s.bug AND merged > ?1 AND merged <= ?2)"
                       " OR EXISTS (SELECT 1 FROM bug_fixes WHERE bug = s.bug)"
-                      " OR EXISTS (SELECT 1 FROM bugs WHERE id = s.bug AND state_since > max (?1, unixepoch (fields ->> 'created'))))"
+                      " OR EXISTS (SELECT 1 FROM bugs WHERE id = s.bug AND state_since > max (?1, unixepoch "
+                      "(fields ->> 'created'))))"
                       " ORDER BY runs DESC, bug",
                       DB_INT (since), DB_INT (now));
 }

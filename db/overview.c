@@ -1,7 +1,7 @@
 #include "bot/ports/store_overview.h"
 
 #include "bot/util/clock.h"
-#include "db/db.h"
+#include "db/subject_sql.h"
 
 /* The statements on days have the first day as ?1, and the time now as ?2. */
 #define DAYS                                                                                                 \
@@ -28,15 +28,14 @@ store_run_days (Store *store, gint64 first_day, gint64 now, GError **error)
 json_object *
 store_subject_days (Store *store, Subject subject, gint64 first_day, gint64 now, GError **error)
 {
-  return db_rows (
-      store, error,
-      DAYS " SELECT " DATE ", coalesce ((SELECT runs FROM subject_days s"
-           "   WHERE s.day = days.day AND bug = ?3 AND cluster = ?4), 0)"
-           "  - iif (day < ?2 / 86400, 0, (SELECT count (*) FROM runs r WHERE " LATER_TODAY
-           "   AND EXISTS (SELECT 1 FROM subject_runs WHERE run = r.id AND bug = ?3 AND cluster = ?4)))"
-           "  AS runs FROM days",
-      DB_INT (first_day), DB_INT (now), DB_INT (subject.bug),
-      DB_TEXT (subject.bug != 0 ? "" : subject.cluster));
+  g_autofree char *key = subject_key (subject);
+  return db_rows (store, error,
+                  DAYS " SELECT " DATE ", coalesce ((SELECT runs FROM subject_days s"
+                       "   WHERE s.day = days.day AND subject = ?3), 0)"
+                       "  - iif (day < ?2 / 86400, 0, (SELECT count (*) FROM runs r WHERE " LATER_TODAY
+                       "   AND EXISTS (SELECT 1 FROM subject_runs WHERE run = r.id AND subject = ?3)))"
+                       "  AS runs FROM days",
+                  DB_INT (first_day), DB_INT (now), DB_TEXT (key));
 }
 
 gboolean
@@ -45,30 +44,19 @@ store_first_finish (Store *store, gint64 *out_time, GError **error)
   return db_get_int (store, out_time, error, "SELECT min (finished) FROM runs");
 }
 
-/* Each subject of one kind with its runs in those days. */
-#define RANKED(key, table, condition)                                                                        \
-  DAYS ", ranked AS MATERIALIZED (SELECT " key ", sum (runs) AS runs FROM ("                                 \
-       "  SELECT " key ", runs FROM days CROSS JOIN subject_days USING (day) WHERE " condition               \
-       "  UNION ALL SELECT " key ", -1 FROM " table " WHERE run IN " LATER_RUNS ")"                          \
-       " GROUP BY 1 HAVING sum (runs) > 0)"
-
 json_object *
-store_top_bugs (Store *store, gint64 first_day, gint64 now, int limit, GError **error)
+store_top_subjects (Store *store, SubjectKind kind, gint64 first_day, gint64 now, int limit, GError **error)
 {
-  return db_rows (store, error,
-                  RANKED ("bug", "links", "bug > 0") " SELECT bug, runs FROM ranked"
-                                                     " ORDER BY runs DESC, bug LIMIT ?3",
-                  DB_INT (first_day), DB_INT (now), DB_INT (limit));
-}
-
-json_object *
-store_top_clusters (Store *store, gint64 first_day, gint64 now, gboolean marked, int limit, GError **error)
-{
-  return db_rows (store, error,
-                  RANKED ("cluster", "cluster_runs", "bug = 0") //
-                  " SELECT cluster, title, mark, runs FROM ranked CROSS JOIN clusters ON id = cluster"
-                  " WHERE (mark IS NOT NULL) = ?4 ORDER BY runs DESC, cluster LIMIT ?3",
-                  DB_INT (first_day), DB_INT (now), DB_INT (limit), DB_INT (marked));
+  return db_rows (
+      store, error,
+      DAYS ", ranked AS MATERIALIZED (SELECT subject, sum (runs) AS runs FROM ("
+           "  SELECT subject, runs FROM days CROSS JOIN subject_days USING (day)"
+           "  UNION ALL SELECT subject, -1 FROM subject_runs WHERE run IN " LATER_RUNS ")"
+           " GROUP BY 1 HAVING sum (runs) > 0)"
+           " SELECT s.bug, s.cluster, c.title, c.mark, ranked.runs"
+           " FROM ranked CROSS JOIN subjects s ON s.key = subject LEFT JOIN clusters c ON c.id = s.cluster"
+           " WHERE " SUBJECT_KIND_SQL " = ?4 ORDER BY ranked.runs DESC, s.bug, s.key LIMIT ?3",
+      DB_INT (first_day), DB_INT (now), DB_INT (limit), DB_INT (kind));
 }
 
 gboolean
@@ -85,12 +73,13 @@ store_failed_fix_set (Store *store, BugId bug, const FailedFix *fix, GError **er
 json_object *
 store_failed_fixes (Store *store, gint64 first_day, gint64 now, int limit, GError **error)
 {
-  return db_rows (store, error,
-                  DAYS " SELECT bug, release, payload AS fix_payload, runs, matched FROM failed_fixes f"
-                       " WHERE from_replay = ?4 AND EXISTS (SELECT 1 FROM days CROSS JOIN subject_days s USING (day)"
-                       "   WHERE s.bug = f.bug AND s.cluster = '')"
-                       " ORDER BY matched DESC, bug LIMIT ?3",
-                  DB_INT (first_day), DB_INT (now), DB_INT (limit), DB_INT (clock_is_replay ()));
+  return db_rows (
+      store, error,
+      DAYS " SELECT bug, release, payload AS fix_payload, runs, matched FROM failed_fixes f"
+           " WHERE from_replay = ?4 AND EXISTS (SELECT 1 FROM days CROSS JOIN subject_days s USING (day)"
+           "   WHERE s.subject = (SELECT key FROM subjects WHERE bug = f.bug))"
+           " ORDER BY matched DESC, bug LIMIT ?3",
+      DB_INT (first_day), DB_INT (now), DB_INT (limit), DB_INT (clock_is_replay ()));
 }
 
 GArray *
@@ -116,9 +105,10 @@ store_action_ids (Store *store, json_object *states, gint64 before, int limit, G
 json_object *
 store_action_stopper (Store *store, gint64 action, GError **error)
 {
-  return db_rows (store, error,
-                  "SELECT actor AS stopped_by, time AS \"stopped:time\" FROM audit WHERE action = ?1 AND event = 'reject'"
-                  " UNION ALL SELECT requested_by, sent FROM actions WHERE undoes = ?1 AND state = 'done'"
-                  " ORDER BY 2 LIMIT 1",
-                  DB_INT (action));
+  return db_rows (
+      store, error,
+      "SELECT actor AS stopped_by, time AS \"stopped:time\" FROM audit WHERE action = ?1 AND event = 'reject'"
+      " UNION ALL SELECT requested_by, sent FROM actions WHERE undoes = ?1 AND state = 'done'"
+      " ORDER BY 2 LIMIT 1",
+      DB_INT (action));
 }

@@ -1,14 +1,11 @@
 #include "bot/ports/store_report.h"
 #include "bot/ports/store_settle.h"
-#include "db/db.h"
+#include "db/subject_sql.h"
 
 /* What bot/model/run_rule.h decided of the row of `runs`. */
 #define COUNTS "EXISTS (SELECT 1 FROM tallied_runs t WHERE t.run = runs.id)"
 #define COUNTED COUNTS " AND finished >= ?1 AND finished < ?2"
 #define FAILED "(SELECT t.failed FROM tallied_runs t WHERE t.run = runs.id)"
-#define EARLIER(table, subject)                                                                              \
-  "EXISTS (SELECT 1 FROM " table " old JOIN runs ON runs.id = old.run"                                       \
-  " WHERE old." subject " = " table "." subject " AND " COUNTS " AND finished < ?3)"
 #define LINKED "EXISTS (SELECT 1 FROM links WHERE run = runs.id)"
 
 json_object *
@@ -30,8 +27,8 @@ store_report_totals (Store *store, gint64 start, gint64 end, GError **error)
       store, error,
       "SELECT count(*) AS runs, count(*) FILTER (WHERE " FAILED ") AS failed,"
       "  count(*) FILTER (WHERE " FAILED " AND " LINKED ") AS by_bug,"
-      "  count(*) FILTER (WHERE " FAILED " AND NOT " LINKED " AND EXISTS (SELECT 1 FROM cluster_runs"
-      "    JOIN clusters ON clusters.id = cluster WHERE run = runs.id AND mark IS NOT NULL)) AS by_mark,"
+      "  count(*) FILTER (WHERE " FAILED " AND NOT " LINKED " AND EXISTS (SELECT 1 FROM subject_runs"
+      "    JOIN clusters ON clusters.id = subject WHERE run = runs.id AND mark IS NOT NULL)) AS by_mark,"
       "  count(*) FILTER (WHERE " FAILED
       " AND (id > coalesce((SELECT value FROM named_values WHERE key = ?3), 0)"
       "    OR id IN (SELECT run FROM unsettled_runs))) AS unmatched"
@@ -41,30 +38,21 @@ store_report_totals (Store *store, gint64 start, gint64 end, GError **error)
 }
 
 json_object *
-store_report_bugs (Store *store, gint64 previous_start, gint64 start, gint64 end, GError **error)
-{
-  return db_rows (store, error,
-                  "SELECT bug, sum(finished >= ?3) AS runs, sum(finished < ?3) AS previous_runs,"
-                  "  " EARLIER ("links", "bug") " AS \"earlier:bool\""
-                                                " FROM runs CROSS JOIN links ON run = runs.id WHERE " COUNTED
-                                                " GROUP BY bug ORDER BY 2 DESC, bug",
-                  DB_INT (previous_start), DB_INT (end), DB_INT (start));
-}
-
-json_object *
-store_report_clusters (Store *store, gint64 previous_start, gint64 start, gint64 end, GError **error)
+store_report_subjects (Store *store, SubjectKind kind, gint64 previous_start, gint64 start, gint64 end,
+                       GError **error)
 {
   return db_rows (
       store, error,
-      "SELECT cluster, sum(finished >= ?3) AS runs,"
-      "  count(DISTINCT job) FILTER (WHERE finished >= ?3) AS jobs,"
-      "  sum(finished < ?3) AS previous_runs,"
-      "  " EARLIER ("cluster_runs",
-                    "cluster") " AS \"earlier:bool\""
-                               " FROM runs CROSS JOIN cluster_runs ON run = runs.id WHERE " COUNTED
-                               "  AND cluster IN (SELECT id FROM clusters WHERE mark IS NULL)"
-                               " GROUP BY cluster HAVING max(finished) >= ?3 ORDER BY 2 DESC, cluster",
-      DB_INT (previous_start), DB_INT (end), DB_INT (start));
+      "WITH struck AS MATERIALIZED (SELECT subject, sum(finished >= ?3) AS runs,"
+      "    count(DISTINCT job) FILTER (WHERE finished >= ?3) AS jobs, sum(finished < ?3) AS previous_runs"
+      "  FROM runs CROSS JOIN subject_runs ON run = runs.id"
+      "  WHERE (bug NOT NULL) = ?5 AND " COUNTED " GROUP BY subject)"
+      " SELECT s.bug, s.cluster, struck.runs, jobs, previous_runs,"
+      "  EXISTS (SELECT 1 FROM subject_runs old JOIN runs ON runs.id = old.run"
+      "    WHERE old.subject = s.key AND " COUNTS " AND finished < ?3) AS \"earlier:bool\""
+      " FROM struck CROSS JOIN subjects s ON s.key = struck.subject WHERE " SUBJECT_KIND_SQL " = ?4"
+      " ORDER BY struck.runs DESC, s.bug, s.key",
+      DB_INT (previous_start), DB_INT (end), DB_INT (start), DB_INT (kind), DB_INT (kind == SUBJECTS_BUGS));
 }
 
 json_object *
@@ -92,12 +80,12 @@ store_report_payloads (Store *store, gint64 start, gint64 end, GError **error)
 json_object *
 store_report_causes (Store *store, const char *payload, gint64 start, gint64 end, GError **error)
 {
-  return db_rows (store, error,
-                  "WITH failed AS (SELECT id FROM runs WHERE payload = ?3 AND " COUNTED " AND " FAILED ")"
-                  " SELECT bug, NULL AS cluster, count(*) AS runs FROM links WHERE run IN failed GROUP BY 1"
-                  " UNION ALL SELECT NULL, cluster, count(*) FROM cluster_runs WHERE run IN failed GROUP BY 2"
-                  " ORDER BY 3 DESC, 2, 1",
-                  DB_INT (start), DB_INT (end), DB_TEXT (payload));
+  return db_rows (
+      store, error,
+      "WITH failed AS (SELECT id FROM runs WHERE payload = ?3 AND " COUNTED " AND " FAILED ")"
+      " SELECT bug, cluster, count(*) AS runs FROM subject_runs WHERE run IN failed GROUP BY +subject"
+      " ORDER BY 3 DESC, 2, 1",
+      DB_INT (start), DB_INT (end), DB_TEXT (payload));
 }
 
 json_object *

@@ -33,7 +33,7 @@ store_recluster_bug (Store *store, BugId bug, int max_runs, GError **error)
 {
   return db_run (store, error,
                  "INSERT OR IGNORE INTO unsettled_runs SELECT run, 1 FROM links WHERE bug ="
-                 " (SELECT bug FROM subjects WHERE bug = ?1 AND cluster = '' AND runs <= ?2)",
+                 " (SELECT bug FROM subjects WHERE bug = ?1 AND runs <= ?2)",
                  DB_INT (bug), DB_INT (max_runs));
 }
 
@@ -85,55 +85,48 @@ store_rule_hits (Store *store, RunId run, GError **error)
   return db_collect (query, read_rule_hit, (GDestroyNotify)link_free, error);
 }
 
+#define FROM_CLUSTERING "(bug IS NULL OR via_cluster IS NOT NULL)"
+
 gboolean
 store_run_clear (Store *store, RunId run, SettleStep step, GError **error)
 {
   if (step == SETTLE_LINKS)
-    return db_run (store, error, "DELETE FROM links WHERE run = ? AND cluster IS NULL", DB_INT (run))
+    return db_run (store, error, "DELETE FROM subject_runs WHERE run = ? AND NOT " FROM_CLUSTERING,
+                   DB_INT (run))
            && db_run (store, error, "UPDATE occurrences SET bug = NULL WHERE run = ? AND bug IS NOT NULL",
                       DB_INT (run));
-  return db_run (store, error, "DELETE FROM links WHERE run = ? AND cluster IS NOT NULL", DB_INT (run))
-         && db_run (store, error, "DELETE FROM cluster_runs WHERE run = ?", DB_INT (run));
+  return db_run (store, error, "DELETE FROM subject_runs WHERE run = ? AND " FROM_CLUSTERING, DB_INT (run));
 }
 
-static gboolean
-add_to_bug (Store *store, const Link *link, GError **error)
+gboolean
+store_link_add (Store *store, const Link *link, GError **error)
 {
+  g_autofree char *key = subject_key ((Subject){ link->bug, link->cluster });
+  const char *via_cluster = link->bug != 0 ? link->cluster : NULL;
   g_autoptr (json_object) signatures = json_object_new_array ();
   for (char **signature = link->signatures; signature != NULL && *signature != NULL; signature++)
     json_append_string (signatures, *signature);
 
   /* The run's own evidence takes over from a cluster's, which SETTLE_CLUSTERS would remove. */
   if (link->cluster == NULL
-      && !db_run (store, error, "DELETE FROM links WHERE bug = ? AND run = ? AND cluster IS NOT NULL",
-                  DB_INT (link->bug), DB_INT (link->run)))
+      && !db_run (store, error, "DELETE FROM subject_runs WHERE subject = ? AND run = ? AND " FROM_CLUSTERING,
+                  DB_TEXT (key), DB_INT (link->run)))
     return FALSE;
 
   return db_run (
       store, error,
-      "INSERT INTO links (bug, run, origin, confidence, symptom, rule, actor, test, file, line, time,"
-      " text, signature, signatures, quote, quoted_in, comment, runner_up, runner_up_confidence,"
-      " cluster, basis) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-      " ON CONFLICT DO NOTHING",
-      DB_INT (link->bug), DB_INT (link->run), DB_TEXT (link_origin_name (link->origin)),
+      "INSERT INTO subject_runs (subject, bug, via_cluster, run, day, origin, basis, confidence, symptom,"
+      " rule, actor, failures, test, file, line, time, text, signature, signatures, quote, quoted_in,"
+      " comment, runner_up, runner_up_confidence)"
+      " VALUES (?1, ?2, ?3, ?4, (SELECT finished / 86400 FROM runs WHERE id = ?4),"
+      " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+      DB_TEXT (key), DB_INT_OR_NULL (link->bug), DB_TEXT (via_cluster), DB_INT (link->run),
+      DB_TEXT (link_origin_name (link->origin)), DB_TEXT (basis_name (link->basis)),
       DB_REAL (link->confidence), DB_INT_OR_NULL (link->symptom), DB_INT (link->rule), DB_TEXT (link->actor),
-      DB_TEXT (link->test), DB_TEXT (link->file), DB_INT (link->line), DB_INT (link->time),
-      DB_TEXT (link->text), DB_TEXT (link->signature), DB_TEXT (json_format (signatures)),
-      DB_TEXT (link->quote), DB_INT (link->quoted_in), DB_INT (link->comment), DB_INT (link->runner_up),
-      DB_REAL (link->runner_up_confidence), DB_TEXT (link->cluster), DB_TEXT (basis_name (link->basis)));
-}
-
-gboolean
-store_link_add (Store *store, const Link *link, GError **error)
-{
-  if (link->bug != 0)
-    return add_to_bug (store, link, error);
-  return db_run (store, error,
-                 "INSERT INTO cluster_runs (cluster, run, symptom, failures, test, file, line, time, text,"
-                 " signature) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-                 DB_TEXT (link->cluster), DB_INT (link->run), DB_INT_OR_NULL (link->symptom),
-                 DB_INT (link->failures), DB_TEXT (link->test), DB_TEXT (link->file), DB_INT (link->line),
-                 DB_INT (link->time), DB_TEXT (link->text), DB_TEXT (link->signature));
+      DB_INT (link->failures), DB_TEXT (link->test), DB_TEXT (link->file), DB_INT (link->line),
+      DB_INT (link->time), DB_TEXT (link->text), DB_TEXT (link->signature),
+      DB_TEXT (json_format (signatures)), DB_TEXT (link->quote), DB_INT (link->quoted_in),
+      DB_INT (link->comment), DB_INT (link->runner_up), DB_REAL (link->runner_up_confidence));
 }
 
 gboolean

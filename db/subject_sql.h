@@ -1,11 +1,13 @@
 /* What the files on links and clusters share. */
 #pragma once
 
+#include "bot/model/subject.h"
 #include "db/db.h"
 
-/* Parameters 1 and 2 of a statement on `subject_runs s`. */
-#define SUBJECT_SQL "s.bug = ?1 AND s.cluster = ?2"
-#define SUBJECT_VALUES(subject) DB_INT ((subject).bug), DB_TEXT ((subject).bug != 0 ? "" : (subject).cluster)
+/* The SubjectKind of the row of `subjects s`. */
+#define SUBJECT_KIND_SQL                                                                                     \
+  "iif (s.bug NOT NULL, 0, iif ((SELECT mark FROM clusters WHERE id = s.key) IS NULL, 1, 2))"
+G_STATIC_ASSERT (SUBJECTS_BUGS == 0 && SUBJECTS_CLUSTERS == 1 && SUBJECTS_MARKED_CLUSTERS == 2);
 
 /* A Cluster, from columns in the order of its members. */
 gpointer db_read_cluster (Query *row);

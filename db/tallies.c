@@ -78,15 +78,14 @@ first_unmatched_run (Store *store, gint64 now, RunId *out_run, GError **error)
   RunId read = 0;
   if (!store_number_get (store, TRIAGE_READ_CURSOR, &read, error))
     return FALSE;
-  return db_get_int (
-      store, out_run, error,
-      "SELECT min (id) FROM ("
-      "  SELECT run AS id FROM tallied_runs WHERE run > ?1 AND failed AND finished <= ?2"
-      "  UNION ALL SELECT run FROM unsettled_runs u WHERE EXISTS (SELECT 1 FROM occurrences WHERE run = u.run)"
-      "   AND NOT EXISTS (SELECT 1 FROM links WHERE run = u.run)"
-      "   AND NOT EXISTS (SELECT 1 FROM cluster_runs WHERE run = u.run)"
-      "  UNION ALL SELECT coalesce (max (id), 0) + 1 FROM runs)",
-      DB_INT (read), DB_INT (now));
+  return db_get_int (store, out_run, error,
+                     "SELECT min (id) FROM ("
+                     "  SELECT run AS id FROM tallied_runs WHERE run > ?1 AND failed AND finished <= ?2"
+                     "  UNION ALL SELECT run FROM unsettled_runs u WHERE EXISTS (SELECT 1 FROM occurrences "
+                     "WHERE run = u.run)"
+                     "   AND NOT EXISTS (SELECT 1 FROM subject_runs WHERE run = u.run)"
+                     "  UNION ALL SELECT coalesce (max (id), 0) + 1 FROM runs)",
+                     DB_INT (read), DB_INT (now));
 }
 
 static gboolean

@@ -88,7 +88,7 @@ store_test_is_wrapper (Store *store, TestId test, gboolean *out_is_wrapper, GErr
 json_object *
 store_test_subjects (Store *store, TestId test, GArray *runs, GError **error)
 {
-  /* A link or a cluster's run names one test, so the others of the same fault come from the occurrences. */
+  /* A subject's run names one test, so the others of the same fault come from the occurrences. */
   g_autoptr (json_object) ids = json_from_ints (runs);
   return db_rows (
       store, error,
@@ -98,14 +98,10 @@ store_test_subjects (Store *store, TestId test, GArray *runs, GError **error)
       "   CROSS JOIN occurrences o ON o.run = failed.run CROSS JOIN failures f ON f.id = o.failure"
       "   CROSS JOIN symptoms y ON y.id = o.symptom LEFT JOIN clusters c ON c.id = y.cluster WHERE f.test = "
       "?1),"
-      " found AS ("
-      "   SELECT run, bug, NULL AS cluster FROM own CROSS JOIN links USING (run, bug)"
-      "   UNION SELECT run, bug, NULL FROM failed CROSS JOIN links USING (run) WHERE test IN named"
-      "   UNION SELECT run, NULL, cluster FROM own CROSS JOIN cluster_runs USING (run, cluster) WHERE bug IS "
-      "NULL"
-      "   UNION SELECT run, NULL, cluster FROM failed CROSS JOIN cluster_runs USING (run) WHERE test IN "
-      "named)"
-      " SELECT bug, cluster, (SELECT title FROM clusters WHERE id = cluster) AS title, count (*) AS runs"
-      " FROM found GROUP BY bug, cluster ORDER BY runs DESC, bug, cluster",
+      " found AS (SELECT run, subject FROM own CROSS JOIN subject_runs l USING (run)"
+      "     WHERE iif (own.bug IS NULL, l.subject = own.cluster, l.bug = own.bug)"
+      "   UNION SELECT run, subject FROM failed CROSS JOIN subject_runs USING (run) WHERE test IN named)"
+      " SELECT s.bug, s.cluster, (SELECT title FROM clusters WHERE id = s.key) AS title, count (*) AS runs"
+      " FROM found CROSS JOIN subjects s ON s.key = subject GROUP BY s.key ORDER BY 4 DESC, 1, 2",
       DB_INT (test), DB_TEXT (json_format (ids)));
 }

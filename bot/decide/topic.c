@@ -40,8 +40,8 @@ topic_kind (Topic topic)
 char *
 topic_key (Topic topic, Subject subject, const char *occasion)
 {
-  g_autofree char *bug = g_strdup_printf ("%" G_GINT64_FORMAT, subject.bug);
-  return g_strjoin (":", topic_name (topic), subject.bug != 0 ? bug : subject.cluster, occasion ?: "", NULL);
+  g_autofree char *key = subject_key (subject);
+  return g_strjoin (":", topic_name (topic), key, occasion ?: "", NULL);
 }
 
 char *

@@ -11,3 +11,15 @@ typedef struct
   BugId bug;           /* 0 for a cluster */
   const char *cluster; /* borrowed; NULL for a bug. An id starts with a letter, so it never reads as a bug. */
 } Subject;
+
+/* The text by which the store and the outbox know @subject: a bug's number, or a cluster's id. A tracker
+ * whose bugs have keys of their own would give them here. The caller owns it. */
+char *subject_key (Subject subject);
+
+/* Which subjects a list is of. */
+typedef enum
+{
+  SUBJECTS_BUGS,
+  SUBJECTS_CLUSTERS, /* that nobody has marked */
+  SUBJECTS_MARKED_CLUSTERS,
+} SubjectKind;

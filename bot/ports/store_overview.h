@@ -15,12 +15,12 @@ json_object *store_subject_days (Store *store, Subject subject, gint64 first_day
 /* The finish of the earliest stored run, or 0. */
 gboolean store_first_finish (Store *store, gint64 *out_time, GError **error);
 
-/* Those with the most runs from @first_day on: [{bug, runs}], and [{cluster, title, mark, runs}]. */
-json_object *store_top_bugs (Store *store, gint64 first_day, gint64 now, int limit, GError **error);
-json_object *store_top_clusters (Store *store, gint64 first_day, gint64 now, gboolean marked, int limit,
+/* [{bug, cluster, title, mark, runs}] for those with the most runs from @first_day on. */
+json_object *store_top_subjects (Store *store, SubjectKind kind, gint64 first_day, gint64 now, int limit,
                                  GError **error);
 
-/* What the latest decision on a bug found: that @matched of @runs with its fix failed. Borrows its strings. */
+/* What the latest decision on a bug found: that @matched of @runs with its fix failed. Borrows its strings.
+ */
 typedef struct
 {
   const char *release;
@@ -31,7 +31,8 @@ typedef struct
 /* NULL says that the bug has no such fix. What a replay finds is kept apart. */
 gboolean store_failed_fix_set (Store *store, BugId bug, const FailedFix *fix, GError **error);
 
-/* [{bug, release, fix_payload, runs, matched}] for those with runs from @first_day on, most failures first. */
+/* [{bug, release, fix_payload, runs, matched}] for those with runs from @first_day on, most failures first.
+ */
 json_object *store_failed_fixes (Store *store, gint64 first_day, gint64 now, int limit, GError **error);
 
 /* The ids (gint64) of the open bugs that have one of @keywords, an array of strings; newest first. */

@@ -2,6 +2,7 @@
  * from @start up to, but without, @end. */
 #pragma once
 
+#include "bot/model/subject.h"
 #include "bot/ports/store.h"
 
 /* [{job, release, variants, runs, failed, previous_runs, previous_failed}], one for each job and set of
@@ -13,15 +14,10 @@ json_object *store_report_jobs (Store *store, gint64 previous_start, gint64 star
  * in a marked cluster, and those that the matcher has yet to look at. */
 json_object *store_report_totals (Store *store, gint64 start, gint64 end, GError **error);
 
-/* [{bug, runs, previous_runs, earlier}] for the bugs with runs in either period, the most runs first.
- * `earlier` says that it has any such run at all before @start. */
-json_object *store_report_bugs (Store *store, gint64 previous_start, gint64 start, gint64 end,
-                                GError **error);
-
-/* [{cluster, runs, jobs, previous_runs, earlier}] in the same way, for the unmarked clusters with runs from
- * @start on. */
-json_object *store_report_clusters (Store *store, gint64 previous_start, gint64 start, gint64 end,
-                                    GError **error);
+/* [{bug, cluster, runs, jobs, previous_runs, earlier}] for the subjects with runs in either period, the most
+ * runs first. `earlier` says that it has any such run at all before @start. */
+json_object *store_report_subjects (Store *store, SubjectKind kind, gint64 previous_start, gint64 start,
+                                    gint64 end, GError **error);
 
 /* [{bug, runs: 0, previous_runs: 0, seen}] for the bugs that were closed in the period, those that CI has
  * ever seen first. */

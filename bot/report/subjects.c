@@ -140,8 +140,8 @@ static gboolean
 bugs_review (const Review *review, json_object *costly, GError **error)
 {
   const ReportDraft *draft = review->draft;
-  g_autoptr (json_object) rows =
-      store_report_bugs (draft->bot->store, draft->previous_start, draft->week.start, draft->end, error);
+  g_autoptr (json_object) rows = store_report_subjects (
+      draft->bot->store, SUBJECTS_BUGS, draft->previous_start, draft->week.start, draft->end, error);
   if (rows == NULL)
     return FALSE;
   g_autoptr (GArray) p_values = g_array_new (FALSE, FALSE, sizeof (double));
@@ -204,18 +204,19 @@ static gboolean
 clusters_review (const ReportDraft *draft, json_object *costly, GError **error)
 {
   Store *store = draft->bot->store;
-  g_autoptr (json_object) rows =
-      store_report_clusters (store, draft->previous_start, draft->week.start, draft->end, error);
+  g_autoptr (json_object) rows = store_report_subjects (store, SUBJECTS_CLUSTERS, draft->previous_start,
+                                                        draft->week.start, draft->end, error);
   for (gsize i = 0; i < MIN (json_length (rows), ROWS_LISTED); i++)
     {
       json_object *counts = json_at (rows, i);
+      if (json_get_int (counts, "runs") == 0)
+        break;
       g_autoptr (Cluster) cluster =
           store_cluster_get (store, json_get_string (counts, "cluster"), draft->end - 1, error);
       if (cluster == NULL)
         return FALSE;
       json_object *row = cluster_to_json (cluster);
       json_merge (row, counts);
-      json_put (row, "bug", NULL);
       json_put_string (row, "summary", cluster->title);
       json_append (costly, row);
       list_add (draft, "clusters", row);

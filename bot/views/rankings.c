@@ -48,17 +48,23 @@ bugs_rank (Bot *bot, BugRanking *rank, gint64 first_day, int limit, GError **err
     }
 }
 
+static json_object *
+top_bugs (Store *store, gint64 first_day, gint64 now, int limit, GError **error)
+{
+  return store_top_subjects (store, SUBJECTS_BUGS, first_day, now, limit, error);
+}
+
 json_object *
 top_bugs_view (Bot *bot, gint64 first_day, int limit, GError **error)
 {
-  return bugs_rank (bot, store_top_bugs, first_day, limit, error);
+  return bugs_rank (bot, top_bugs, first_day, limit, error);
 }
 
 json_object *
 top_clusters_view (Bot *bot, gint64 first_day, gboolean marked, int limit, GError **error)
 {
-  return rows_complete (bot, store_top_clusters (bot->store, first_day, bot->now, marked, limit, error),
-                        error);
+  SubjectKind kind = marked ? SUBJECTS_MARKED_CLUSTERS : SUBJECTS_CLUSTERS;
+  return rows_complete (bot, store_top_subjects (bot->store, kind, first_day, bot->now, limit, error), error);
 }
 
 json_object *

@@ -247,9 +247,9 @@ def test_a_sites_broken_template_is_named(regbot):
 
 def test_daily_tallies_follow_unlinking_retention_and_the_clock(regbot):
     def check() -> int:
-        assert rows(regbot, "SELECT * FROM subject_days ORDER BY 1, 2, 3") == rows(
-            regbot, "SELECT finished / 86400 AS day, bug, cluster, count (*) AS runs"
-                    " FROM subject_runs JOIN runs ON id = run GROUP BY 1, 2, 3 ORDER BY 1, 2, 3")
+        assert rows(regbot, "SELECT * FROM subject_days ORDER BY 1, 2") == rows(
+            regbot, "SELECT finished / 86400 AS day, subject, count (*) AS runs"
+                    " FROM subject_runs JOIN runs ON runs.id = run GROUP BY 1, 2 ORDER BY 1, 2")
         assert rows(regbot, "SELECT * FROM run_days WHERE runs OR failed ORDER BY 1") == rows(
             regbot, "SELECT finished / 86400 AS day, count (*) AS runs, sum (result <> 'success') AS failed"
                     " FROM runs WHERE result <> 'aborted' GROUP BY 1 ORDER BY 1")

@@ -276,7 +276,7 @@ def test_retention_removes_what_no_run_refers_to(site, regbot):
     for regbot.now in ["2024-09-01T00:00:00Z", "2024-09-03T00:00:00Z", "2024-09-05T00:00:00Z"]:
         site.sync()
     with sqlite3.connect(site.database()) as database:
-        for table in ["links", "occurrences", "symptoms", "candidates", "baselines", "clusters", "cluster_keys"]:
+        for table in ["subject_runs", "occurrences", "symptoms", "candidates", "baselines", "clusters", "cluster_keys"]:
             assert database.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,), table
 
 

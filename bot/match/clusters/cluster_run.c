@@ -22,10 +22,12 @@ link_new_for_occurrence (Placing *placing, const Occurrence *occurrence, GError 
 {
   g_autoptr (Link) link = g_new0 (Link, 1);
   link->run = placing->run->id;
+  link->confidence = 1;
   link->signature = g_strdup (occurrence != NULL ? occurrence->symptom.headline : "");
   if (occurrence != NULL
       && !link_take_evidence (placing->store, link, occurrence, occurrence->symptom.main_number, error))
     return NULL;
+  link->signatures = g_strdupv ((char *[]){ link->signature, NULL });
   return g_steal_pointer (&link);
 }
 
@@ -202,9 +204,7 @@ store_place (Placing *placing, Link *link, GError **error)
       link->bug = correction->original;
       link->quoted_in = correction->bug;
       link->origin = LINK_PERSON;
-      link->confidence = 1;
       link->actor = g_strdup (correction->actor);
-      link->signatures = g_strdupv ((char *[]){ link->signature, NULL });
     }
   return store_link_add (placing->store, link, error);
 }
