@@ -1,0 +1,246 @@
+"""A link needs the bug's own cause, whichever tool printed it."""
+
+import pytest
+from printed import Failure, cargo, gtest, in_house, jest, junit, mocha, moved, rspec, traceback, unittest
+from triage_site import Site
+
+MAVEN_END = """
+[INFO] BUILD FAILURE
+[ERROR] Failed to execute goal org.apache.maven.plugins:maven-compiler-plugin:3.11.0:compile (default-compile) \
+on project fleet: Compilation failure
+[ERROR] To see the full stack trace of the errors, re-run Maven with the -e switch.
+ERROR: script returned exit code 1"""
+CARGO_END = """
+For more information about this error, try `rustc --explain E0599`.
+error: could not compile `fleet` (lib) due to 1 previous error
+ERROR: Job failed: exit code 101"""
+TSAN = """==================
+WARNING: ThreadSanitizer: data race (pid=812)
+  Write of size 8 at 0x55e51a4c80 by thread T2:
+    #0 {0} /ci/src/{1}.c:40 (suite+0x11cc)
+    #1 pool_worker /ci/src/pool.c:77 (suite+0x1214)
+
+  Previous read of size 8 at 0x55e51a4c80 by thread T1:
+    #0 {1}_size /ci/src/{1}.c:12 (suite+0x11e4)
+    #1 pool_worker /ci/src/pool.c:77 (suite+0x1214)
+
+SUMMARY: ThreadSanitizer: data race /ci/src/{1}.c:40 in {0}
+==================
+ThreadSanitizer: reported 1 warnings"""
+SEGV = """AddressSanitizer:DEADLYSIGNAL
+==318==ERROR: AddressSanitizer: SEGV on unknown address 0x000000000010 (pc 0x55e51851a4 bp 0x7ffc20 sp 0x7ffc10 T0)
+==318==The signal is caused by a READ memory access.
+==318==Hint: address points to the zero page.
+    #0 0x55e51851a4 in __strlen_avx2 ../sysdeps/x86_64/multiarch/strlen-avx2.S:76
+    #1 0x55e51851c0 in {0} /ci/src/{1}.c:33
+    #2 0x55e51851e8 in main /ci/src/suite.c:14
+AddressSanitizer can not provide additional info.
+==318==ABORTING"""
+CHAI = "Assertion.assertStatus (node_modules/chai-http/lib/http.js:96:10)"
+ROUTE_C = "\n   40 |   total = shortest_route (harbour_depot, overnight_stops, &error_margin);\n      |         ^~~~~"
+ROUTE_RS = "\n --> src/plan.rs:40:9\n   |\n40 |     shortest_route(quay, overnight_stops).expect(\"no route\");\n   |"
+PASSING_MOCHA = "  till\n    ✔ throws an error when the voucher has expired or cannot be read\n\n"
+GRADLE = """FAILURE: Build failed with an exception.
+
+* What went wrong:
+Execution failed for task ':app:assemble'.
+> {}
+
+* Try:
+> Run with --stacktrace option to get the stack trace.
+> Run with --info or --debug option to get more log output.
+
+BUILD FAILED in 41s"""
+SUPERTEST = "node_modules/supertest/lib/test.js"
+LD_END = "\ncollect2: error: ld returned 1 exit status\nmake: *** [Makefile:12: fleet] Error 1"
+UNINVOKED = "Wanted but not invoked:\n{}(<any>);\nActually, there were zero interactions with this mock."
+DROP = "\n\n" + traceback("tearDown", "self.schema.drop()",
+                          "RuntimeError: cannot drop the scratch schema because three sessions are still attached")
+SUPPRESSED = ("\tSuppressed: java.io.IOException: could not delete the scratch workspace because a handle is open\n"
+              "\t\tat org.fleet.Workspace.close(Workspace.java:90)\n")
+WRAP_PY = traceback("test_boot", "boot()", "fleet.errors.StartupError: the dispatch service could not be initialised")
+WRAP_RS = "called `Result::unwrap()` on an `Err` value: failed to start the dispatch service\n\nCaused by:\n    {}"
+
+# The bug's failure, and another fault that has much of its text.
+LOOKALIKES = {
+    "closing lines, Maven": (
+        Failure("build", "[ERROR] /ci/src/Depot.java:[31,9] unreported exception java.io.IOException" + MAVEN_END),
+        Failure("build", "[ERROR] /ci/src/Tariff.java:[8,22] incompatible types: String is not int" + MAVEN_END)),
+    "closing lines, cargo": (
+        Failure("build", "error[E0599]: no method named `refuel` found for struct `Truck` in the current scope\n"
+                " --> src/truck.rs:14:7" + CARGO_END),
+        Failure("build", "error[E0599]: no method named `surcharge` found for struct `Tariff` in the current scope\n"
+                " --> src/tariff.rs:90:3" + CARGO_END)),
+    "detector, ThreadSanitizer": (
+        Failure("threads", TSAN.format("queue_push", "queue")), Failure("threads", TSAN.format("stats_bump", "stats"))),
+    "framework's frame, mocha": (
+        mocha("lists depots", "AssertionError: expected Response to have status code 200 but got 401", CHAI),
+        mocha("saves a tariff", "AssertionError: expected Response to have status code 200 but got 503", CHAI)),
+    "shared module, JUnit": (
+        junit("plans", "org.fleet.routing.engine.RoutingException: ferry timetable overlaps itself",
+              "org.fleet.routing.engine.Planner.plan(Planner.java:80)"),
+        junit("prices", "org.fleet.routing.engine.RoutingException: toll bridge has no price",
+              "org.fleet.routing.engine.Planner.plan(Planner.java:131)")),
+    "shared module, cargo": (
+        Failure("axles", cargo("axles", "axle load exceeds the permit", "crates/fleet-routing/src/lib.rs").text
+                + "\nerror: test failed, to rerun pass `-p fleet-routing --lib`"),
+        Failure("ferry", cargo("ferry", "timetable has no sailing on Sunday", "crates/fleet-routing/src/lib.rs").text
+                + "\nerror: test failed, to rerun pass `-p fleet-routing --lib`")),
+    "crash, AddressSanitizer": (
+        Failure("suite", SEGV.format("driver_badge", "driver")), Failure("suite", SEGV.format("depot_name", "depot"))),
+    "crash, JUnit": (
+        junit("starts", "java.lang.NullPointerException", "org.fleet.Roster.nextDriver(Roster.java:19)"),
+        junit("starts", "java.lang.NullPointerException", "org.fleet.Tariff.surcharge(Tariff.java:73)")),
+    "crash, jest": (
+        jest("lists drivers", "TypeError: Cannot read properties of undefined (reading 'length')",
+             "return shifts.length;", "countShifts", "src/roster.js"),
+        jest("prices a trip", "TypeError: Cannot read properties of undefined (reading 'length')",
+             "return zones.length;", "zoneCount", "src/tariff.js")),
+    "crash, cargo": (
+        cargo("roster::rotates", "called `Option::unwrap()` on a `None` value", "src/roster.rs"),
+        cargo("tariff::rounds", "called `Option::unwrap()` on a `None` value", "src/tariff.rs")),
+    "advice, unittest": (
+        unittest("test_stops", traceback("test_stops", "self.assertEqual(stops, wanted)", "AssertionError: 'quay' != "
+                                         "'mill'\nDiff is 912 characters long. Set self.maxDiff to None to see it.")),
+        unittest("test_rates", traceback("test_rates", "self.assertEqual(rates, known)", "AssertionError: 'day' != "
+                                         "'dusk'\nDiff is 705 characters long. Set self.maxDiff to None to see it."))),
+    "clean-up, unittest": (
+        unittest("test_trip", traceback("test_trip", "book()", "KeyError: 'return_leg'") + DROP),
+        unittest("test_trip", traceback("test_trip", "book()", "ValueError: departure lies after arrival") + DROP)),
+    "clean-up, JUnit": (
+        junit("exports", "java.lang.IllegalStateException: manifest has no consignee", tail=SUPPRESSED),
+        junit("exports", "java.lang.ArithmeticException: rounding necessary", tail=SUPPRESSED)),
+    "wrapper, unittest": (
+        unittest("test_boot", traceback("load", "zones[name]", "KeyError: 'harbour_zone'", "fleet/zones.py"), WRAP_PY),
+        unittest("test_boot", traceback("bind", "s.bind(a)", "OSError: [Errno 98] Address already in use",
+                                        "fleet/net.py"), WRAP_PY)),
+    "wrapper, cargo": (
+        cargo("boots", WRAP_RS.format("tariff table has a ragged row")),
+        cargo("boots", WRAP_RS.format("signing certificate is absent"))),
+    "wrapper, mocha": (
+        mocha("boots", "Error: the dispatch service could not be initialised\n      at boot (src/boot.js:9:11)\n"
+              "  Caused by: SyntaxError: tariff table has a ragged row", "parseTariff (src/tariff.js:4:2)"),
+        mocha("boots", "Error: the dispatch service could not be initialised\n      at boot (src/boot.js:9:11)\n"
+              "  Caused by: Error: signing certificate is absent", "loadKeys (src/keys.js:7:2)")),
+    "echoed source, gcc": (
+        Failure("build", "src/plan.c:40:9: error: 'overnight_stops' undeclared (first use in this function)" + ROUTE_C),
+        Failure("build", "src/plan.c:40:9: error: too few arguments to function 'shortest_route'" + ROUTE_C)),
+    "passing cases, mocha": (
+        Failure("till", PASSING_MOCHA + mocha("rounds", "Error: change is short by one coin").text),
+        Failure("till", PASSING_MOCHA + mocha("prints", "Error: receipt lacks the cashier's name").text)),
+    "advice, Gradle": (
+        Failure("build", GRADLE.format("Could not find org.fleet:tariffs:2.4.")),
+        Failure("build", GRADLE.format("Keystore file 'release.jks' not found for signing config 'store'."))),
+    "framework's frame, jest": (
+        jest("lists", 'expected 200 "OK", got 401 "Unauthorized"', frame="Test._assertStatus", file=SUPERTEST),
+        jest("lists", 'expected 200 "OK", got 502 "Bad Gateway"', frame="Test._assertStatus", file=SUPERTEST)),
+    "echoed source, rustc": (
+        Failure("build", "error[E0425]: cannot find value `overnight_stops` in this scope" + ROUTE_RS),
+        Failure("build", "error[E0061]: this function takes 3 arguments but 2 arguments were supplied" + ROUTE_RS)),
+    "other symbol, ld": (
+        Failure("build", "plan.c:(.text+0x1a): undefined reference to `route_length'" + LD_END),
+        Failure("build", "till.c:(.text+0x4c): undefined reference to `zlibVersion'" + LD_END)),
+    "other module, unittest": (
+        unittest("test_a", traceback("<module>", "import yaml", "ModuleNotFoundError: No module named 'yaml'")),
+        unittest("test_a", traceback("<module>", "import lxml", "ModuleNotFoundError: No module named 'lxml'"))),
+    "other mock, Mockito": (
+        junit("mails", UNINVOKED.format("mailer.send")), junit("audits", UNINVOKED.format("ledger.append"))),
+    "other error of one address, Node": (
+        mocha("fetches", "FetchError: request to https://tariffs.example/v2/zones failed, reason: socket hang up"),
+        mocha("fetches", "FetchError: request to https://tariffs.example/v2/zones failed, reason: certificate has "
+              "expired")),
+    "stock assertion, GoogleTest": (
+        gtest("Roster.HasCover", "Value of: roster.covered(kSunday)\n  Actual: false\nExpected: true"),
+        gtest("Tariff.IsSorted", "Value of: tariff.ascending()\n  Actual: false\nExpected: true")),
+}
+
+
+def add_run(site, failure, source):
+    if source == "report":
+        return site.run({failure.test: failure.text})
+    return site.run(console=failure.text.split("\n"), result="FAILURE")
+
+
+@pytest.fixture
+def site(regbot):
+    return Site(regbot)
+
+
+@pytest.mark.parametrize("source", ["report", "log"])
+@pytest.mark.parametrize("row", LOOKALIKES.values(), ids=LOOKALIKES)
+def test_a_bug_gets_its_own_failure_and_not_a_lookalike(site, row, source):
+    ours, other = row
+    site.run()
+    right = add_run(site, ours, source)
+    add_run(site, other, source)
+    site.bug(1, moved(ours.text))
+    site.sync()
+    assert site.links() == {right: [1]}
+
+
+# A failure, and what copying it from a page made of its spaces.
+RESPACED = {
+    "no-break, cargo": (cargo("loads", "pallet 7 is heavier than the tail lift allows"), "\u00a0"),
+    "no-break, JUnit": (junit("loads", "java.lang.IllegalStateException: trailer is coupled to two cabs"), "\u00a0"),
+    "narrow no-break, RSpec": (rspec("Dock opens", "dock.open", "DockError:\n  ramp is below the sill"), "\u202f"),
+    "en, in-house": (in_house("pump primes", "impeller stalled before reaching idle speed"), "\u2002"),
+}
+
+
+@pytest.mark.parametrize("row", RESPACED.values(), ids=RESPACED)
+def test_other_spaces_in_a_bug_are_spaces(site, row):
+    failure, space = row
+    build = site.run({failure.test: failure.text})
+    site.bug(1, failure.text.replace(" ", space))
+    site.sync()
+    assert site.links() == {build: [1]}
+
+
+# A test, what a bug says to name it, and a sibling of that test.
+NAMED = {
+    "JUnit": (junit, "reassignsDriverAfterBreakdown", "org.fleet.AppTest.{} has been failing since Monday.",
+              "reassignsDriverAfterHoliday"),
+    "GoogleTest": (gtest, "RosterTest.SwapsNightShifts", "Flaky test: {}\n\nIt fails one time in five.",
+                   "RosterTest.SwapsNightShiftsTwice"),
+    "cargo": (cargo, "roster::tests::swaps_night_shifts", "`{}` is red on main.", "roster::tests::swaps_day_shifts"),
+    "jest": (jest, "roster swaps the night shifts of two drivers", 'The test "{}" keeps failing.',
+             "roster swaps the day shifts of two drivers"),
+}
+
+
+@pytest.mark.parametrize("row", NAMED.values(), ids=NAMED)
+def test_a_link_by_name_gives_way_to_a_bug_that_quotes_the_cause(site, regbot, row):
+    tool, test, words, sibling = row
+    quoted = "Error: tachograph archive is sealed with a revoked key"
+    plain, explained, _ = (site.run(dict([tool(name, message)])) for name, message in [
+        (test, "Error: two drivers hold one shift"), (test, quoted), (sibling, "Error: depot calendar is empty")])
+    site.bug(1, comments=[{"id": 1, "count": 0, "text": words.format(test), "creator": "dev@example.com",
+                           "creation_time": "2024-03-01T00:00:00Z"}])
+    site.sync()
+    assert site.links() == {plain: [1], explained: [1]}
+    assert regbot.json("explain", plain)["links"][0]["basis"] == "name"
+
+    site.bug(2, quoted)
+    site.sync()
+    assert site.links() == {plain: [1], explained: [2]}
+
+
+# A failure, and a later line of it.
+TAILS = {
+    "JUnit": (junit("exports", "java.lang.IllegalStateException: manifest has no consignee", tail=SUPPRESSED),
+              "could not delete the scratch workspace because a handle is open"),
+    "cargo": (cargo("exports", "manifest names a consignee twice\nerror: could not flush the audit spool to disk"),
+              "error: could not flush the audit spool to disk"),
+}
+
+
+@pytest.mark.parametrize("row", TAILS.values(), ids=TAILS)
+def test_unlinking_a_phrase_keeps_the_runs_that_have_the_cause(site, regbot, row):
+    failure, tail = row
+    builds = [site.run(dict([failure])) for _ in range(2)]
+    site.bug(1, failure.text)
+    site.sync()
+    regbot.run("unlink", 1, tail)
+    builds.append(site.run(dict([failure])))
+    site.sync()
+    assert site.links() == {build: [1] for build in builds}
