@@ -4,6 +4,9 @@
 
 #include <zstd.h>
 
+/* In a stored diff, this follows a path, and then come the edited functions. */
+#define AFTER_PATH "\x1f"
+
 #define MAX_UNPACKED_BYTES (16 << 20)
 
 static GPtrArray *
@@ -18,7 +21,10 @@ files_unpack (const char *commit, gconstpointer packed, gsize packed_size, GErro
   for (const char *path = text; path < text + size;)
     {
       const char *added = path + strlen (path) + 1, *removed = added + strlen (added) + 1;
-      g_ptr_array_add (files, file_diff_new (path, added, removed));
+      g_auto (GStrv) heading = g_strsplit (path, AFTER_PATH, 2);
+      gboolean has_functions = g_strv_length (heading) == 2;
+      g_ptr_array_add (files, file_diff_new (has_functions ? heading[0] : path, added, removed,
+                                             has_functions ? heading[1] : ""));
       path = removed + strlen (removed) + 1;
     }
   return files;
@@ -46,7 +52,8 @@ store_diff_put (Store *store, const char *commit, const GPtrArray *files, gint64
   for (guint i = 0; i < files->len; i++)
     {
       const FileDiff *file = files->pdata[i];
-      g_string_append_len (text, file->path, strlen (file->path) + 1);
+      g_string_append_printf (text, "%s" AFTER_PATH, file->path);
+      g_string_append_len (text, file->edited, strlen (file->edited) + 1);
       g_string_append_len (text, file->added, strlen (file->added) + 1);
       g_string_append_len (text, file->removed, strlen (file->removed) + 1);
     }

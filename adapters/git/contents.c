@@ -10,6 +10,7 @@
 #define MAX_PATCH_FILES 100
 #define MAX_BLOB_BYTES (1 << 20)
 #define MAX_FILE_TEXT (32 << 10)
+#define MAX_FUNCTIONS_TEXT (2 << 10)
 #define MAX_CHANGE_TEXT (256 << 10)
 #define MAX_OWNERS_BYTES (64 << 10)
 
@@ -17,18 +18,37 @@ typedef struct
 {
   GString *added;
   GString *removed;
-} Lines;
+  GString *edited;
+  gboolean starts_hunk;
+} DiffLines;
+
+/* A hunk's header ends in the first line of the function above it. A hunk that starts with an empty line or
+ * in the first column is about something else. */
+static void
+note_function (DiffLines *lines, const git_diff_hunk *hunk, const git_diff_line *first)
+{
+  const char *function = strstr (hunk->header, " @@ ");
+  gboolean is_indented = first->content_len > 1 && (first->content[0] == ' ' || first->content[0] == '\t');
+  if (function != NULL && is_indented && lines->edited->len < MAX_FUNCTIONS_TEXT)
+    g_string_append (lines->edited, function + strlen (" @@ "));
+}
 
 static int
-take_line (G_GNUC_UNUSED const git_diff_delta *delta, G_GNUC_UNUSED const git_diff_hunk *hunk,
-           const git_diff_line *line, void *data)
+take_line (G_GNUC_UNUSED const git_diff_delta *delta, const git_diff_hunk *hunk, const git_diff_line *line,
+           void *data)
 {
-  Lines *lines = data;
-  GString *side = line->origin == GIT_DIFF_LINE_ADDITION   ? lines->added
-                  : line->origin == GIT_DIFF_LINE_DELETION ? lines->removed
-                                                           : NULL;
-  if (side != NULL)
-    g_string_append_len (side, line->content, MIN (line->content_len, MAX_FILE_TEXT - side->len));
+  DiffLines *lines = data;
+  if (line->origin != GIT_DIFF_LINE_ADDITION && line->origin != GIT_DIFF_LINE_DELETION)
+    {
+      lines->starts_hunk = line->origin == GIT_DIFF_LINE_HUNK_HDR;
+      return 0;
+    }
+
+  if (lines->starts_hunk)
+    note_function (lines, hunk, line);
+  lines->starts_hunk = FALSE;
+  GString *side = line->origin == GIT_DIFF_LINE_ADDITION ? lines->added : lines->removed;
+  g_string_append_len (side, line->content, MIN (line->content_len, MAX_FILE_TEXT - side->len));
   return 0;
 }
 
@@ -37,15 +57,17 @@ add_file (GPtrArray *files, git_diff *diff, gsize index, gsize *text_bytes, GErr
 {
   g_autoptr (GString) added = g_string_new (NULL);
   g_autoptr (GString) removed = g_string_new (NULL);
+  g_autoptr (GString) edited = g_string_new (NULL);
   g_autoptr (git_patch) patch = NULL;
   if (*text_bytes < MAX_CHANGE_TEXT && !libgit_ok (git_patch_from_diff (&patch, diff, index), error))
     return FALSE;
-  if (patch != NULL && !libgit_ok (git_patch_print (patch, take_line, &(Lines){ added, removed }), error))
+  if (patch != NULL
+      && !libgit_ok (git_patch_print (patch, take_line, &(DiffLines){ added, removed, edited }), error))
     return FALSE;
 
   *text_bytes += added->len + removed->len;
-  g_ptr_array_add (files,
-                   file_diff_new (git_diff_get_delta (diff, index)->new_file.path, added->str, removed->str));
+  g_ptr_array_add (files, file_diff_new (git_diff_get_delta (diff, index)->new_file.path, added->str,
+                                         removed->str, edited->str));
   return TRUE;
 }
 

@@ -12,7 +12,8 @@
 
 #define SUSPECTS_SHOWN 3
 
-/* A change that little points at is not named in a comment, wherever it ranks. */
+/* A change that little points at is not named in a comment, unless it is the only one between a green and a
+ * red run. */
 #define MIN_SUSPECT_SCORE 0.2
 
 gboolean
@@ -71,10 +72,15 @@ put_suspects (json_object *facts, Bot *bot, const Assessment *assessment, GError
     }
 
   json_object *all = json_get (found, "suspects"), *shown = json_put_array (facts, "suspects");
+  gboolean only_one_could = assessment->measurements.is_streak && json_length (all) == 1
+                            && json_length (json_get (found, "gaps")) == 0;
   JSON_FOREACH (suspect, all)
-    if (json_length (shown) < SUSPECTS_SHOWN && json_get_real (suspect, "score") >= MIN_SUSPECT_SCORE
-        && json_length (json_get (suspect, "reasons")) > 0)
-      json_append (shown, json_object_get (suspect));
+    {
+      gboolean has_evidence = json_get_real (suspect, "score") >= MIN_SUSPECT_SCORE
+                              && json_length (json_get (suspect, "reasons")) > 0;
+      if (json_length (shown) < SUSPECTS_SHOWN && (has_evidence || only_one_could))
+        json_append (shown, json_object_get (suspect));
+    }
   json_put_int (facts, "suspect_count", (gint64)json_length (all));
   json_put_int (facts, "suspect_gaps", (gint64)json_length (json_get (found, "gaps")));
   return TRUE;

@@ -2,7 +2,6 @@
 
 #include "bot/facts/changes.h"
 #include "bot/facts/owners.h"
-#include "bot/model/link.h"
 #include "bot/ports/store_changes.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/suspects/blame.h"
@@ -28,19 +27,6 @@ payloads_before (Bot *bot, const Payload *payload, GError **error)
         g_ptr_array_remove_index (payloads, i);
     }
   return payloads;
-}
-
-char *
-unusual_lines_join (const GPtrArray *lines, gboolean console)
-{
-  GString *text = g_string_new (NULL);
-  for (guint i = 0; i < lines->len; i++)
-    {
-      const UnusualLine *line = lines->pdata[i];
-      if (!line->console == !console)
-        g_string_append_printf (text, "%s\n", line->text);
-    }
-  return g_string_free (text, FALSE);
 }
 
 /* The values of the other variants, such as "minor" or a job's name, are not words that a title uses for
@@ -185,6 +171,7 @@ suspects_between (Bot *bot, const char *from, const char *to, FailureTexts *fail
   if (owners == NULL)
     return NULL;
 
+  failures->tests_commits = set->to->source == NULL;
   for (guint i = 0; i < failures->list->len; i++)
     note_mentions (owners, failures->list->pdata[i]);
   g_autofree Candidate *candidates = g_new (Candidate, diffs->len + 1);

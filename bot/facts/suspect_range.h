@@ -10,9 +10,6 @@
 /* The payloads before @payload in its stream and release, oldest first. */
 GPtrArray *payloads_before (Bot *bot, const Payload *payload, GError **error);
 
-/* The texts of @lines (UnusualLine) from the console log, or else from the others, one a line. */
-char *unusual_lines_join (const GPtrArray *lines, gboolean console);
-
 /* Notes the values of @scope as affected, and the other values that @runs have for its variants as spared. */
 void failure_texts_add_scope (FailureTexts *failures, const Scope *scope, const GPtrArray *runs);
 

@@ -137,31 +137,39 @@ find_streak (Measurements *measurements, const Tallies *tallies)
     }
 }
 
-/* That only some jobs run a test is no evidence of where its fault lies. But a test that only upgrade jobs
- * run is a test of upgrading. */
-static void
-narrow_to_upgrades_if_only_they_test (Measurements *measurements, const Tallies *tallies)
+static gboolean
+is_kind_of_upgrade (const char *value)
 {
-  gboolean installs_leave_it_out = FALSE;
+  return !g_str_equal (value, VARIANT_UNSET) && is_upgrade (value, NULL);
+}
+
+static gboolean
+only_upgrades_run_the_test (const Tallies *tallies)
+{
+  gboolean others_leave_it_out = FALSE;
   FOREACH_CELL (cell, tallies)
     {
-      const char *kind = job_variant (tallies_job (tallies, cell->job), VARIANT_UPGRADE);
-      if (!g_str_equal (kind, VARIANT_UNSET) && is_upgrade (kind, NULL))
+      if (is_kind_of_upgrade (job_variant (tallies_job (tallies, cell->job), VARIANT_UPGRADE)))
         continue;
       if (cell->runs > cell->inconclusive + cell->unconfirmed)
-        return;
-      installs_leave_it_out |= cell->not_run > 0;
+        return FALSE;
+      others_leave_it_out |= cell->not_run > 0;
     }
-  if (!installs_leave_it_out || scope_values (&measurements->scope, VARIANT_UPGRADE) != NULL)
-    return;
+  return others_leave_it_out;
+}
 
+/* That only some jobs run a test is no evidence of where its fault lies. But a test of upgrading cannot fail
+ * without an upgrade. */
+static void
+narrow_to_upgrades (Measurements *measurements, const Tallies *tallies)
+{
   g_autofree Count *by_job = tallies_count_by_job (tallies, &(Selection){ tallies_span (tallies) });
   g_autoptr (GArray) kinds = variant_counts (tallies, by_job, &measurements->scope, VARIANT_UPGRADE);
   g_autoptr (GStrvBuilder) upgrades = g_strv_builder_new ();
   for (guint i = 0; i < kinds->len; i++)
     {
       const char *kind = g_array_index (kinds, ValueCount, i).value;
-      if (!g_str_equal (kind, VARIANT_UNSET) && is_upgrade (kind, NULL))
+      if (is_kind_of_upgrade (kind))
         g_strv_builder_add (upgrades, kind);
     }
   scope_set (&measurements->scope, VARIANT_UPGRADE, g_strv_builder_end (upgrades));
@@ -210,7 +218,9 @@ measurements_take (const Tallies *tallies, const Tallies *previous, gboolean has
   Measurements measurements = { .total = tallies_count (tallies, &(Selection){ tallies_span (tallies) }) };
   find_scope_and_onset (&measurements, tallies);
   find_streak (&measurements, tallies);
-  narrow_to_upgrades_if_only_they_test (&measurements, tallies);
+  measurements.tests_upgrading = measurements.total.matched > 0 && only_upgrades_run_the_test (tallies);
+  if (measurements.tests_upgrading && scope_values (&measurements.scope, VARIANT_UPGRADE) == NULL)
+    narrow_to_upgrades (&measurements, tallies);
   if (has_fix)
     measurements.fix = fix_status_judge (tallies, &measurements);
   if (measurements.fix.state == FIX_STATE_FIXED)

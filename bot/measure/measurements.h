@@ -84,7 +84,8 @@ typedef struct
   Selection exposed;  /* the runs in scope, from the onset until a fix that worked */
   Count rate;         /* of those */
   Onset onset;
-  gboolean is_streak; /* in scope, no run failed before the onset and every run after it */
+  gboolean is_streak;       /* in scope, no run failed before the onset and every run after it */
+  gboolean tests_upgrading; /* only upgrade jobs run its test */
   ReleaseComparison comparison;
   FixStatus fix;
   Trend trend;

@@ -47,14 +47,18 @@ add_value (GPtrArray *values, const char *value)
 }
 
 static GPtrArray *
-possible_values (const Tallies *tallies, const char *variant, char *const *upgrade_kinds)
+possible_values (const Tallies *tallies, const Measurements *measurements, const char *variant,
+                 char *const *upgrade_kinds)
 {
   GPtrArray *values = g_ptr_array_new ();
   gboolean tries_a_kind = FALSE;
   for (guint i = 0; i < tallies->jobs->len; i++)
     {
       const char *value = job_variant (tallies_job (tallies, i), variant);
-      add_value (values, value);
+      gboolean cannot_be_tested = measurements->tests_upgrading && g_str_equal (variant, VARIANT_UPGRADE)
+                                  && !is_upgrade (value, NULL);
+      if (!cannot_be_tested)
+        add_value (values, value);
       tries_a_kind |= values_have (upgrade_kinds, value);
     }
 
@@ -198,7 +202,7 @@ neighbours_untested (const Tallies *tallies, const Measurements *measurements, c
     g_ptr_array_set_size (variants, (int)variants->len - 1); /* it follows from the kind of upgrade */
   g_autoptr (GPtrArray) values = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
   for (guint i = 0; i < variants->len; i++)
-    g_ptr_array_add (values, possible_values (tallies, variants->pdata[i], upgrade_kinds));
+    g_ptr_array_add (values, possible_values (tallies, measurements, variants->pdata[i], upgrade_kinds));
 
   g_autofree Count *by_job = count_exposed_by_job (tallies, measurements);
   g_autofree const char **combination = g_new0 (const char *, variants->len + 1);

@@ -455,12 +455,13 @@ change_ref_fits (const ChangeRef *ref, const char *url)
 }
 
 FileDiff *
-file_diff_new (const char *path, const char *added, const char *removed)
+file_diff_new (const char *path, const char *added, const char *removed, const char *edited)
 {
   FileDiff *diff = g_new0 (FileDiff, 1);
   diff->path = g_utf8_make_valid (path, -1);
   diff->added = g_utf8_make_valid (added, -1);
   diff->removed = g_utf8_make_valid (removed, -1);
+  diff->edited = g_utf8_make_valid (edited, -1);
   return diff;
 }
 
@@ -470,5 +471,6 @@ file_diff_free (FileDiff *diff)
   g_free (diff->path);
   g_free (diff->added);
   g_free (diff->removed);
+  g_free (diff->edited);
   g_free (diff);
 }

@@ -27,6 +27,7 @@ typedef struct
   char *path;
   char *added;
   char *removed;
+  char *edited; /* the first lines of the functions that it edits, as git finds them, one a line */
 } FileDiff;
 
 /* `Revert "Bug 1: ..."` claims no bug, and a revert of that revert claims bug 1 again. */
@@ -79,5 +80,5 @@ char *change_ref_format (const char *repository, gint64 pr, const char *commit);
 /* Whether @ref may lie in the repository at @url. */
 gboolean change_ref_fits (const ChangeRef *ref, const char *url);
 
-FileDiff *file_diff_new (const char *path, const char *added, const char *removed);
+FileDiff *file_diff_new (const char *path, const char *added, const char *removed, const char *edited);
 void file_diff_free (FileDiff *diff);

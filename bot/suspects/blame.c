@@ -10,13 +10,16 @@ static const struct
   const char *name;
   double gain;
 } KINDS[CLUE_COUNT] = {
-  [CLUE_QUOTE] = { "quote", 2 },     [CLUE_STACK] = { "stack", 4 }, [CLUE_NAME] = { "name", 4 },
-  [CLUE_OWNER] = { "owner", 4 },     [CLUE_TITLE] = { "title", 4 }, [CLUE_PATH] = { "path", 2 },
-  [CLUE_VARIANT] = { "variant", 6 }, [CLUE_DIFF] = { "diff", 1 },
+  [CLUE_QUOTE] = { "quote", 2 },      [CLUE_STACK] = { "stack", 4 },   [CLUE_NAME] = { "name", 4 },
+  [CLUE_OWNER] = { "owner", 4 },      [CLUE_TITLE] = { "title", 4 },   [CLUE_PATH] = { "path", 2 },
+  [CLUE_VARIANT] = { "variant", 6 },  [CLUE_DIFF] = { "diff", 1 },     [CLUE_FUNCTION] = { "function", 6 },
+  [CLUE_REMOVED] = { "removed", 16 }, [CLUE_TESTED] = { "tested", 2 },
 };
 
 #define LONG_QUOTE 3.0
 #define HARMLESS_ODDS 0.1
+#define ONLY_ADDS_ODDS 0.2
+#define LARGE_REWRITE 15 /* lines, at which a change's odds have doubled */
 #define SPARED_ODDS 0.3
 #define NO_CHANGE_ODDS 10.0 /* plus one for each candidate: the odds that no change is at fault */
 #define SHOWN_STRENGTH 0.25
@@ -53,8 +56,15 @@ clue_odds (ClueKind kind, double strength)
 static double
 prior_odds (const ClueFinder *finder, guint candidate)
 {
-  return (candidate_is_harmless (finder, candidate) ? HARMLESS_ODDS : 1)
-         * (candidate_is_for_spared (finder, candidate) ? SPARED_ODDS : 1);
+  double odds =
+      1 + log1p (MIN (candidate_rewritten_lines (finder, candidate), LARGE_REWRITE)) / log1p (LARGE_REWRITE);
+  if (candidate_is_harmless (finder, candidate))
+    odds *= HARMLESS_ODDS;
+  if (candidate_only_adds (finder, candidate))
+    odds *= ONLY_ADDS_ODDS;
+  if (candidate_is_for_spared (finder, candidate))
+    odds *= SPARED_ODDS;
+  return odds;
 }
 
 static double
@@ -157,6 +167,8 @@ list_reasons (const ClueFinder *finder, const Blame *suspect)
     }
   if (candidate_is_harmless (finder, suspect->candidate))
     append_reason (reasons, "harmless", NULL, NULL);
+  if (reasons->len > 0 && candidate_only_adds (finder, suspect->candidate))
+    append_reason (reasons, "adds", NULL, NULL);
   if (candidate_is_for_spared (finder, suspect->candidate))
     append_reason (reasons, "spared", NULL, NULL);
   return reasons;

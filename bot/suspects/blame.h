@@ -10,7 +10,7 @@
 /* Something that speaks for or against a change. */
 typedef struct
 {
-  const char *kind; /* a clue's name, "harmless" or "spared" */
+  const char *kind; /* a clue's name, "harmless", "adds" or "spared" */
   char *text;       /* or NULL */
   const char *path; /* borrowed from the candidate, or NULL */
 } SuspectReason;

@@ -1,6 +1,7 @@
 #include "bot/suspects/clues.h"
 
 #include "bot/model/payload.h"
+#include "bot/suspects/code_names.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 #define EVERYDAY_WORTH_IN_QUOTE 0.3 /* plain words in the same order still make a sentence */
 #define CHANCE_QUOTE_WORTH 0.6      /* what three of them are worth, which any text has */
 #define BARE_FRAME_STRENGTH 0.3
+#define PLAIN_NAME_STRENGTH 0.5 /* of a function whose name is one word in lower case */
 #define VARIANT_IN_PATH_STRENGTH 0.6
 #define MAX_NAME_WORDS 8
 #define SHOWN_WORDS 5
@@ -29,8 +31,12 @@ typedef struct
                     0 */
   Phrase *phrases; /* by triple id */
   double bulk[CLUE_COUNT];
-  GArray *names; /* ProjectName */
+  GArray *names;   /* ProjectName */
+  GArray *edited;  /* CodeName */
+  GArray *removed; /* CodeName */
   Clue variant;
+  guint rewritten_lines;
+  gboolean only_adds;
   gboolean harmless;
   gboolean for_spared;
 } Footprint;
@@ -166,10 +172,110 @@ variant_clue (const GPtrArray *variants, const Candidate *candidate)
   return best;
 }
 
+/* Whether @path is @ending, or ends with it after a slash. */
+static gboolean
+path_ends_with (const char *path, const char *ending)
+{
+  gssize before = (gssize)strlen (path) - (gssize)strlen (ending);
+  return before >= 0 && (before == 0 || path[before - 1] == '/') && g_str_equal (path + before, ending);
+}
+
+/* Within one repository, a file's name alone is enough to know it by. */
+static Clue
+stack_clue (const ClueFinder *finder, const Candidate *candidate, const FailureText *failure)
+{
+  Clue best = { 0 };
+  for (guint i = 0; i < failure->frames->len; i++)
+    for (guint j = 0; j < candidate->files->len; j++)
+      {
+        const char *frame = failure->frames->pdata[i], *path = ((FileDiff *)candidate->files->pdata[j])->path;
+        if (!path_ends_with (frame, path) && !path_ends_with (path, frame))
+          continue;
+
+        gboolean has_folders = strchr (frame, '/') != NULL && strchr (path, '/') != NULL;
+        double strength = has_folders || finder->failures->tests_commits ? 1 : BARE_FRAME_STRENGTH;
+        if (strength > best.strength)
+          best = (Clue){ strength, frame, strlen (frame), path };
+      }
+  return best;
+}
+
+static Clue
+tested_clue (const ClueFinder *finder, const Candidate *candidate, const FailureText *failure)
+{
+  for (guint i = 0; finder->failures->tests_commits && i < failure->frames->len; i++)
+    {
+      const char *frame = failure->frames->pdata[i];
+      if (strcasestr (frame, "test") == NULL && strcasestr (frame, "spec") == NULL)
+        continue;
+      for (guint j = 0; j < candidate->files->len; j++)
+        if (path_is_test_of (frame, ((FileDiff *)candidate->files->pdata[j])->path))
+          return (Clue){ 1, frame, strlen (frame), ((FileDiff *)candidate->files->pdata[j])->path };
+    }
+  return (Clue){ 0 };
+}
+
+static gboolean
+is_plain_word (const CodeName *name)
+{
+  return strspn (name->start, G_CSET_a_2_z) >= name->length;
+}
+
+static gboolean
+is_everyday_word (const FailureTexts *failures, const CodeName *name)
+{
+  const char *at = name->start, *end = at + name->length;
+  WordPart word;
+  return !word_part_next (&at, end, &word) || (at == end && word_part_is_among (&word, failures->everyday));
+}
+
+/* A name such as "error" is in any text, and one such as "Names" or "encode" in many. */
+static Clue
+function_clue (const ClueFinder *finder, const GArray *names, const FailureText *failure)
+{
+  Clue best = { 0 };
+  for (guint i = 0; i < names->len; i++)
+    {
+      const CodeName *name = &g_array_index (names, CodeName, i);
+      double strength =
+          is_plain_word (name) || is_everyday_word (finder->failures, name) ? PLAIN_NAME_STRENGTH : 1;
+      if (is_plain_word (name) && is_everyday_word (finder->failures, name))
+        continue;
+      if (strength > best.strength
+          && (code_name_is_in (name, failure->text)
+              || (failure->test != NULL && code_name_is_in (name, failure->test))))
+        best = (Clue){ strength, name->start, name->length, name->path };
+    }
+  return best;
+}
+
+static guint
+count_lines (const char *text)
+{
+  guint count = 0;
+  for (; *text != '\0'; text++)
+    count += *text == '\n';
+  return count;
+}
+
+static gboolean
+is_harmless (const ClueFinder *finder, const Candidate *candidate)
+{
+  const FailureTexts *failures = finder->failures;
+  for (guint i = 0; i < candidate->files->len; i++)
+    if (!path_is_harmless (((FileDiff *)candidate->files->pdata[i])->path, failures->config->harmless_paths))
+      return FALSE;
+  for (guint i = 0; i < failures->list->len; i++)
+    if (stack_clue (finder, candidate, failures->list->pdata[i]).strength >= 1)
+      return FALSE;
+  return candidate->files->len > 0;
+}
+
 static void
-footprint_init (Footprint *footprint, const FailureTexts *failures, GHashTable *affixes,
+footprint_init (Footprint *footprint, const ClueFinder *finder, GHashTable *affixes,
                 const Candidate *candidate)
 {
+  const FailureTexts *failures = finder->failures;
   footprint->terms = g_new0 (guint8, g_hash_table_size (failures->terms) + 1);
   footprint->phrases = g_new0 (Phrase, g_hash_table_size (failures->triples) + 1);
   footprint->names = g_array_new (FALSE, FALSE, sizeof (ProjectName));
@@ -183,10 +289,21 @@ footprint_init (Footprint *footprint, const FailureTexts *failures, GHashTable *
   footprint->variant = variant_clue (failures->affected, candidate);
   footprint->for_spared =
       footprint->variant.strength == 0 && variant_clue (failures->spared, candidate).strength >= 1;
-  footprint->harmless = candidate->files->len > 0;
-  for (guint i = 0; footprint->harmless && i < candidate->files->len; i++)
-    footprint->harmless =
-        path_is_harmless (((FileDiff *)candidate->files->pdata[i])->path, failures->config->harmless_paths);
+  footprint->harmless = is_harmless (finder, candidate);
+
+  /* In a payload of many repositories, functions share their names, and new code is deployed whether or not a
+   * test calls it. */
+  g_autoptr (GPtrArray) none = g_ptr_array_new ();
+  const GPtrArray *code = finder->failures->tests_commits ? candidate->files : none;
+  footprint->edited = code_names_edited (code);
+  footprint->removed = code_names_removed (code);
+  footprint->only_adds = !footprint->harmless && diff_only_adds (code);
+  for (guint i = 0; i < code->len; i++)
+    {
+      const FileDiff *file = code->pdata[i];
+      if (!path_is_harmless (file->path, failures->config->harmless_paths))
+        footprint->rewritten_lines += count_lines (file->removed);
+    }
 }
 
 ClueFinder *
@@ -206,7 +323,7 @@ clue_finder_new (const FailureTexts *failures, const Candidate *candidates, guin
   for (guint i = 0; i < count; i++)
     {
       Footprint *footprint = &finder->footprints[i];
-      footprint_init (footprint, failures, affixes, &candidates[i]);
+      footprint_init (footprint, finder, affixes, &candidates[i]);
       for (guint term = 0; term < terms; term++)
         term_holders[term] += footprint->terms[term] != 0;
       for (guint triple = 0; triple < triples; triple++)
@@ -225,6 +342,8 @@ clue_finder_free (ClueFinder *finder)
       g_free (finder->footprints[i].terms);
       g_free (finder->footprints[i].phrases);
       g_array_unref (finder->footprints[i].names);
+      g_array_unref (finder->footprints[i].edited);
+      g_array_unref (finder->footprints[i].removed);
     }
   g_free (finder->footprints);
   g_free (finder->rarity);
@@ -281,32 +400,6 @@ quote_clue (const ClueFinder *finder, guint candidate, const FailureText *failur
         best = quote;
       start = end + 1;
     }
-  return best;
-}
-
-/* Whether @path is @ending, or ends with it after a slash. */
-static gboolean
-path_ends_with (const char *path, const char *ending)
-{
-  gssize before = (gssize)strlen (path) - (gssize)strlen (ending);
-  return before >= 0 && (before == 0 || path[before - 1] == '/') && g_str_equal (path + before, ending);
-}
-
-static Clue
-stack_clue (const Candidate *candidate, const FailureText *failure)
-{
-  Clue best = { 0 };
-  for (guint i = 0; i < failure->frames->len; i++)
-    for (guint j = 0; j < candidate->files->len; j++)
-      {
-        const char *frame = failure->frames->pdata[i], *path = ((FileDiff *)candidate->files->pdata[j])->path;
-        if (!path_ends_with (frame, path) && !path_ends_with (path, frame))
-          continue;
-
-        double strength = strchr (frame, '/') != NULL && strchr (path, '/') != NULL ? 1 : BARE_FRAME_STRENGTH;
-        if (strength > best.strength)
-          best = (Clue){ strength, frame, strlen (frame), path };
-      }
   return best;
 }
 
@@ -384,8 +477,12 @@ clues_find (const ClueFinder *finder, guint candidate, const FailureText *failur
 {
   const Footprint *footprint = &finder->footprints[candidate];
   out_clues[CLUE_QUOTE] = quote_clue (finder, candidate, failure);
-  out_clues[CLUE_STACK] = stack_clue (&finder->candidates[candidate], failure);
-  out_clues[CLUE_NAME] = name_clue (footprint, failure);
+  out_clues[CLUE_STACK] = stack_clue (finder, &finder->candidates[candidate], failure);
+  out_clues[CLUE_FUNCTION] = function_clue (finder, footprint->edited, failure);
+  out_clues[CLUE_REMOVED] = function_clue (finder, footprint->removed, failure);
+  out_clues[CLUE_TESTED] = tested_clue (finder, &finder->candidates[candidate], failure);
+
+  out_clues[CLUE_NAME] = finder->failures->tests_commits ? (Clue){ 0 } : name_clue (footprint, failure);
   out_clues[CLUE_OWNER] = owner_clue (&finder->candidates[candidate], failure);
   out_clues[CLUE_VARIANT] = footprint->variant;
   for (ClueKind kind = CLUE_TITLE; kind <= CLUE_DIFF; kind++)
@@ -426,6 +523,18 @@ gboolean
 candidate_has_diff (const ClueFinder *finder, guint candidate)
 {
   return finder->candidates[candidate].files->len > 0;
+}
+
+guint
+candidate_rewritten_lines (const ClueFinder *finder, guint candidate)
+{
+  return finder->footprints[candidate].rewritten_lines;
+}
+
+gboolean
+candidate_only_adds (const ClueFinder *finder, guint candidate)
+{
+  return finder->footprints[candidate].only_adds;
 }
 
 gboolean

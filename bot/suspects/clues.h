@@ -6,14 +6,17 @@
 
 typedef enum
 {
-  CLUE_QUOTE,   /* the diff has a phrase of the failure */
-  CLUE_STACK,   /* the failure names a changed file */
-  CLUE_NAME,    /* or the change's repository or image */
-  CLUE_OWNER,   /* or something that the same component owns */
-  CLUE_VARIANT, /* the title or a path has a variant that fails */
-  CLUE_TITLE,   /* shared words, in the title */
-  CLUE_PATH,    /* in the paths */
-  CLUE_DIFF,    /* in the changed lines */
+  CLUE_QUOTE,    /* the diff has a phrase of the failure */
+  CLUE_STACK,    /* the failure names a changed file */
+  CLUE_FUNCTION, /* or a function that the change edits */
+  CLUE_REMOVED,  /* or one that it removes or renames */
+  CLUE_TESTED,   /* or the tests of a changed file */
+  CLUE_NAME,     /* or the change's repository or image */
+  CLUE_OWNER,    /* or something that the same component owns */
+  CLUE_VARIANT,  /* the title or a path has a variant that fails */
+  CLUE_TITLE,    /* shared words, in the title */
+  CLUE_PATH,     /* in the paths */
+  CLUE_DIFF,     /* in the changed lines */
   CLUE_COUNT,
 } ClueKind;
 
@@ -51,7 +54,13 @@ char *clues_shared_words (const ClueFinder *finder, guint candidate, const Failu
 
 gboolean candidate_has_diff (const ClueFinder *finder, guint candidate);
 
-/* Whether the change touches only documents, unit tests and the like. */
+/* How many lines of code it replaces or deletes. Like the next, it is known only for tested commits. */
+guint candidate_rewritten_lines (const ClueFinder *finder, guint candidate);
+
+/* Whether it only adds definitions or comments, which seldom breaks what worked. */
+gboolean candidate_only_adds (const ClueFinder *finder, guint candidate);
+
+/* Whether the change touches only documents, unit tests and the like, and no failure names one of them. */
 gboolean candidate_is_harmless (const ClueFinder *finder, guint candidate);
 
 /* Whether its title names a variant that does not fail, and none that does. */

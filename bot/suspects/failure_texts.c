@@ -1,5 +1,6 @@
 #include "bot/suspects/failure_texts.h"
 
+#include "bot/model/link.h"
 #include "bot/text/line.h"
 #include "bot/text/prefix.h"
 
@@ -84,12 +85,50 @@ intern (GHashTable *ids, gsize key)
   return id;
 }
 
+static const char PATH_CHARACTERS[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./@";
+
+/* Whether a line's number follows the file name that ends at @end, as in a.c:3, "a.py", line 3 and a.cs(3,1).
+ */
+static gboolean
+has_line_number (const char *end)
+{
+  return ((end[0] == ':' || end[0] == '(') && g_ascii_isdigit (end[1])) || g_str_has_prefix (end, "\", line ")
+         || g_str_has_prefix (end, ":line ");
+}
+
+/* Where the words of a line go on after @word, if that is in the folders of a checkout: those of an absolute
+ * path with a line number, up to a host's name such as github.com. Otherwise NULL. */
+static const char *
+checkout_end (const char *line, const WordPart *word)
+{
+  const char *start = word->start;
+  if (start == line || start[-1] != '/'
+      || (start - 1 > line && strchr (PATH_CHARACTERS, start[-2]) != NULL && start[-2] != '/'))
+    return NULL;
+  const char *end = start + strspn (start, PATH_CHARACTERS);
+  if (!has_line_number (end))
+    return NULL;
+
+  const char *folder = start;
+  for (const char *slash; (slash = memchr (folder, '/', end - folder)) != NULL; folder = slash + 1)
+    if (slash > folder + 1 && memchr (folder + 1, '.', slash - folder - 1) != NULL)
+      break;
+  return folder > start ? folder : NULL;
+}
+
 static void
 add_line (FailureTexts *failures, FailureText *failure, const char *line, gsize length, Token token)
 {
   gsize first = 0, second = 0;
   for (const char *at = line; word_part_next (&at, line + length, &token.word);)
     {
+      const char *after_checkout = checkout_end (line, &token.word);
+      if (after_checkout != NULL)
+        {
+          at = after_checkout;
+          continue;
+        }
+
       token.starts_line = second == 0;
       token.everyday = word_part_is_among (&token.word, failures->everyday);
       token.term = intern (failures->terms, token.word.stem);
@@ -141,13 +180,12 @@ list_terms (FailureText *failure)
 static void
 list_frames (FailureTexts *failures, FailureText *failure)
 {
-  static const char PATH_CHARACTERS[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./@";
   for (const char *at = failure->text; *at != '\0'; at += strcspn (at, PATH_CHARACTERS))
     {
       const char *start = at;
       at += strspn (at, PATH_CHARACTERS);
       const char *dot = memrchr (start, '.', at - start), *slash = memrchr (start, '/', at - start);
-      gboolean numbered = at[0] == ':' && g_ascii_isdigit (at[1]);
+      gboolean numbered = has_line_number (at);
       if (dot == NULL || !g_ascii_isalpha (dot[1]) || (slash != NULL ? slash > dot : !numbered))
         continue;
 
@@ -229,4 +267,17 @@ failure_texts_shares (const FailureTexts *failures)
   for (guint i = 0; i < count; i++)
     shares[i] /= total;
   return shares;
+}
+
+char *
+unusual_lines_join (const GPtrArray *lines, gboolean console)
+{
+  GString *text = g_string_new (NULL);
+  for (guint i = 0; i < lines->len; i++)
+    {
+      const UnusualLine *line = lines->pdata[i];
+      if (!line->console == !console)
+        g_string_append_printf (text, "%s\n", line->text);
+    }
+  return g_string_free (text, FALSE);
 }

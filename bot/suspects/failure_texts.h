@@ -56,6 +56,7 @@ typedef struct
   GPtrArray *affected;    /* variant words of the runs that fail, such as gcp */
   GPtrArray *spared;      /* and of those that do not */
   gboolean on_older_code; /* payloads from before the range failed like this at the same time */
+  gboolean tests_commits; /* the runs test one repository's checkout, and not a payload */
   const SuspectsConfig *config;
   GHashTable *everyday;
   GStringChunk *strings;
@@ -83,3 +84,6 @@ failure_texts_id (GHashTable *ids, gsize key)
 {
   return GPOINTER_TO_UINT (g_hash_table_lookup (ids, GSIZE_TO_POINTER (key))) - 1;
 }
+
+/* The texts of @lines (UnusualLine) from the console log, or else from the others, one a line. */
+char *unusual_lines_join (const GPtrArray *lines, gboolean console);

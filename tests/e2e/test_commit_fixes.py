@@ -25,6 +25,8 @@ def test_a_short_red_streak_has_its_culprit_also_after_the_fix(regbot, project):
     assert (suspects[0]["commit"], len(suspects)) == (culprit, 3)
     facts = regbot.json("bug", BUG)
     assert (facts["regression"], facts["trend"]["direction"], facts["onset"]["streak"]) == ("yes", "rise", True)
+    # The checkout is at /builds/acme/gallery, which the third commit happens to speak of.
+    assert [suspect["reasons"] for suspect in suspects[1:]] == [[], []]
 
     project.commit("Guard against empty boxes", REPAIR)
     project.nights("pppppp")

@@ -50,7 +50,8 @@ log_clue_find (OwnerClues *clues, const Owners *owners)
 static gboolean
 is_tied_by_content (json_object *suspect)
 {
-  static const char *const content[] = { "quote", "stack", "title", "path", "diff", NULL };
+  static const char *const content[] = { "quote", "stack", "function", "removed", "tested",
+                                         "title", "path",  "diff",     NULL };
   gboolean tied = FALSE;
   JSON_FOREACH (reason, json_get (suspect, "reasons"))
     {
