@@ -107,48 +107,60 @@ place_of (Roster *roster, guint64 key, guint guess)
   return roster->entries->len;
 }
 
-/* Each key is stored as the step from the place of the one before it. */
+/* A packed record starts with this. A byte for each of those entries follows, which counts its passes, and
+ * then the cases of the keys that failed. */
 typedef struct
 {
-  Roster *roster;
-  guint32 place;
-  gboolean is_damaged;
-} Cursor;
-
-static guint64
-key_to_step (guint64 key, gpointer data)
-{
-  Cursor *cursor = data;
-  guint32 before = cursor->place;
-  cursor->place = place_of (cursor->roster, key, before + 1);
-  return cursor->place - before;
-}
-
-static guint64
-step_to_key (guint64 step, gpointer data)
-{
-  Cursor *cursor = data;
-  cursor->place += step;
-  cursor->is_damaged |= cursor->place == 0 || cursor->place > cursor->roster->entries->len;
-  return cursor->is_damaged ? 0 : g_array_index (cursor->roster->entries, Entry, cursor->place - 1).key;
-}
+  guint32 start;
+  guint32 length;
+} Span;
 
 GBytes *
 roster_pack (Roster *roster, const GByteArray *cases)
 {
-  g_autoptr (GByteArray) copy = g_byte_array_append (g_byte_array_new (), cases->data, cases->len);
-  run_tests_map_keys (copy, key_to_step, &(Cursor){ roster });
-  return frame_pack (copy->data, copy->len);
+  g_autoptr (GArray) passes = g_array_new (FALSE, FALSE, sizeof (guint64));
+  g_autoptr (GByteArray) rest = run_tests_part_passes (cases, passes);
+  g_autofree guint *places = g_new (guint, passes->len + 1);
+  guint lowest = G_MAXUINT, highest = 0;
+  for (guint i = 0, place = 0; i < passes->len; i++)
+    {
+      places[i] = place = place_of (roster, g_array_index (passes, guint64, i), place + 1);
+      lowest = MIN (lowest, place);
+      highest = MAX (highest, place);
+    }
+
+  Span span = passes->len > 0 ? (Span){ lowest - 1, highest - lowest + 1 } : (Span){ 0 };
+  gsize size = sizeof span + span.length;
+  g_autoptr (GByteArray) packed = g_byte_array_new_take (g_malloc0 (size), size);
+  memcpy (packed->data, &span, sizeof span);
+  guint8 *counts = packed->data + sizeof span;
+  for (guint i = 0; i < passes->len; i++)
+    counts[places[i] - lowest] += counts[places[i] - lowest] < G_MAXUINT8;
+  g_byte_array_append (packed, rest->data, rest->len);
+  return frame_pack (packed->data, packed->len);
 }
 
 GByteArray *
 roster_unpack (const Roster *roster, gconstpointer frame, gsize size)
 {
-  g_autoptr (GByteArray) cases = frame_unpack (frame, size);
-  Cursor cursor = { (Roster *)roster };
-  if (cases != NULL && roster->id != 0)
-    run_tests_map_keys (cases, step_to_key, &cursor);
-  return cursor.is_damaged ? NULL : g_steal_pointer (&cases);
+  g_autoptr (GByteArray) packed = frame_unpack (frame, size);
+  if (packed == NULL || roster->id == 0)
+    return g_steal_pointer (&packed);
+
+  Span span;
+  if (packed->len < sizeof span)
+    return NULL;
+  memcpy (&span, packed->data, sizeof span);
+  if (span.length > packed->len - sizeof span || (gsize)span.start + span.length > roster->entries->len)
+    return NULL;
+
+  const guint8 *counts = packed->data + sizeof span;
+  GByteArray *cases = g_byte_array_append (g_byte_array_new (), counts + span.length,
+                                           packed->len - sizeof span - span.length);
+  for (guint i = 0; i < span.length; i++)
+    for (guint pass = 0; pass < counts[i]; pass++)
+      run_tests_append_pass (cases, g_array_index (roster->entries, Entry, span.start + i).key);
+  return cases;
 }
 
 gboolean

@@ -339,16 +339,36 @@ run_tests_cover (const GByteArray *later, const GByteArray *earlier)
   return g_hash_table_size (missing) == 0;
 }
 
-void
-run_tests_map_keys (GByteArray *record, guint64 (*map) (guint64 key, gpointer data), gpointer data)
+GByteArray *
+run_tests_part_passes (const GByteArray *record, GArray *passes)
 {
   Case result;
   CaseWords words;
-  for (gsize start = 0, end = 0; next_record (record, &end, &result, &words); start = end)
+  g_autoptr (GHashTable) failed = g_hash_table_new (NULL, NULL);
+  for (gsize offset = 0; next_record (record, &offset, &result, &words);)
+    if (result.outcome != CASE_PASSED)
+      g_hash_table_add (failed, GSIZE_TO_POINTER (result.key));
+
+  /* Each place becomes a group, so that two stay apart without the cases between them. */
+  GByteArray *rest = g_byte_array_new ();
+  guint32 place = 0, group = 0;
+  for (gsize offset = 0; next_record (record, &offset, &result, &words);)
     {
-      result.key = map (result.key, data);
-      memcpy (record->data + start, &result, sizeof result);
+      place += result.group == 0 || result.group != group;
+      group = result.group;
+      result.group = place;
+      if (g_hash_table_contains (failed, GSIZE_TO_POINTER (result.key)))
+        append_record (rest, &result, &words);
+      else
+        g_array_append_val (passes, result.key);
     }
+  return rest;
+}
+
+void
+run_tests_append_pass (GByteArray *record, guint64 key)
+{
+  append_record (record, &(Case){ key, .outcome = CASE_PASSED }, &(CaseWords){ "", "", "" });
 }
 
 /* Returns whether a reason for the run to fail is left. */

@@ -31,8 +31,10 @@ void run_tests_replay (RunTests *tests, const char *file, const GByteArray *reco
 /* Whether every test in the record @earlier is in @later too. */
 gboolean run_tests_cover (const GByteArray *later, const GByteArray *earlier);
 
-/* Replaces the key of each case in @record, in their order, by what @map gives for it. */
-void run_tests_map_keys (GByteArray *record, guint64 (*map) (guint64 key, gpointer data), gpointer data);
+/* Gives the cases of @record whose key has a failure there. Of the others only the keys matter, in any order:
+ * they go to @passes, an array of guint64. Adding those to the result gives a record that replays alike. */
+GByteArray *run_tests_part_passes (const GByteArray *record, GArray *passes);
+void run_tests_append_pass (GByteArray *record, guint64 key);
 
 /* Marks flakes and wrappers, and lends the array of Failure. @has_result says that the run's result is known
  * without its reports. */
