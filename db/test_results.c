@@ -5,12 +5,17 @@
 #include "db/tests.h"
 
 /* @row has the outcomes, or NULL, and whether they are whole. */
+static TestOutcome
+read_others (Query *row)
+{
+  return db_int (row, 1) ? TEST_ABSENT : TEST_UNKNOWN;
+}
+
 static gboolean
-read_results (Store *store, Query *row, TestResults *results, GError **error)
+read_stretches (Store *store, Query *row, TestResults *results, GError **error)
 {
   gsize size = 0;
   gconstpointer frame = db_blob (row, 0, &size);
-  results->others = db_int (row, 1) ? TEST_ABSENT : TEST_UNKNOWN;
   g_array_set_size (results->stretches, 0);
   return frame == NULL || outcomes_unpack (frame, size, results)
          || db_fail_damaged (store, "a run's test results cannot be read", error);
@@ -23,8 +28,12 @@ store_run_results (Store *store, RunId run, GError **error)
   g_autoptr (Query) row = db_query (
       store, "SELECT outcomes, whole AND NOT partial FROM test_results JOIN runs ON id = run WHERE run = ?",
       DB_INT (run));
-  if (db_next (row) && !read_results (store, row, results, error))
-    return NULL;
+  if (db_next (row))
+    {
+      results->others = read_others (row);
+      if (!read_stretches (store, row, results, error))
+        return NULL;
+    }
   return db_finish (row, error) ? g_steal_pointer (&results) : NULL;
 }
 
@@ -37,10 +46,18 @@ store_results_walk (Store *store, GArray *runs, TestResultsFunc func, gpointer d
                                     "SELECT outcomes, whole AND NOT partial, key FROM json_each (?)"
                                     " LEFT JOIN test_results ON run = value LEFT JOIN runs r ON r.id = run",
                                     DB_TEXT (json_format (ids)));
+  g_autoptr (GBytes) last = NULL;
   while (db_next (row))
     {
-      if (!read_results (store, row, results, error))
+      /* A job's passing runs mostly end alike. */
+      gsize size = 0;
+      gconstpointer bytes = db_blob (row, 0, &size);
+      g_autoptr (GBytes) frame = g_bytes_new (bytes, size);
+      if ((last == NULL || !g_bytes_equal (frame, last)) && !read_stretches (store, row, results, error))
         return FALSE;
+      g_bytes_unref (last);
+      last = g_steal_pointer (&frame);
+      results->others = read_others (row);
       func (db_int (row, 2), results, data);
     }
   return db_finish (row, error);

@@ -18,24 +18,10 @@ test_identity_append (const TestCase *test, GString *out)
   g_string_append (out, test->name);
 }
 
-/* Nearly every name is, and a run has thousands. */
-static gboolean
-is_short_plain_line (const char *name)
-{
-  char previous = ' ';
-  const char *at = name;
-  for (; g_ascii_isgraph (*at) || (*at == ' ' && previous != ' '); at++)
-    previous = *at;
-  return *at == '\0' && previous != ' ' && at - name <= TEST_MAX_NAME;
-}
-
 char *
 test_identity_tidy (const char *name, gboolean *out_is_cut)
 {
   g_autofree char *redacted = clean_and_redact (name);
-  if (is_short_plain_line (redacted))
-    return g_steal_pointer (&redacted);
-
   g_autofree char *line = text_one_line (redacted);
   if (out_is_cut != NULL && g_utf8_strlen (line, -1) > TEST_MAX_NAME)
     *out_is_cut = TRUE;

@@ -34,12 +34,12 @@ name_resolve (const char *name, const Context *context)
   if (g_str_equal (name, ".") || *name == '\0')
     return context->value;
 
-  g_auto (GStrv) parts = g_strsplit (name, ".", -1);
+  g_auto (GStrv) parts = strchr (name, '.') != NULL ? g_strsplit (name, ".", -1) : NULL;
   json_object *value = NULL;
-  while (context != NULL && !json_object_object_get_ex (context->value, parts[0], &value))
+  while (context != NULL && !json_object_object_get_ex (context->value, parts ? parts[0] : name, &value))
     context = context->outer;
-  for (char **part = parts + 1; *part != NULL; part++)
-    value = json_get (value, *part);
+  for (guint i = 1; parts != NULL && parts[i] != NULL; i++)
+    value = json_get (value, parts[i]);
   return value;
 }
 
@@ -47,6 +47,12 @@ name_resolve (const char *name, const Context *context)
 static gboolean
 tag_evaluate (const char *tag, const Context *context, json_object **out_value, GError **error)
 {
+  if (*tag != '\0' && strpbrk (tag, "| \t\r\n") == NULL)
+    {
+      *out_value = json_object_get (name_resolve (tag, context));
+      return TRUE;
+    }
+
   g_auto (GStrv) parts = g_strsplit (tag, "|", -1);
   if (parts[0] == NULL)
     return TRUE;

@@ -31,9 +31,21 @@ text_clean (const char *text)
   return g_string_free (clean, FALSE);
 }
 
+static gboolean
+is_plain_line (const char *text)
+{
+  char previous = ' ';
+  for (; g_ascii_isgraph (*text) || (*text == ' ' && previous != ' '); text++)
+    previous = *text;
+  return *text == '\0' && previous != ' ';
+}
+
 char *
 text_one_line (const char *text)
 {
+  if (is_plain_line (text))
+    return g_strdup (text);
+
   g_autofree char *clean = text_clean (text);
   GString *line = g_string_sized_new (strlen (clean));
   gboolean space_due = FALSE;
