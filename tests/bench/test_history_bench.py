@@ -1,7 +1,7 @@
 """What every test's history costs for 10,000 runs of 3,000 tests: disk, ingest, and the commands.
 
 The peers are the same program keeping only failures, and an SQLite table with a row for each result. Each job skips
-its own fifth of the tests, half of the jobs run them in a new order each time, and runs have no logs to dilute the cost.
+its own fifth of the tests, half of the jobs run them in a new order each time, and no logs dilute the cost.
 """
 
 import os
@@ -25,7 +25,8 @@ JOBS = [f"e2e-{platform}-{network}-{release}" for release in ["4.5", "4.6"] for 
 REPORTS_OF_A_JOB = 10  # a job's runs take turns with these, to keep the input small
 BASELINE = PROGRAM + "-failures-only"
 RANDOM = random.Random(1)
-NAMES = [f"[sig-area{n % 20}] widget {n} should keep its state when {RANDOM.getrandbits(32):x} restarts [Suite:parallel]"
+NAMES = [f"[sig-area{n % 20}] widget {n} should keep its state when {RANDOM.getrandbits(32):x} restarts"
+         " [Suite:parallel]"
          for n in range(TESTS)]
 RESULT_TABLES = ("tests", "test_results", "test_times", "rosters", "run_parts")
 

@@ -4,7 +4,9 @@ import sqlite3
 
 import pytest
 
+from chat import Chat
 from prow_runs import Bucket, DAY, HOUR, NOW, iso, junit, seconds
+from service import Service, configure_service
 
 BODIES = {".": "", "F": "<failure>ledger is 3 cents short after the refund</failure>", "s": "<skipped/>",
           "k": "<flakyFailure message='socket closed'/>"}
@@ -175,3 +177,44 @@ def test_a_secret_in_a_passing_test_is_not_stored(regbot):
     ingest(regbot, 1, "junit.xml", junit(passes=[f"logs in with {secret}"]))
     assert regbot.json("test", "logs in")["runs"] == 1
     assert not any(secret.encode() in path.read_bytes() for path in (regbot.folder / "state").glob("regbot.db*"))
+
+
+def test_names_that_retention_deleted_come_back_right(regbot):
+    regbot.configure(retention="30d")
+    regbot.now = NOW
+    ingest(regbot, 1, "a.xml", report({"pays": ".", "ships": "."}), "--finished", iso(seconds(NOW) - 29 * DAY))
+    ingest(regbot, 2, "a.xml", report({"ships": "."}))
+    regbot.run("sync")
+    regbot.now = iso(seconds(NOW) + DAY + HOUR)
+    regbot.run("sync")
+    assert "no test" in regbot.error("test", "pays")
+    ingest(regbot, 3, "a.xml", report({"pays": ".", "ships": "."}))
+    ingest(regbot, 2, "b.xml", report({"prints": "F"}))
+    assert counts(regbot, "--since", 0) == {"pays": (1, 0, 0, 0), "ships": (2, 0, 0, 0), "prints": (1, 1, 0, 0)}
+    assert {run["id"]: run["tests"] for run in regbot.json("runs")} == {"2": 2, "3": 2}
+
+
+def test_one_fault_is_behind_each_test_that_it_failed(regbot):
+    text = "cannot reach ledger-db: password authentication failed for role billing"
+    for number in range(2):
+        ingest(regbot, number, "a.xml", junit(dict.fromkeys(["pays", "refunds", "ships"], text)))
+    regbot.run("sync")
+    for name in ["pays", "refunds", "ships"]:
+        assert [row["runs"] for row in regbot.json("test", name)["subjects"]] == [2]
+
+
+def test_chat_and_the_api_answer_and_hide_restricted_bugs(regbot):
+    add_runs(Bucket(regbot), "nightly", {"[cart] it pays": "....FF"})
+    regbot.run("bugs", "import", regbot.write("bugs.json", {"bugs": [
+        {"id": 72, "summary": "Embargoed", "status": "NEW", "creation_time": "2020-09-01T00:00:00Z",
+         "groups": ["security"]}]}))
+    regbot.run("link", 72, regbot.json("clusters")[0]["id"])
+    assert "Embargoed" in regbot.text("test", "pays")
+    with Chat() as chat:
+        configure_service(regbot, chat)
+        with Service(regbot, chat) as service:
+            assert service.get("/api/v1/tests?by=broken") == regbot.json("tests", "--by", "broken") != []
+            assert service.get("/api/v1/test?name=pays")["subjects"] == []
+            assert "it pays`: failed 2 of 6 runs" in service.say("tests --by broken")
+            answer = service.say("test [cart] it pays")
+            assert "2 of 6 runs" in answer and "Embargoed" not in answer
