@@ -6,24 +6,63 @@
 #define STEM_LENGTH 6  /* at most, so that resolver meets resolving */
 #define STEM_MARK 1    /* paired with a stem's text, to keep it apart from a word of the same letters */
 #define MAX_STEMMED 12 /* no ending of a longer word reaches back to its first letters */
+#define KNOWN_WORDS 8192
+
+/* A thread's own. It remembers stems, since a site's text has few distinct words. */
+typedef struct
+{
+  struct sb_stemmer *snowball;
+  struct
+  {
+    sb_symbol word[MAX_STEMMED];
+    Term stem;
+  } known[KNOWN_WORDS];
+} Stemmer;
+
+static void
+stemmer_free (gpointer data)
+{
+  sb_stemmer_delete (((Stemmer *)data)->snowball);
+  g_free (data);
+}
+
+static Stemmer *
+stemmer_of_thread (void)
+{
+  static GPrivate kept = G_PRIVATE_INIT (stemmer_free);
+  Stemmer *stemmer = g_private_get (&kept);
+  if (stemmer == NULL)
+    {
+      g_private_set (&kept, stemmer = g_new0 (Stemmer, 1));
+      stemmer->snowball = sb_stemmer_new ("english", NULL);
+    }
+  return stemmer;
+}
+
+static Term
+term_of_stem (const char *stem, gsize length)
+{
+  return term_of_pair (STEM_MARK, term_of_text (stem, MIN (length, STEM_LENGTH))) | 1;
+}
 
 static Term
 stem_of (const char *start, gsize length)
 {
-  static GPrivate kept = G_PRIVATE_INIT ((GDestroyNotify)sb_stemmer_delete);
-  struct sb_stemmer *stemmer = g_private_get (&kept);
-  if (stemmer == NULL)
-    g_private_set (&kept, stemmer = sb_stemmer_new ("english", NULL));
+  if (length > MAX_STEMMED)
+    return term_of_stem (start, length);
 
-  if (length <= MAX_STEMMED)
+  sb_symbol lower[MAX_STEMMED] = { 0 };
+  for (gsize i = 0; i < length; i++)
+    lower[i] = g_ascii_tolower (start[i]);
+  Stemmer *stemmer = stemmer_of_thread ();
+  guint slot = term_of_text (start, length) % KNOWN_WORDS;
+  if (memcmp (stemmer->known[slot].word, lower, sizeof lower) != 0)
     {
-      sb_symbol lower[MAX_STEMMED];
-      for (gsize i = 0; i < length; i++)
-        lower[i] = g_ascii_tolower (start[i]);
-      start = (const char *)sb_stemmer_stem (stemmer, lower, length);
-      length = sb_stemmer_length (stemmer);
+      const char *stem = (const char *)sb_stemmer_stem (stemmer->snowball, lower, length);
+      stemmer->known[slot].stem = term_of_stem (stem, sb_stemmer_length (stemmer->snowball));
+      memcpy (stemmer->known[slot].word, lower, sizeof lower);
     }
-  return term_of_pair (STEM_MARK, term_of_text (start, MIN (length, STEM_LENGTH))) | 1;
+  return stemmer->known[slot].stem;
 }
 
 /* Whether a new part starts at @at, as the F in waitFor and the S in HTTPServer do. */

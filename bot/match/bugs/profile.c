@@ -27,7 +27,7 @@
 
 typedef struct
 {
-  Term term;
+  Term term; /* first, for sort_by_term () */
   guint line;
   TermKind kind;
   float expected_share;
@@ -134,13 +134,6 @@ profile_list_terms (const Line *line, GArray *terms)
     g_array_append_val (terms, g_array_index (mentions, Mention, i).term);
 }
 
-static int
-mention_compare (gconstpointer a, gconstpointer b)
-{
-  Term first = ((const Mention *)a)->term, second = ((const Mention *)b)->term;
-  return (first > second) - (first < second);
-}
-
 /* Mentions come in order of their terms. @counted is NULL for a bug. */
 static void
 add_mention (Profile *profile, const Mention *mention, const TermIndex *index, TermIndex *counted)
@@ -216,7 +209,7 @@ profile_new (GArray *lines, const TermIndex *index, TermIndex *counted)
     }
 
   profile->line_terms = g_new (guint, mentions->len);
-  g_array_sort (mentions, mention_compare);
+  sort_by_term (mentions);
   for (guint i = 0; i < mentions->len; i++)
     add_mention (profile, &g_array_index (mentions, Mention, i), index, counted);
   terms_sort (profile->topic);

@@ -3,6 +3,7 @@
 #include "bot/ports/store_bug_index.h"
 
 #include <math.h>
+#include <string.h>
 
 #define PRIOR_BUGS 50.0 /* how many bugs the expected share is worth */
 #define MAX_CACHED_BYTES ((gsize)16 << 20)
@@ -15,6 +16,7 @@ struct TermIndex
   GHashTable *cache; /* Term to Holders */
   gsize cached_bytes;
   GError *error;
+  double bugs, log_of_bugs; /* with the prior */
 };
 
 TermIndex *
@@ -22,6 +24,8 @@ term_index_new (Store *store, const Lineage *lineage)
 {
   TermIndex *index = g_new (TermIndex, 1);
   *index = (TermIndex){ store, lineage, g_hash_table_new_full (NULL, NULL, NULL, g_free) };
+  index->bugs = lineage_count_matched (lineage) + PRIOR_BUGS;
+  index->log_of_bugs = log (index->bugs);
   return index;
 }
 
@@ -33,19 +37,38 @@ term_index_free (TermIndex *index)
   g_free (index);
 }
 
-static int
-term_compare (gconstpointer a, gconstpointer b)
+/* A radix sort: a long bug has tens of thousands of terms, and comparing them would cost a tenth of a match. */
+static inline void
+sort_records (char *records, gsize count, gsize size)
 {
-  Term first = *(const Term *)a, second = *(const Term *)b;
-  return (first > second) - (first < second);
+  g_autofree char *spare = g_malloc_n (count, size);
+  char *from = records, *to = spare;
+  for (guint shift = 0; shift < 32; shift += 8)
+    {
+      guint starts[256 + 1] = { 0 };
+      for (gsize i = 0; i < count; i++)
+        starts[(*(Term *)(from + i * size) >> shift & 0xff) + 1]++;
+      for (guint digit = 1; digit < 256; digit++)
+        starts[digit] += starts[digit - 1];
+      for (gsize i = 0; i < count; i++)
+        memcpy (to + starts[*(Term *)(from + i * size) >> shift & 0xff]++ * size, from + i * size, size);
+      to = from;
+      from = from == records ? spare : records;
+    }
+}
+
+void
+sort_by_term (GArray *records)
+{
+  sort_records (records->data, records->len, g_array_get_element_size (records));
 }
 
 static guint
 sort_distinct (guint32 *values, guint count)
 {
   guint kept = 0;
-  if (count > 0)
-    qsort (values, count, sizeof *values, term_compare);
+  if (count > 1)
+    sort_records ((char *)values, count, sizeof *values);
   for (guint i = 0; i < count; i++)
     if (kept == 0 || values[i] != values[kept - 1])
       values[kept++] = values[i];
@@ -109,8 +132,7 @@ term_index_check (TermIndex *index, GError **error)
 double
 term_index_rarity (const TermIndex *index, guint count, double expected_share)
 {
-  double bugs = lineage_count_matched (index->lineage) + PRIOR_BUGS;
-  double surprise = log ((bugs + 1) / (MAX (count, 1) + PRIOR_BUGS * expected_share)) / log (bugs);
+  double surprise = log ((index->bugs + 1) / (MAX (count, 1) + PRIOR_BUGS * expected_share)) / index->log_of_bugs;
   /* Squared, or a runtime's forty words of boilerplate would outweigh the five that name the fault. */
   return surprise * surprise;
 }

@@ -31,3 +31,6 @@ double term_index_rarity (const TermIndex *index, guint count, double expected_s
 
 /* Sorts @terms (Term), and leaves each once. */
 void terms_sort (GArray *terms);
+
+/* Sorts structs whose first member is a Term. Those with equal terms keep their order. */
+void sort_by_term (GArray *records);
