@@ -10,6 +10,7 @@ typedef struct
   LineKind kind;
   LineTrait traits;
   const char *pattern;
+  const char *cue; /* text that every match has, for a pattern that would search all of every line; or NULL */
 } ToolRule;
 
 /* Ends with a rule that has no pattern. */

@@ -1,4 +1,4 @@
-/* Runs the table of tool_table.c, as one regex that is compiled to machine code. */
+/* Runs the table of tool_table.c, most of it as one regex that is compiled to machine code. */
 #include "bot/text/tools.h"
 
 #include "bot/text/tool_table.h"
@@ -8,13 +8,14 @@
 #include <string.h>
 
 #define MAX_GROUPS 4 /* the whole match, a name, a file and a message */
+#define NO_RULE G_MAXUINT
 
 typedef struct
 {
-  pcre2_code *any_rule; /* tells which rule matches, and captures nothing */
-  GPtrArray *rules;     /* each by itself, or NULL if it has no group */
-  pcre2_code *foreign, *crash, *comparison, *passing;
-} Compiled;
+  pcre2_code *uncued; /* tells which of the rules without a cue matches, and captures nothing */
+  GArray *cued;       /* the indexes of the others */
+  pcre2_code **alone; /* each rule by itself, compiled when it is first needed */
+} RuleSet;
 
 static pcre2_code *
 compile (const char *pattern, guint32 options)
@@ -29,33 +30,44 @@ compile (const char *pattern, guint32 options)
   return regex;
 }
 
-static const Compiled *
-compiled (void)
+static const RuleSet *
+rule_set (void)
 {
-  static Compiled *shared;
+  static RuleSet *shared;
   if (g_once_init_enter (&shared))
     {
-      Compiled *all = g_new (Compiled, 1);
+      RuleSet *set = g_new0 (RuleSet, 1);
       g_autoptr (GString) any = g_string_new (NULL);
-      all->rules = g_ptr_array_new ();
-      for (guint i = 0; tool_rules[i].pattern != NULL; i++)
-        {
-          const char *pattern = tool_rules[i].pattern;
-          g_string_append_printf (any, "%s(?:%s)(*:%u)", i > 0 ? "|" : "", pattern, i);
-          gboolean captures = g_regex_match_simple ("\\(\\?<[a-z]", pattern, 0, 0);
-          g_ptr_array_add (all->rules, captures ? compile (pattern, PCRE2_ANCHORED) : NULL);
-        }
+      set->cued = g_array_new (FALSE, FALSE, sizeof (guint));
+      guint count = 0;
+      for (; tool_rules[count].pattern != NULL; count++)
+        if (tool_rules[count].cue != NULL)
+          g_array_append_val (set->cued, count);
+        else
+          g_string_append_printf (any, "%s(?:%s)(*:%u)", any->len > 0 ? "|" : "", tool_rules[count].pattern,
+                                  count);
       g_string_replace (any, "(?<name>", "(?:", 0);
       g_string_replace (any, "(?<file>", "(?:", 0);
       g_string_replace (any, "(?<message>", "(?:", 0);
-      all->any_rule = compile (any->str, PCRE2_ANCHORED);
-      all->foreign = compile (foreign_frames, 0);
-      all->crash = compile (crash_messages, 0);
-      all->comparison = compile (comparisons, 0);
-      all->passing = compile (passing_cases, 0);
-      g_once_init_leave (&shared, all);
+      set->uncued = compile (any->str, PCRE2_ANCHORED);
+      set->alone = g_new0 (pcre2_code *, count);
+      g_once_init_leave (&shared, set);
     }
   return shared;
+}
+
+static const pcre2_code *
+compile_once (pcre2_code **kept, const char *pattern, guint32 options)
+{
+  if (g_once_init_enter (kept))
+    g_once_init_leave (kept, compile (pattern, options));
+  return *kept;
+}
+
+static const pcre2_code *
+rule_alone (guint index)
+{
+  return compile_once (&rule_set ()->alone[index], tool_rules[index].pattern, PCRE2_ANCHORED);
 }
 
 /* The thread's match data after a match, or NULL. */
@@ -80,17 +92,33 @@ group (const pcre2_code *regex, pcre2_match_data *data, const char *text, const 
   return (Stretch){ text + pcre2_get_ovector_pointer (data)[2 * number], length };
 }
 
+static guint
+find_rule (const char *text)
+{
+  const RuleSet *set = rule_set ();
+  pcre2_match_data *data = run (set->uncued, text);
+  guint uncued = data != NULL ? g_ascii_strtoull ((const char *)pcre2_get_mark (data), NULL, 10) : NO_RULE;
+  for (guint i = 0; i < set->cued->len; i++)
+    {
+      guint index = g_array_index (set->cued, guint, i);
+      if (index < uncued && strstr (text, tool_rules[index].cue) != NULL
+          && run (rule_alone (index), text) != NULL)
+        return index;
+    }
+  return uncued;
+}
+
 gboolean
 tools_recognise (const char *text, ToolLine *out_line)
 {
-  pcre2_match_data *data = run (compiled ()->any_rule, text);
-  if (data == NULL)
+  guint index = find_rule (text);
+  if (index == NO_RULE)
     return FALSE;
 
-  guint index = g_ascii_strtoull ((const char *)pcre2_get_mark (data), NULL, 10);
   *out_line = (ToolLine){ tool_rules[index].kind, tool_rules[index].traits };
-  const pcre2_code *rule = compiled ()->rules->pdata[index];
-  if (rule != NULL && run (rule, text) != NULL)
+  const pcre2_code *rule = strstr (tool_rules[index].pattern, "(?<") != NULL ? rule_alone (index) : NULL;
+  pcre2_match_data *data = rule != NULL ? run (rule, text) : NULL;
+  if (data != NULL)
     {
       out_line->name = group (rule, data, text, "name");
       out_line->file = group (rule, data, text, "file");
@@ -102,20 +130,23 @@ tools_recognise (const char *text, ToolLine *out_line)
 gboolean
 tools_frame_is_foreign (const char *frame)
 {
-  return run (compiled ()->foreign, frame) != NULL;
+  static pcre2_code *foreign;
+  return run (compile_once (&foreign, foreign_frames, 0), frame) != NULL;
 }
 
 gboolean
 tools_line_passes (const char *text)
 {
-  return run (compiled ()->passing, text) != NULL;
+  static pcre2_code *passing;
+  return run (compile_once (&passing, passing_cases, 0), text) != NULL;
 }
 
 LineTrait
 tools_message_traits (const char *message)
 {
-  return (run (compiled ()->crash, message) != NULL ? TRAIT_CRASH : 0)
-         | (run (compiled ()->comparison, message) != NULL ? TRAIT_COMPARES : 0);
+  static pcre2_code *crash, *comparison;
+  return (run (compile_once (&crash, crash_messages, 0), message) != NULL ? TRAIT_CRASH : 0)
+         | (run (compile_once (&comparison, comparisons, 0), message) != NULL ? TRAIT_COMPARES : 0);
 }
 
 void

@@ -37,7 +37,8 @@ term_index_free (TermIndex *index)
   g_free (index);
 }
 
-/* A radix sort: a long bug has tens of thousands of terms, and comparing them would cost a tenth of a match. */
+/* A radix sort: a long bug has tens of thousands of terms, and comparing them would cost a tenth of a match.
+ */
 static inline void
 sort_records (char *records, gsize count, gsize size)
 {
@@ -132,7 +133,8 @@ term_index_check (TermIndex *index, GError **error)
 double
 term_index_rarity (const TermIndex *index, guint count, double expected_share)
 {
-  double surprise = log ((index->bugs + 1) / (MAX (count, 1) + PRIOR_BUGS * expected_share)) / index->log_of_bugs;
+  double surprise =
+      log ((index->bugs + 1) / (MAX (count, 1) + PRIOR_BUGS * expected_share)) / index->log_of_bugs;
   /* Squared, or a runtime's forty words of boilerplate would outweigh the five that name the fault. */
   return surprise * surprise;
 }

@@ -13,6 +13,7 @@
 #define MAX_HELD_LINES (8 * MAX_UNUSUAL_LINES)
 #define MAX_SURPLUS_KEYS (1 << 20)
 
+#define USUAL_SLOTS (1 << 13)
 #define OPENING_SLOTS (1 << 15)
 #define LINES_PER_OPENING 5
 
@@ -46,6 +47,7 @@ typedef struct
   Pool run, file;
   GArray *surplus_keys;
   guint8 openings[OPENING_SLOTS];
+  LineHash usual[USUAL_SLOTS]; /* some lines that the baseline was found to have */
 
   /* Of the file being read. */
   Outline *outline;
@@ -227,13 +229,22 @@ outline_line (Reader *reader, const TextLine *printed, gboolean is_usual)
 }
 
 static gboolean
+is_in_baseline (Reader *reader, LineHash hash)
+{
+  LineHash *known = &reader->usual[hash % USUAL_SLOTS];
+  if (*known != hash && baseline_has (reader->baseline, reader->normalised->str))
+    *known = hash;
+  return *known == hash;
+}
+
+static gboolean
 read_line (const TextLine *printed, gpointer data)
 {
   Reader *reader = data;
   normalise_line (printed->text, printed->length, reader->normalised);
   LineHash hash = digest_line (reader->normalised->str);
   Held *earlier = g_hash_table_lookup (reader->file.index, &hash);
-  gboolean is_usual = earlier == NULL && baseline_has (reader->baseline, reader->normalised->str);
+  gboolean is_usual = earlier == NULL && is_in_baseline (reader, hash);
   Repeat repeat = is_usual ? REPEAT_NONE : repeats_find (reader->repeats, reader->normalised->str);
   reader->console |= repeat == REPEAT_TEST_NAME;
   if (earlier != NULL)
