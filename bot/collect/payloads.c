@@ -13,7 +13,7 @@ typedef struct
   Bot *bot;
   const PayloadsConfig *source;
   Unread *unread;
-  int taken;
+  GHashTable *taken; /* payloads' names; one may have several documents */
 } Intake;
 
 void
@@ -29,7 +29,8 @@ take (PayloadSink *sink, const char *name, const char *stamp, const PayloadRecor
   Intake *intake = sink->user_data;
   Store *store = intake->bot->store;
   unread_note (intake->unread, name, NULL);
-  bot_progress (intake->bot, intake->source->name, ++intake->taken, 0);
+  g_hash_table_add (intake->taken, g_strdup (record->payload->name));
+  bot_progress (intake->bot, intake->source->name, g_hash_table_size (intake->taken), 0);
   g_autoptr (Transaction) transaction = store_begin (store, error);
   return transaction != NULL && store_payload_put (store, record, error)
          && store_payload_stamp_set (store, intake->source->name, name, stamp, error)
@@ -55,13 +56,14 @@ collect_payload_source (Bot *bot, const PayloadsConfig *source, json_object *sum
   if (unread == NULL)
     return FALSE;
 
-  Intake intake = { bot, source, unread };
+  g_autoptr (GHashTable) taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Intake intake = { bot, source, unread, taken };
   PayloadSink sink = { bot->now, stamps, unread_known (unread), miss, take, &intake };
   g_autoptr (GError) source_failure = NULL;
   g_autoptr (GError) failure = NULL;
   payload_source_read (source, &bot->config->network, &sink, &source_failure);
-  json_put_int (summary, "read", json_get_int (summary, "read") + intake.taken);
-  if ((intake.taken > 0 && !store_payloads_infer_images (bot->store, error))
+  json_put_int (summary, "read", json_get_int (summary, "read") + g_hash_table_size (taken));
+  if ((g_hash_table_size (taken) > 0 && !store_payloads_infer_images (bot->store, error))
       || !unread_conclude (unread, source_failure, summary, &failure, error))
     return FALSE;
   return failure == NULL || fail (error, "payload source %s: %s", source->name, failure->message);
