@@ -130,6 +130,8 @@ query_filtered (Store *store, const char *select, const RunFilter *filter, const
     { filter->payload != NULL, "payload = ?", DB_TEXT (filter->payload) },
     { filter->release != NULL, "release = ?", DB_TEXT (filter->release) },
     { filter->result != NULL, "result = ?", DB_TEXT (filter->result) },
+    { filter->branch != NULL, "branch = ?", DB_TEXT (filter->branch) },
+    { filter->without_presubmits, "kind != ?", DB_TEXT (run_kind_name (RUN_PRESUBMIT)) },
   };
   DbValue values[G_N_ELEMENTS (conditions) + 2] = { 0 };
   gsize count = 0;

@@ -62,21 +62,35 @@ run_store (Setup *setup, const ServerRequest *request, IngestOutcome *out_outcom
   return loan ? ingest_run (loan->bot, &ingest, out_outcome, error) : NULL;
 }
 
-/* What `explain` gives, and the bugs' numbers alone for a script. */
+/* Gives each of `explain`'s @failures the verdict that @check has for it. */
+static void
+verdicts_put (json_object *failures, json_object *check)
+{
+  JSON_FOREACH (failure, failures)
+    JSON_FOREACH (checked, json_get (check, "failures"))
+      if (json_get (failure, "verdict") == NULL
+          && g_strcmp0 (json_get_string (failure, "test"), json_get_string (checked, "test")) == 0)
+        json_put_string (failure, "verdict", json_get_string (checked, "verdict"));
+}
+
+/* What `explain` and `check` give, and the bugs' numbers alone for a script. */
 static json_object *
 run_explain (Setup *setup, const char *user, const char *name, GError **error)
 {
   g_autoptr (json_object) args = json_object_new_object ();
   json_put_string (args, "run", name);
   g_autoptr (BotLoan) loan = bot_pool_lend (setup->web_bots, user, error);
-  json_object *result = loan ? command_call ("explain", loan->bot, args, error) : NULL;
-  if (result == NULL)
+  g_autoptr (json_object) result = loan ? command_call ("explain", loan->bot, args, error) : NULL;
+  json_object *check = result ? command_call ("check", loan->bot, args, error) : NULL;
+  if (check == NULL)
     return NULL;
 
+  json_put (result, "check", check);
+  verdicts_put (json_get (result, "failures"), check);
   json_object *bugs = json_put_array (result, "bugs");
   JSON_FOREACH (link, json_get (result, "links"))
     json_append_int (bugs, json_get_int (link, "bug"));
-  return result;
+  return g_steal_pointer (&result);
 }
 
 void

@@ -77,8 +77,8 @@ links_of_match (const Match *match, const char *linked_by)
   return links;
 }
 
-static GPtrArray *
-decide_for_job (Triage *triage, const Run *run, const Symptom *symptom, GError **error)
+GPtrArray *
+links_decide_for_job (Triage *triage, const Run *run, const Symptom *symptom, GError **error)
 {
   const char *linked_by = NULL;
   MatchQuery query = { symptom->test, symptom->sample,     run->job, run_variant (run, VARIANT_RELEASE),
@@ -110,7 +110,7 @@ decided_links (Triage *triage, const Run *run, const Occurrence *occurrence, GEr
   GPtrArray *links = g_hash_table_lookup (triage->job_links, key);
   if (links == NULL)
     {
-      if ((links = decide_for_job (triage, run, &occurrence->symptom, error)) == NULL)
+      if ((links = links_decide_for_job (triage, run, &occurrence->symptom, error)) == NULL)
         return NULL;
       if (g_hash_table_size (triage->job_links) >= MAX_CACHED_DECISIONS)
         g_hash_table_remove_all (triage->job_links);

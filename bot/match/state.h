@@ -56,6 +56,9 @@ gboolean rescore_changes (Triage *triage, GError **error);
 /* Works out @step for every run that waits for it. */
 gboolean settle_runs (Triage *triage, SettleStep step, GError **error);
 
+/* An array of Link: the bug's side of what @symptom links in @run's job and release, unless it is held. */
+GPtrArray *links_decide_for_job (Triage *triage, const Run *run, const Symptom *symptom, GError **error);
+
 /* Each writes one run's share, inside the caller's transaction. */
 gboolean link_run (Triage *triage, const Run *run, GError **error);
 gboolean cluster_run (Triage *triage, const Run *run, GError **error);

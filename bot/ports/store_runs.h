@@ -24,6 +24,8 @@ typedef struct
   const char *payload; /* an exact tag */
   const char *release;
   const char *result; /* from run_result_name () */
+  const char *branch;
+  gboolean without_presubmits;
   int limit;
 } RunFilter;
 

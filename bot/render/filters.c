@@ -86,6 +86,23 @@ filter_url (json_object *value, G_GNUC_UNUSED const char *argument)
 }
 
 static json_object *
+filter_code (json_object *value, G_GNUC_UNUSED const char *argument)
+{
+  g_autofree char *line = text_one_line (json_object_get_string (value));
+  g_autoptr (GString) fence = g_string_new ("`");
+  while (strstr (line, fence->str) != NULL)
+    g_string_append_c (fence, '`');
+  const char *pad = fence->len > 1 ? " " : "";
+  return string_take (g_strconcat (fence->str, pad, *line != '\0' ? line : " ", pad, fence->str, NULL));
+}
+
+static json_object *
+filter_href (json_object *value, G_GNUC_UNUSED const char *argument)
+{
+  return string_take (g_uri_escape_string (json_object_get_string (value), ":/?#[]@!$&+,;=%", FALSE));
+}
+
+static json_object *
 filter_hash (json_object *value, G_GNUC_UNUSED const char *argument)
 {
   const char *name = json_object_get_string (value);
@@ -209,6 +226,7 @@ static const struct
   { "count", filter_count },     { "first", filter_first }, { "last", filter_last },
   { "pairs", filter_pairs },     { "is", filter_is },       { "plural", filter_plural },
   { "hash", filter_hash },       { "over", filter_over },   { "seconds", filter_seconds },
+  { "code", filter_code },       { "href", filter_href },
 };
 
 gboolean

@@ -8,6 +8,8 @@
  *   date, time   an RFC 3339 time as 2020-09-01, or 2020-09-01 12:00
  *   short N      one line of at most N characters
  *   url          escaped as one segment or parameter of a URL
+ *   code         a Markdown code span, in which nothing is markup, a mention or a link; write it in {{{ }}}
+ *   href         a whole URL as the target of a Markdown link; write it in {{{ }}}
  *   join         an array's items, or an object's "key value" pairs, with commas between
  *   join N       the same, but a list that passes N characters ends with "and 3 more"
  *   hash         a commit's id cut to ten digits; any other name as it is

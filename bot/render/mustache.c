@@ -174,3 +174,15 @@ escape_line (GString *out, const char *text)
   g_autofree char *line = text_one_line (text);
   g_string_append (out, line);
 }
+
+void
+escape_markdown (GString *out, const char *text)
+{
+  g_autofree char *line = text_one_line (text);
+  for (const char *at = line; *at != '\0'; at++)
+    {
+      if (strchr ("\\`*_[]<>|~&@", *at) != NULL)
+        g_string_append_c (out, '\\');
+      g_string_append_c (out, *at);
+    }
+}

@@ -18,3 +18,5 @@ void escape_html (GString *out, const char *text);
 
 /* For plain text: the value stays on its line and in its cell, with no control characters. */
 void escape_line (GString *out, const char *text);
+
+void escape_markdown (GString *out, const char *text);

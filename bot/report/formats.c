@@ -3,18 +3,6 @@
 #include "bot/util/error.h"
 #include "bot/util/text.h"
 
-static void
-escape_markdown (GString *out, const char *text)
-{
-  g_autofree char *line = text_one_line (text);
-  for (const char *at = line; *at != '\0'; at++)
-    {
-      if (strchr ("\\`*_[]<>|~&@", *at) != NULL)
-        g_string_append_c (out, '\\');
-      g_string_append_c (out, *at);
-    }
-}
-
 /* For a field between double quotes. A spreadsheet runs a cell that starts like a formula, even a quoted one.
  */
 static void

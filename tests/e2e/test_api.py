@@ -91,6 +91,9 @@ def test_one_curl_line_stores_a_run_and_names_its_bugs(regbot, service):
               "file=@e2e/junit.xml", "file=@node.log.gz;filename=../../node.log.gz"]
     status, answer = push(service, *fields)
     assert (status, answer["bugs"], answer["run"]["tests"]) == (201, [1, 2], 3)
+    assert {row["test"]: row["verdict"] for row in answer["failures"]} \
+        == {row["test"]: row["verdict"] for row in answer["check"]["failures"]} \
+        == {"etcd takes writes": "known", "pods start": "new"}
     assert answer["links"][1]["file"].startswith("node.log") and answer["links"][1]["line"] == 100_001
     assert answer["run"]["variants"].items() >= {"platform": "aws", "network": "ovn"}.items()
 

@@ -32,6 +32,9 @@ def test_the_demo_has_flakes_errors_a_pull_request_and_a_rejected_payload(regbot
     assert [run["pull_request"] for run in runs if run["kind"] == "presubmit"] == [912]
     assert sum(run["result"] == "error" for run in runs) == 8
     assert {payload["phase"] for payload in sample.json("payloads")} == {"accepted", "rejected"}
+    [pull] = [run["name"] for run in runs if run["pull_request"]]
+    assert [row["verdict"] for row in sample.json("check", pull, status=1)["failures"]] \
+        == ["new", "known", "already-failing", "flaky"]
     assert len(rows(Regbot(regbot.folder / "sample"), "SELECT DISTINCT test FROM failures WHERE flake")) == 3
 
 

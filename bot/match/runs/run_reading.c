@@ -192,10 +192,10 @@ read_reported (const JobBaseline *baseline, const LogsConfig *config, GPtrArray 
 }
 
 RunFindings *
-run_read (Store *store, Baselines *baselines, const LogsConfig *config, const Run *run, GError **error)
+run_read_against (Store *store, const JobBaseline *baseline, const LogsConfig *config, const Run *run,
+                  GError **error)
 {
-  const JobBaseline *baseline = baselines_get (baselines, run->job, error);
-  g_autoptr (GPtrArray) failures = baseline != NULL ? store_run_failures (store, run->id, error) : NULL;
+  g_autoptr (GPtrArray) failures = store_run_failures (store, run->id, error);
   if (failures == NULL)
     return NULL;
   g_autoptr (LogReading) logs = logs_read (store, baseline, run, failures, error);
@@ -234,6 +234,13 @@ run_read (Store *store, Baselines *baselines, const LogsConfig *config, const Ru
   g_ptr_array_extend_and_steal (reading->occurrences, g_steal_pointer (&found));
   g_ptr_array_extend_and_steal (reading->occurrences, g_ptr_array_ref (logs->lines));
   return reading;
+}
+
+RunFindings *
+run_read (Store *store, Baselines *baselines, const LogsConfig *config, const Run *run, GError **error)
+{
+  const JobBaseline *baseline = baselines_get (baselines, run->job, error);
+  return baseline != NULL ? run_read_against (store, baseline, config, run, error) : NULL;
 }
 
 void

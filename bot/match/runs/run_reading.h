@@ -18,3 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunFindings, run_findings_free)
 /* Memory is bounded whatever the size of the logs. */
 RunFindings *run_read (Store *store, Baselines *baselines, const LogsConfig *config, const Run *run,
                        GError **error);
+
+/* The same with a @baseline that may be of another store. */
+RunFindings *run_read_against (Store *store, const JobBaseline *baseline, const LogsConfig *config,
+                               const Run *run, GError **error);
