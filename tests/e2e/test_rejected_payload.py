@@ -47,13 +47,12 @@ def test_jobs_causes_suspects_and_the_last_accepted(regbot, children):
     assert (aggregate["children"], aggregate["runs"], aggregate["failed"]) == (children, 3, 2)
     assert [cluster["runs"] for cluster in aggregate["clusters"]] == [2]
     assert ([bug["bug"] for bug in aws["bugs"]], aws["retries"], scan["state"]) == ([7], 1, "succeeded")
-    assert [(job["name"], job["state"]) for job in found["informing"]] == [("vsphere", "failed"), ("azure", "succeeded")]
+    assert {job["name"]: job["state"] for job in found["informing"]} == {"vsphere": "failed", "azure": "succeeded"}
     assert [job["name"] for job in found["other_jobs"]] == ["periodic-4.6-e2e-metal"]
     assert (found["payload"]["last_accepted"]["name"], found["payload"]["rejected_since"]) == (good, 1)
     assert found["changes"]["suspects"][0]["pr"] == 3
 
     said = regbot.text("explain", bad)
-    print(said)
     for part in ["rejected", f"Last accepted: {good}", "2 of 3 runs under it failed", "bug 7: Volumes hang",
                  "its run is not stored", "openshift/router#3"]:
         assert part in said

@@ -13,7 +13,8 @@ def test_jumps_and_recoveries(regbot):
             when = seconds(NOW) - age * DAY - HOUR
             failures = ({"broke": ""} if age < 5 else {}) | ({"steady": ""} if turn == 0 else {})
             flake = {"flaky": ""} if age < 5 else {}
-            bucket.run("e2e-a", failures=failures | flake, passes={"flaky", "other", "broke"} - set(failures), finished=when)
+            bucket.run("e2e-a", failures=failures | flake, finished=when,
+                       passes=sorted({"flaky", "other", "broke"} - set(failures)))
             bucket.run("e2e-b", result="failure" if age >= 7 else "success", passes=(), finished=when)
     regbot.run("sync")
 

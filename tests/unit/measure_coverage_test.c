@@ -1,5 +1,5 @@
 /* Seeded simulations: intervals, scopes and onsets are right about as often as they claim, and alarms are
- * rare. Run with --verbose for the figures in docs/impact.md. */
+ * rare. Run with --verbose for the figures in docs/accuracy.md. */
 #include "bot/measure/shift_rule.h"
 #include "tests/unit/simulated_release.h"
 
