@@ -50,6 +50,7 @@ jobs_page (const Visit *visit, GError **error)
       || !jobs_sort (visit, error))
     return FALSE;
   paging_apply (visit, &paging, "jobs");
+  visit_put_any (visit, "has_times", "jobs", "mean_duration");
   return TRUE;
 }
 

@@ -32,15 +32,8 @@ tests_page (const Visit *visit, GError **error)
   paging_apply (visit, &paging, "tests");
   json_put_string (visit->view, "by", by);
   put_tabs (visit);
-
-  gboolean has_owners = FALSE, has_times = FALSE;
-  JSON_FOREACH (test, json_get (visit->view, "tests"))
-    {
-      has_owners |= json_get (test, "component") != NULL;
-      has_times |= json_get_real (test, "seconds") > 0;
-    }
-  json_put_bool (visit->view, "has_owners", has_owners);
-  json_put_bool (visit->view, "has_times", has_times);
+  visit_put_any (visit, "has_owners", "tests", "component");
+  visit_put_any (visit, "has_times", "tests", "seconds");
   return TRUE;
 }
 

@@ -43,6 +43,15 @@ visit_cut (const Visit *visit, const char *key, gsize limit)
   json_truncate (rows, limit);
 }
 
+void
+visit_put_any (const Visit *visit, const char *flag, const char *key, const char *column)
+{
+  gboolean any = FALSE;
+  JSON_FOREACH (row, json_get (visit->view, key))
+    any |= json_object_get_boolean (json_get (row, column));
+  json_put_bool (visit->view, flag, any);
+}
+
 gboolean
 paging_read (const Visit *visit, int size, Paging *out_paging, GError **error)
 {

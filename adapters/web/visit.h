@@ -42,6 +42,9 @@ gboolean visit_put (const Visit *visit, const char *key, json_object *value);
 /* Cuts the array under @key, which was asked for with one row to spare, to @limit, and puts KEY_cut. */
 void visit_cut (const Visit *visit, const char *key, gsize limit);
 
+/* Puts @flag: whether any row under @key has a value in @column, so that an empty column can be left out. */
+void visit_put_any (const Visit *visit, const char *flag, const char *key, const char *column);
+
 /* One page of a long list. */
 typedef struct
 {

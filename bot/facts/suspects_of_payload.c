@@ -203,7 +203,7 @@ suspects_of_payload (Bot *bot, const char *name, const char *from, GError **erro
   const Payload *base = start != NULL || older->len == 0 ? start : older->pdata[older->len - back];
   json_object *answer = base != NULL
                             ? suspects_between (bot, base->name, payload->name, texts, error)
-                            : suspects_none (payload->name, "no earlier payload of its stream is known");
+                            : suspects_none (payload->name, "nothing earlier is known to compare it with");
   if (answer != NULL)
     json_merge (answer, news);
   return answer;

@@ -123,7 +123,7 @@ suspects_of_subject (Bot *bot, Subject subject, SuspectRange range, const Scope 
   g_autoptr (Payload) latest =
       earliest != NULL ? store_payload_get (bot->store, range.latest, bot->now, &problem) : NULL;
   if (error_is (problem, ERROR_NOT_FOUND))
-    return suspects_none (range.latest, "no payload source describes the payloads of the onset");
+    return suspects_none (range.latest, "no source says which commits the onset's runs tested");
   if (latest == NULL)
     return fail_null (error, "%s", problem->message);
 
@@ -131,7 +131,7 @@ suspects_of_subject (Bot *bot, Subject subject, SuspectRange range, const Scope 
   if (older == NULL)
     return NULL;
   if (older->len == 0)
-    return suspects_none (latest->name, "no payload from before the onset is known");
+    return suspects_none (latest->name, "nothing from before the onset is known");
 
   LinkFilter filter = { earliest->created, MIN (latest->created + FIRST_DAYS, bot->now),
                         *latest->release != '\0' ? latest->release : NULL };

@@ -4,6 +4,7 @@
 #include "bot/ports/store_review.h"
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_symptoms.h"
+#include "bot/text/digest.h"
 #include "bot/views/differences.h"
 #include "bot/views/links.h"
 #include "bot/views/restricted.h"
@@ -50,6 +51,25 @@ put_link (Bot *bot, json_object *item, RunId run, BugId bug, GError **error)
   return links != NULL;
 }
 
+/* A candidate has its failure's line without the ids and numbers, which would all show as differences. */
+static gboolean
+put_printed_line (Bot *bot, json_object *item, RunId run, GError **error)
+{
+  g_autoptr (GPtrArray) failures = store_run_failures (bot->store, run, error);
+  for (guint i = 0; failures != NULL && i < failures->len; i++)
+    {
+      const Failure *failure = failures->pdata[i];
+      if (g_strcmp0 (failure->test, json_get_string (item, "test")) != 0)
+        continue;
+      gint64 number = json_get_int (item, "line");
+      g_autofree char *line = number > 0 ? text_line_dup (failure->text, number) : NULL;
+      if (line != NULL && *line != '\0')
+        json_put_string (item, "text", line);
+      break;
+    }
+  return failures != NULL;
+}
+
 static gboolean
 put_candidate (Bot *bot, json_object *item, RunId run, BugId bug, GError **error)
 {
@@ -60,7 +80,7 @@ put_candidate (Bot *bot, json_object *item, RunId run, BugId bug, GError **error
         json_merge (item, candidate);
         put_bug_heading (bot, item, bug);
       }
-  return candidates != NULL;
+  return candidates != NULL && put_printed_line (bot, item, run, error);
 }
 
 static gboolean

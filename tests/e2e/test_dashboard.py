@@ -12,10 +12,11 @@ import pytest
 
 from browser import Browser
 from chat import Chat
+from commit_project import BUG, Project
 from measured_release import CAUSE, START, Release, tag
 from program import Regbot
 from prow_runs import DAY, HOUR, iso
-from service import Service
+from service import Service, configure_service
 from stored import rows
 
 HOSTILE = "=cmd() <script>alert(1)</script> <!channel> \"'></pre></title></svg><img src=x onerror=alert(2)> {{site}}"
@@ -67,18 +68,22 @@ def site(tmp_path_factory):
         yield service
 
 
-@pytest.fixture(scope="module")
-def pages(site):
-    """Everything that links lead to from the overview, by path."""
-    found, waiting = {}, ["/", "/search?q=error|script|" + SECRET_WORD[:5]]
+def crawl(service: Service, *starts: str) -> dict[str, str]:
+    """Everything that links lead to, by path."""
+    found, waiting = {}, list(starts)
     while waiting:
         if (path := waiting.pop()) not in found:
-            reply = site.request(path)
+            reply = service.request(path)
             assert reply.status == 200, f"{path}: {words(reply.text)}"
             found[path] = reply.text
             links = map(html.unescape, re.findall(r' href="([/?][^"#]*)"', reply.text))
             waiting += [urljoin(path, link) for link in links]
     return found
+
+
+@pytest.fixture(scope="module")
+def pages(site):
+    return crawl(site, "/", "/search?q=error|script|" + SECRET_WORD[:5])
 
 
 def cluster_of(site: Service) -> str:
@@ -118,7 +123,7 @@ def test_hostile_text_stays_text_in_a_browser(site, tmp_path):
                 assert re.search(r"<script>alert\(.+\)</script> <!channel>", text), path
             assert browser.evaluate("document.querySelectorAll('script, img, [onerror]').length") == 0, path
             assert browser.evaluate("[...document.links].every(link => link.protocol.startsWith('http'))"), path
-            assert browser.evaluate("document.documentElement.scrollWidth") <= PHONE, path
+            assert browser.cut_off() == [], path
             requested = [event["request"]["url"] for event in browser.reported("Network.requestWillBeSent")]
             assert len([url for url in requested if not url.startswith("data:")]) == 1, requested
             complaints = [event["entry"] for event in browser.reported("Log.entryAdded")]
@@ -345,7 +350,7 @@ def test_a_bugs_runs_are_those_that_its_page_counted(regbot):
         assert f"{listed} runs show every release" in read(service, more + "&all=on")
 
 
-def test_a_tests_page_and_the_ranking(site, pages):
+def test_a_tests_page_and_the_ranking(site):
     assert "the ledger balances" in read(site, "/tests?by=failing&q=LEDGER") and "upgrades" not in read(
         site, "/tests?q=ledger").split("Tests Failing")[1]
     page = read(site, "/test?name=the+ledger+balances")
@@ -354,3 +359,37 @@ def test_a_tests_page_and_the_ranking(site, pages):
         assert f'href="/test?name={quote(TEST, safe="")}"' in site.request(path).text
     assert "Tests with this in their name all, ranked the ledger balances" in read(site, "/search?literal=on&q=ledger")
     assert "no test's name has" in read(site, "/test?name=nothing+like+it", 404)
+
+
+def test_flaked_tests_are_named_and_a_long_list_of_clusters_is_cut(regbot):
+    release = Release(regbot, days=1)
+    release.runs(0, 1, {"it wobbles": "error: lost a race", "a": CAUSE}, passes=["it wobbles"], build="5")
+    for word in "alder birch cedar damson elm fir ginkgo hazel ivy juniper kapok larch maple nutmeg oak pine".split():
+        release.runs(0, 1, {word: f"panic: {word} {word[::-1]} broke"})
+        release.runs(0, 1, {word.upper(): f"error: cannot open the {word}wood{word} catalogue of {word}s"})
+    release.sync()
+    assert "Flaked, or did not block:\n  it wobbles" in regbot.text("explain", 5)
+    with serving(regbot) as service:
+        assert "1 test flaked or did not block it wobbles flaked" in read(service, "/run/5")
+    count = len(regbot.json("clusters"))
+    assert count > 20 and regbot.text("clusters").endswith(f"And {count - 20} more; --limit 0 shows all.\n")
+    assert len(regbot.text("clusters", "--limit", 0).splitlines()) == count + 1
+
+
+def test_a_project_with_only_commits_hears_of_nothing_else(regbot):
+    project = Project(regbot)
+    for message, results in [("Start", "pppp"), ("Tidy", "pppp"), ("Resize portraits", "ff")]:
+        project.commit(message)
+        project.runs(results)
+    regbot.run("sync")
+    commands = [f"bug {BUG}", f"impact {BUG}", f"suspects {BUG}", f"verify {BUG}", "explain 10", "payloads", "review",
+                "news --since 30d", "status"]
+    with Chat() as chat:
+        configure_service(regbot, chat)
+        with Service(regbot, chat) as service:
+            texts = {path: words(page) for path, page in crawl(service, "/").items() if "/report." not in path}
+            texts |= {f"chat {command}": re.sub(r"<\S+\|", "", service.say(command)) for command in commands}
+    texts |= {command: regbot.text(*command.split()) for command in commands}
+    assert "2 of 2 runs in scope Scope" in texts[f"/bug/{BUG}"] and "Commit" in texts["/payloads"]
+    for place, text in texts.items():
+        assert not re.search(r"payload|fleet|stream|blocker|upgrade|[0-9a-f]{40}", text, re.I), (place, text)

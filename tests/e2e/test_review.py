@@ -85,3 +85,18 @@ def test_chat_has_the_same_queue_without_restricted_bugs(regbot, release):
             assert "2 links to review" in text and CAUSE in text and "pvc-77" not in text
             assert "Linked" in service.say(re.search(r"Yes: `/regbot (link 1 [^`]+)`", text)[1])
             assert re.search(r"1 link to review.* judged 1 link .* 1 was right", service.say("review"))
+
+
+@pytest.mark.parametrize("answer, runs", [("link", [3]), ("unlink", [])])
+def test_a_link_that_regbot_did_not_make_is_answered_in_a_run_with_several_faults(regbot, answer, runs):
+    degraded = "error: upgrade 4100 timed out waiting for the condition: cluster operator {} is degraded"
+    release = Release(regbot, days=1)
+    release.runs(0, 3, {"it upgrades": degraded.format("ingress"), "it mounts": MOUNT.format(1)})
+    release.bug()
+    release.bugs[0]["comments"][0]["text"] = f"```\n{degraded.format('storage')}\n```"
+    release.sync()
+    [item] = queue(regbot).values()
+    assert (item["why"], item["differences"]["only_in_run"]) == ("candidate", ["ingress"])
+    regbot.run(answer, 1, item["run"]["name"])
+    assert [bug["runs"] for bug in regbot.json("bugs")] == runs and queue(regbot) == {}
+    assert regbot.json("review")["record"]["judged"] == 0

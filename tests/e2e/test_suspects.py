@@ -183,4 +183,4 @@ def test_wrong_requests(regbot, story):
     regbot.run("sync")
     assert "either" in regbot.error("suspects", status=2)
     assert "no payload '4.7.0'" in regbot.error("suspects", "--payload", "4.7.0")
-    assert "no earlier payload" in regbot.error("suspects", "--payload", story.good)
+    assert "nothing earlier" in regbot.error("suspects", "--payload", story.good)
