@@ -166,7 +166,7 @@ read_unusual_line (Query *row)
     .line = db_int (row, 2),
     .time = db_int (row, 3),
     .text = g_strdup (db_text (row, 4)),
-    .masked = g_strdup (db_text (row, 5)),
+    .normalised = g_strdup (db_text (row, 5)),
     .console = db_int (row, 6) != 0,
     .repeats = db_int (row, 7),
     .fault = db_int (row, 8) != 0,

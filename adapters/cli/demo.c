@@ -22,7 +22,7 @@ sample_sync (Bot *bot, const Sample *sample, json_object *result, GError **error
 }
 
 static gboolean
-findings_put (Bot *bot, json_object *result, GError **error)
+conclusions_put (Bot *bot, json_object *result, GError **error)
 {
   static const char *const commands[] = { "bugs", "clusters", "actions" };
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
@@ -59,10 +59,11 @@ demo_run (Bot *caller, json_object *args, GError **error)
   json_put_string (result, "config", sample->temporary ? NULL : path);
   json_put_time (result, "now", sample->now);
   json_put_bool (result, "served", json_get_bool (args, "serve"));
-  if (!sample_sync (bot, sample, result, error) || !findings_put (bot, result, error))
+  if (!sample_sync (bot, sample, result, error) || !conclusions_put (bot, result, error))
     return NULL;
   if (json_get_bool (args, "serve")
-      && !service_run (&(ServeOptions){ path, sample->now, json_get_string (args, "listen"), .is_demo = TRUE }, error))
+      && !service_run (
+          &(ServeOptions){ path, sample->now, json_get_string (args, "listen"), .is_demo = TRUE }, error))
     return NULL;
   return g_steal_pointer (&result);
 }

@@ -72,8 +72,8 @@ result_of (json_object *build)
 static void
 put_variant (Run *run, const char *variant, const char *value)
 {
-  g_autofree char *masked = clean_and_redact (value);
-  g_autofree char *line = text_one_line (masked);
+  g_autofree char *redacted = clean_and_redact (value);
+  g_autofree char *line = text_one_line (redacted);
   g_autofree char *shown = text_shorten (line, MAX_VARIANT_CHARACTERS);
   if (*shown != '\0')
     json_put_string (run->variants, variant, shown);

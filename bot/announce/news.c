@@ -11,7 +11,7 @@
 
 /* A regression is news while it still costs runs. */
 #define REGRESSION_WINDOW (3 * DAY)
-/* Verdicts near a threshold come and go, and are told once all the same. */
+/* Conclusions near a threshold come and go, and are told once all the same. */
 #define QUIET_BEFORE_REPEAT (30 * DAY)
 
 static void

@@ -12,7 +12,7 @@ struct Unread
   const char *kind, *name;
   json_object *known;
   json_object *outcomes; /* from an item to why it was not read; null for a known one that was */
-  json_object *standing; /* "item: reason" for each failed item that is not dismissed */
+  json_object *failing;  /* "item: reason" for each failed item that is not dismissed */
   GError *fresh_fault;   /* the first that fails the pass */
   gboolean is_cut_short;
 };
@@ -38,7 +38,7 @@ unread_free (Unread *unread)
 {
   json_object_put (unread->known);
   json_object_put (unread->outcomes);
-  json_object_put (unread->standing);
+  json_object_put (unread->failing);
   g_clear_error (&unread->fresh_fault);
   g_free (unread);
 }
@@ -59,7 +59,7 @@ note (Unread *unread, const char *item, const GError *fault, gboolean may_pass)
     return;
 
   g_autofree char *line = g_strconcat (item, ": ", fault->message, NULL);
-  json_append_string (unread->standing, line);
+  json_append_string (unread->failing, line);
   if (may_pass && json_get_int (known, "passes") < PASSES_THAT_FAIL && unread->fresh_fault == NULL)
     unread->fresh_fault = g_error_new_literal (fault->domain, fault->code, line);
 }
@@ -85,14 +85,14 @@ unread_note_cut_short (Unread *unread)
 static GError *
 failure_of_items (const Unread *unread)
 {
-  gsize count = json_length (unread->standing);
+  gsize count = json_length (unread->failing);
   if (unread->fresh_fault == NULL && count < UNREAD_LIMIT)
     return NULL;
   if (count == 1)
     return g_error_copy (unread->fresh_fault);
 
   const char *first = unread->fresh_fault != NULL ? unread->fresh_fault->message
-                                                  : json_object_get_string (json_at (unread->standing, 0));
+                                                  : json_object_get_string (json_at (unread->failing, 0));
   return g_error_new (REGBOT_ERROR, ERROR_TEMPORARY, "%s (and %zu more, which `regbot unread` lists)", first,
                       count - 1);
 }
@@ -100,11 +100,11 @@ failure_of_items (const Unread *unread)
 static void
 warn (const Unread *unread, json_object *summary)
 {
-  for (gsize i = 0; i < MIN (json_length (unread->standing), MAX_WARNINGS); i++)
+  for (gsize i = 0; i < MIN (json_length (unread->failing), MAX_WARNINGS); i++)
     {
       json_object *warnings = json_get (summary, "warnings");
-      g_autofree char *warning = g_strdup_printf ("%s (see `regbot unread`)",
-                                                  json_object_get_string (json_at (unread->standing, i)));
+      g_autofree char *warning =
+          g_strdup_printf ("%s (see `regbot unread`)", json_object_get_string (json_at (unread->failing, i)));
       json_append_string (warnings != NULL ? warnings : json_put_array (summary, "warnings"), warning);
     }
 }

@@ -1,14 +1,14 @@
 /* `link` and `unlink`. */
 #include "bot/commands/command.h"
 #include "bot/match/corrections/apply.h"
-    #include "bot/match/links_lock.h"
+#include "bot/match/links_lock.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_links.h"
 #include "bot/util/error.h"
 #include "bot/views/links.h"
 
-    static gint64
-    runs_of (GPtrArray *tallies, BugId bug)
+static gint64
+runs_of (GPtrArray *tallies, BugId bug)
 {
   for (guint i = 0; i < tallies->len; i++)
     if (((SubjectTally *)tallies->pdata[i])->subject.bug == bug)
@@ -45,7 +45,7 @@ put_effects (Bot *bot, json_object *result, BugId bug, GPtrArray *before, gint64
 }
 
 static json_object *
-judge (Bot *bot, json_object *args, gboolean linked, GError **error)
+correct (Bot *bot, json_object *args, gboolean linked, GError **error)
 {
   CorrectionRequest request = { 0, linked, json_get_string (args, "target"), json_get_string (args, "test"),
                                 json_get_bool (args, "only") };
@@ -73,13 +73,13 @@ judge (Bot *bot, json_object *args, gboolean linked, GError **error)
 static json_object *
 link_run (Bot *bot, json_object *args, GError **error)
 {
-  return judge (bot, args, TRUE, error);
+  return correct (bot, args, TRUE, error);
 }
 
 static json_object *
 unlink_run (Bot *bot, json_object *args, GError **error)
 {
-  return judge (bot, args, FALSE, error);
+  return correct (bot, args, FALSE, error);
 }
 
 static const Param params[] = {

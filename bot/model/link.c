@@ -75,7 +75,7 @@ unusual_line_free (UnusualLine *line)
 {
   g_free (line->file);
   g_free (line->text);
-  g_free (line->masked);
+  g_free (line->normalised);
   g_free (line);
 }
 
@@ -87,7 +87,7 @@ unusual_line_to_json (const UnusualLine *line)
   json_put_int (object, "line", line->line);
   json_put_time (object, "time", line->time);
   json_put_string (object, "text", line->text);
-  json_put_string (object, "masked", line->masked);
+  json_put_string (object, "masked", line->normalised);
   json_put_bool (object, "fault", line->fault);
   json_put_int (object, "repeats", line->repeats);
   if (line->examined > 0)

@@ -54,7 +54,7 @@ typedef struct
   char *text; /* the line as printed */
 
   /* The evidence in the bug. */
-  char *signature;  /* masked line, or pattern */
+  char *signature;  /* normalised line, or pattern */
   GStrv signatures; /* every signature of the bug that this run hit; never NULL when read from the store */
   char *quote;
   BugId quoted_in; /* @bug, or its duplicate or clone */
@@ -80,7 +80,7 @@ typedef struct
   gint64 line;
   gint64 time; /* 0 when neither it nor a line before it has one */
   char *text;  /* as printed */
-  char *masked;
+  char *normalised;
   SymptomId symptom;
   gboolean console; /* from the log in which the job reports its own failures, so more effect than cause */
   int repeats;      /* in this run */

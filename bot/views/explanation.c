@@ -115,7 +115,7 @@ enum
 static int
 tier_of (const UnusualLine *line, json_object *failures, GHashTable *shapes)
 {
-  gboolean is_new = hash_set_add (shapes, text_opening (line->masked));
+  gboolean is_new = hash_set_add (shapes, text_opening (line->normalised));
   if (line->bug != 0)
     return TIER_LINKED;
   if (!is_new || !line->fault)
@@ -124,7 +124,7 @@ tier_of (const UnusualLine *line, json_object *failures, GHashTable *shapes)
   guint words = 0;
   JSON_FOREACH (failure, failures)
     {
-      guint common = texts_common_words (line->masked, json_get_string (failure, "headline"));
+      guint common = texts_common_words (line->normalised, json_get_string (failure, "headline"));
       words = MAX (words, common);
     }
   return TIER_FAULT - MIN (words, MAX_COMMON_WORDS);

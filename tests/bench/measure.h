@@ -61,7 +61,7 @@ time_program (const char *const *argv, char **out_output)
 
 /* Ends a line of results, and clears @all_met if its target was missed. */
 static inline void
-print_verdict (gboolean met, gboolean *all_met)
+print_outcome (gboolean met, gboolean *all_met)
 {
   printf ("  %s\n", met ? "ok" : "MISSED");
   fflush (stdout);

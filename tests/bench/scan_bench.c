@@ -185,7 +185,7 @@ run_case (const Case *test, const char *folder, const GString *text, gboolean *a
   double ratio = speed / fmax (at_once, one_by_one);
   printf ("%-16s %7u %9.2f %8.0f %8.2f %8.2f %6.0fx %5.0fx", test->name, lines, compiling, speed, at_once,
           one_by_one, ratio, test->target);
-  print_verdict (ratio >= test->target, all_met);
+  print_outcome (ratio >= test->target, all_met);
 }
 
 static void

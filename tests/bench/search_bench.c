@@ -175,7 +175,7 @@ compare_search (const World *world, const char *regbot, gsize index, gboolean *a
   double ratio = their_search / fmax (our_search, RESOLUTION);
   printf ("%-22s %6d %9.1f %9.1f %7.2fx %7.2fx %6.2fx", searches[index].name, found, our_search * 1000,
           their_search * 1000, theirs / ours, ratio, searches[index].target);
-  print_verdict (ratio >= searches[index].target, all_met);
+  print_outcome (ratio >= searches[index].target, all_met);
 }
 
 static void
@@ -197,7 +197,7 @@ compare (World world, const char *regbot, gboolean *all_met)
           runs);
   printf ("stored at %.0f MB/s in %.0f MB, %.1f%% of the plain size; the target is a third",
           world.bytes / MEGABYTE / world.storing, (double)status.st_size / MEGABYTE, share * 100);
-  print_verdict (share <= MAX_DISK_SHARE, all_met);
+  print_outcome (share <= MAX_DISK_SHARE, all_met);
   printf ("%-22s %6s %9s %9s %8s %8s %7s\n", "search", "runs", "regbot ms", "rg ms", "process", "search",
           "target");
   for (gsize i = 0; i < G_N_ELEMENTS (searches); i++)

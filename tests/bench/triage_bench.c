@@ -19,7 +19,7 @@
 #define RUNS_PER_BUG 10
 #define FAILED_SHARE 0.3
 #define LOGGED_SHARE 0.1
-#define ROUTINE_LINES 200
+#define BASELINE_LINES 200
 #define LINES_PER_LOG 40
 #define RUNS_PER_COMMIT 1000
 
@@ -53,7 +53,7 @@ message (guint32 seed, const char *verb)
 static char *
 fault_line (guint32 fault)
 {
-  return message (ROUTINE_LINES + fault, " failed: ");
+  return message (BASELINE_LINES + fault, " failed: ");
 }
 
 static void
@@ -78,7 +78,7 @@ journal (GRand *random, const char *cause)
   TextPack *pack = text_pack_new ("journal", TEXT_LOG);
   for (int i = 0; i < LINES_PER_LOG; i++)
     {
-      g_autofree char *line = message (g_rand_int_range (random, 0, ROUTINE_LINES), " started ");
+      g_autofree char *line = message (g_rand_int_range (random, 0, BASELINE_LINES), " started ");
       text_pack_write_line (pack, line, -1);
     }
   text_pack_write_line (pack, cause, -1);

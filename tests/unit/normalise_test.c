@@ -8,8 +8,8 @@ check_all (const char *const (*cases)[2], gsize count)
 {
   for (gsize i = 0; i < count; i++)
     {
-      g_autofree char *masked = normalise_line_dup (cases[i][0], -1);
-      g_assert_cmpstr (masked, ==, cases[i][1] != NULL ? cases[i][1] : cases[i][0]);
+      g_autofree char *normalised = normalise_line_dup (cases[i][0], -1);
+      g_assert_cmpstr (normalised, ==, cases[i][1] != NULL ? cases[i][1] : cases[i][0]);
     }
 }
 
@@ -121,7 +121,8 @@ generated_name (GRand *random, guint length)
   return name;
 }
 
-/* A routine line that masked differently now and then would look unusual. Suffixes that spell a word do. */
+/* A baseline line that was normalised differently now and then would look unusual. Suffixes that spell a word
+ * do. */
 static void
 test_generated_names (void)
 {
@@ -132,8 +133,8 @@ test_generated_names (void)
       g_autofree char *hash = generated_name (random, 10), *suffix = generated_name (random, 5);
       g_autofree char *line =
           g_strdup_printf ("pod web-%s-%s_shop in ci-op-%s, dns-%s", hash, suffix, hash, suffix);
-      g_autofree char *masked = normalise_line_dup (line, -1);
-      odd += !g_str_equal (masked, "pod web-<id>_shop in ci-op-<id>, dns-<id>");
+      g_autofree char *normalised = normalise_line_dup (line, -1);
+      odd += !g_str_equal (normalised, "pod web-<id>_shop in ci-op-<id>, dns-<id>");
     }
   g_assert_cmpuint (odd, <=, 4);
 }
@@ -143,10 +144,10 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_set_nonfatal_assertions ();
-  g_test_add_func ("/mask/prefixes", test_prefixes);
-  g_test_add_func ("/mask/what-changes", test_what_changes);
-  g_test_add_func ("/mask/what-stays", test_what_stays);
-  g_test_add_func ("/mask/untidy", test_untidy);
-  g_test_add_func ("/mask/generated-names", test_generated_names);
+  g_test_add_func ("/normalise/prefixes", test_prefixes);
+  g_test_add_func ("/normalise/what-changes", test_what_changes);
+  g_test_add_func ("/normalise/what-stays", test_what_stays);
+  g_test_add_func ("/normalise/untidy", test_untidy);
+  g_test_add_func ("/normalise/generated-names", test_generated_names);
   return g_test_run ();
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Added to denominators, so that a text of a few commonplace words is not "fully covered". */
+/* Added to denominators, so that a text of a few common words is not "fully covered". */
 #define DAMPING 0.5
 
 #define KIND_BIT(kind) (1 << (kind))

@@ -57,7 +57,8 @@ pair_share (const Word *first, const Word *second)
   return word_share (first) > 0 && word_share (second) > 0 ? SHARE_OF_COMMON_PAIR : 0;
 }
 
-/* "fold.rs:190" is masked, since it moves between releases. Where it does agree, that is worth knowing. */
+/* "fold.rs:190" loses its number, since that moves between releases. Where it does agree, that is worth
+ * knowing. */
 static void
 mention_source_positions (const char *quote, guint line, GArray *mentions)
 {

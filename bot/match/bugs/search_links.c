@@ -97,8 +97,8 @@ search_links_take (char *text, BugId bug, const BugComment *comment)
   return links;
 }
 
-/* The substance of the words that every match holds. Its literals are unmasked: an address in a search was
- * put there on purpose. */
+/* The substance of the words that every match holds. Its literals are not normalised: an address in a search
+ * was put there on purpose. */
 static double
 pattern_substance (const Pattern *pattern)
 {

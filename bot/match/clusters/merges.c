@@ -104,7 +104,7 @@ partner_by_cause (Store *store, const Cluster *cluster, Cluster **out_partner, G
       const Cluster *other = others->pdata[i];
       if ((g_strcmp0 (cluster->test, other->test) == 0
            || MIN (cluster->runs, other->runs) >= MIN_RUNS_FOR_CAUSE)
-          && lines_alike (cause->masked, other->cause))
+          && lines_alike (cause->normalised, other->cause))
         *out_partner = g_ptr_array_steal_index (others, i);
     }
   return others != NULL;

@@ -54,7 +54,8 @@ keep_shared (GPtrArray *lines, double share)
       for (guint k = i + 1; k < lines->len; k++)
         {
           UnusualLine *other = lines->pdata[k];
-          if (other->runs > 0 && other->console == line->console && lines_alike (line->masked, other->masked))
+          if (other->runs > 0 && other->console == line->console
+              && lines_alike (line->normalised, other->normalised))
             absorb (line, other);
         }
     }
