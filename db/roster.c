@@ -12,7 +12,7 @@ typedef struct __attribute__ ((packed))
 {
   guint64 key;
   guint32 test; /* 0 while it is not known */
-} Entry;
+} RosterEntry;
 
 struct Roster
 {
@@ -43,14 +43,14 @@ Roster *
 roster_get (Store *store, gint64 id, GError **error)
 {
   g_autoptr (Roster) roster = g_new (Roster, 1);
-  *roster = (Roster){ id, g_array_new (FALSE, FALSE, sizeof (Entry)), g_hash_table_new (NULL, NULL) };
+  *roster = (Roster){ id, g_array_new (FALSE, FALSE, sizeof (RosterEntry)), g_hash_table_new (NULL, NULL) };
   g_autoptr (Query) row =
       db_query (store, "SELECT test_deletions, entries FROM rosters WHERE id = ?", DB_INT (id));
   if (db_next (row))
     {
       gsize size = 0;
       gconstpointer entries = db_blob (row, 1, &size);
-      g_array_append_vals (roster->entries, entries, size / sizeof (Entry));
+      g_array_append_vals (roster->entries, entries, size / sizeof (RosterEntry));
       roster->test_deletions = db_int (row, 0);
     }
   return db_finish (row, error) ? g_steal_pointer (&roster) : NULL;
@@ -62,7 +62,7 @@ find_or_start (Store *store, const char *job, gint64 *out_id, GError **error)
   if (!db_get_int (store, out_id, error,
                    "SELECT id FROM rosters WHERE id = (SELECT max (id) FROM rosters WHERE job = ?)"
                    " AND length (entries) / ? < 2 * largest_run + ?",
-                   DB_TEXT (job), DB_INT (sizeof (Entry)), DB_INT (SPARE_ENTRIES)))
+                   DB_TEXT (job), DB_INT (sizeof (RosterEntry)), DB_INT (SPARE_ENTRIES)))
     return FALSE;
   return *out_id != 0
          || db_get_int (store, out_id, error, "INSERT INTO rosters VALUES (NULL, ?, 0, 0, x'') RETURNING id",
@@ -81,7 +81,7 @@ roster_of_job (Store *store, const char *job, GError **error)
 
   for (guint i = 0; i < roster->entries->len; i++)
     {
-      Entry *entry = &g_array_index (roster->entries, Entry, i);
+      RosterEntry *entry = &g_array_index (roster->entries, RosterEntry, i);
       g_hash_table_insert (roster->places, GSIZE_TO_POINTER (entry->key), GUINT_TO_POINTER (i + 1));
       if (roster->test_deletions != store->test_deletions)
         entry->test = 0;
@@ -95,13 +95,13 @@ roster_of_job (Store *store, const char *job, GError **error)
 static guint
 place_of (Roster *roster, guint64 key, guint guess)
 {
-  if (guess <= roster->entries->len && g_array_index (roster->entries, Entry, guess - 1).key == key)
+  if (guess <= roster->entries->len && g_array_index (roster->entries, RosterEntry, guess - 1).key == key)
     return guess;
   guint place = GPOINTER_TO_UINT (g_hash_table_lookup (roster->places, GSIZE_TO_POINTER (key)));
   if (place != 0)
     return place;
 
-  g_array_append_vals (roster->entries, &(Entry){ key }, 1);
+  g_array_append_vals (roster->entries, &(RosterEntry){ key }, 1);
   g_hash_table_insert (roster->places, GSIZE_TO_POINTER (key), GUINT_TO_POINTER (roster->entries->len));
   roster->has_changed = TRUE;
   return roster->entries->len;
@@ -113,7 +113,7 @@ typedef struct
 {
   guint32 start;
   guint32 length;
-} Span;
+} RosterSpan;
 
 GBytes *
 roster_pack (Roster *roster, const GByteArray *cases)
@@ -129,7 +129,7 @@ roster_pack (Roster *roster, const GByteArray *cases)
       highest = MAX (highest, place);
     }
 
-  Span span = passes->len > 0 ? (Span){ lowest - 1, highest - lowest + 1 } : (Span){ 0 };
+  RosterSpan span = passes->len > 0 ? (RosterSpan){ lowest - 1, highest - lowest + 1 } : (RosterSpan){ 0 };
   gsize size = sizeof span + span.length;
   g_autoptr (GByteArray) packed = g_byte_array_new_take (g_malloc0 (size), size);
   memcpy (packed->data, &span, sizeof span);
@@ -147,7 +147,7 @@ roster_unpack (const Roster *roster, gconstpointer frame, gsize size)
   if (packed == NULL || roster->id == 0)
     return g_steal_pointer (&packed);
 
-  Span span;
+  RosterSpan span;
   if (packed->len < sizeof span)
     return NULL;
   memcpy (&span, packed->data, sizeof span);
@@ -159,7 +159,7 @@ roster_unpack (const Roster *roster, gconstpointer frame, gsize size)
                                            packed->len - sizeof span - span.length);
   for (guint i = 0; i < span.length; i++)
     for (guint pass = 0; pass < counts[i]; pass++)
-      run_tests_append_pass (cases, g_array_index (roster->entries, Entry, span.start + i).key);
+      run_tests_append_pass (cases, g_array_index (roster->entries, RosterEntry, span.start + i).key);
   return cases;
 }
 
@@ -171,7 +171,7 @@ roster_save (Store *store, Roster *roster, const Run *run, const QuietCases *qui
     {
       guint64 key = g_array_index (quiet->cases, QuietCase, i).key;
       place = place_of (roster, key, place + 1);
-      Entry *entry = &g_array_index (roster->entries, Entry, place - 1);
+      RosterEntry *entry = &g_array_index (roster->entries, RosterEntry, place - 1);
       if (entry->test != 0)
         continue;
       entry->test = GPOINTER_TO_UINT (g_hash_table_lookup (store->test_ids, GSIZE_TO_POINTER (key)));
@@ -183,5 +183,6 @@ roster_save (Store *store, Roster *roster, const Run *run, const QuietCases *qui
              "UPDATE rosters SET largest_run = max (largest_run, ?, ?), test_deletions = ?, entries = ?"
              " WHERE id = ?",
              DB_INT (count), DB_INT (run->tests), DB_INT (store->test_deletions),
-             DB_BLOB (roster->entries->data, roster->entries->len * sizeof (Entry)), DB_INT (roster->id));
+             DB_BLOB (roster->entries->data, roster->entries->len * sizeof (RosterEntry)),
+             DB_INT (roster->id));
 }

@@ -138,11 +138,11 @@ typedef struct
   TextChunkFunc func;
   gpointer data;
   gboolean stopped;
-} Walk;
+} ChunkWalk;
 
 /* No query is open while the caller's function runs, so it is free to write. */
 static gboolean
-visit_chunk (Walk *walk, const TextFile *file, gint64 id, GError **error)
+visit_chunk (ChunkWalk *walk, const TextFile *file, gint64 id, GError **error)
 {
   TextChunk chunk = { file };
   g_autofree char *text = NULL;
@@ -162,7 +162,7 @@ store_text_walk_chunks (Store *store, RunId run, TextKind kinds, const TextSelec
   if (files == NULL)
     return FALSE;
 
-  Walk walk = { store, func, data };
+  ChunkWalk walk = { store, func, data };
   for (guint i = 0; i < files->len; i++)
     {
       const TextFile *file = files->pdata[i];
@@ -178,7 +178,7 @@ gboolean
 store_text_walk_file_chunks (Store *store, const TextFile *file, TextChunkFunc func, gpointer data,
                              GError **error)
 {
-  Walk walk = { store, func, data };
+  ChunkWalk walk = { store, func, data };
   for (gint64 chunk = file->first_chunk; chunk <= file->last_chunk && !walk.stopped; chunk++)
     if (!visit_chunk (&walk, file, chunk, error))
       return FALSE;
@@ -191,12 +191,12 @@ typedef struct
   gint64 last;
   TextLineFunc func;
   gpointer data;
-} LineWalk;
+} StoredLineWalk;
 
 static gboolean
 visit_lines (const TextChunk *chunk, gpointer data)
 {
-  const LineWalk *walk = data;
+  const StoredLineWalk *walk = data;
   const char *end = chunk->text + chunk->length;
   TextLine line = { chunk->file, chunk->first_line, chunk->text };
   for (; line.text < end && line.number <= walk->last; line.number++)
@@ -216,7 +216,7 @@ visit_lines (const TextChunk *chunk, gpointer data)
 gboolean
 store_text_walk (Store *store, RunId run, TextKind kinds, TextLineFunc func, gpointer data, GError **error)
 {
-  LineWalk lines = { 1, G_MAXINT64, func, data };
+  StoredLineWalk lines = { 1, G_MAXINT64, func, data };
   return store_text_walk_chunks (store, run, kinds, NULL, visit_lines, &lines, error);
 }
 
@@ -232,8 +232,8 @@ store_text_walk_file (Store *store, const TextFile *file, gint64 first, gint64 l
   if (chunks == NULL)
     return FALSE;
 
-  LineWalk lines = { first, last, func, data };
-  Walk walk = { store, visit_lines, &lines };
+  StoredLineWalk lines = { first, last, func, data };
+  ChunkWalk walk = { store, visit_lines, &lines };
   for (guint i = 0; i < chunks->len && !walk.stopped; i++)
     if (!visit_chunk (&walk, file, g_array_index (chunks, gint64, i), error))
       return FALSE;

@@ -37,7 +37,7 @@ typedef struct
 {
   guint8 bits[BITMAP_BITS];
   guint8 pairs[1 << 16];
-} Seen;
+} SeenGrams;
 
 static inline guint
 bit_of (guint64 gram)
@@ -54,7 +54,7 @@ has_digit (guint64 joint)
 }
 
 static void
-mark_joints (const guint64 *joints, gsize count, Seen *seen)
+mark_joints (const guint64 *joints, gsize count, SeenGrams *seen)
 {
   for (gsize i = 0; i < count; i++)
     {
@@ -70,7 +70,7 @@ mark_joints (const guint64 *joints, gsize count, Seen *seen)
 /* From the third byte on. Joints are collected without a branch, which would be mispredicted at every word.
  */
 static void
-mark_trigrams_and_joints (const guchar *text, gsize length, Seen *seen)
+mark_trigrams_and_joints (const guchar *text, gsize length, SeenGrams *seen)
 {
   guint64 window = text[0] << 8 | text[1];
   guint64 joints[JOINT_BATCH];
@@ -92,13 +92,13 @@ mark_trigrams_and_joints (const guchar *text, gsize length, Seen *seen)
 }
 
 static void
-mark_byte (char byte, Seen *seen)
+mark_byte (char byte, SeenGrams *seen)
 {
   seen->bits[(guchar)g_ascii_tolower (byte)] = 1;
 }
 
 static void
-mark_grams (const char *text, gsize length, gboolean with_case, Seen *seen)
+mark_grams (const char *text, gsize length, gboolean with_case, SeenGrams *seen)
 {
   if (length > 0)
     mark_byte (text[0], seen);
@@ -119,7 +119,7 @@ mark_grams (const char *text, gsize length, gboolean with_case, Seen *seen)
 }
 
 static gboolean
-has_end_of (const Seen *seen, const char *character)
+has_end_of (const SeenGrams *seen, const char *character)
 {
   const guchar *end = (const guchar *)character + strlen (character);
   return seen->pairs[end[-2] << 8 | end[-1]];
@@ -128,7 +128,7 @@ has_end_of (const Seen *seen, const char *character)
 void
 text_bitmap_build (const char *text, gsize length, guint8 *bits)
 {
-  g_autofree Seen *seen = g_new0 (Seen, 1);
+  g_autofree SeenGrams *seen = g_new0 (SeenGrams, 1);
   mark_grams (text, length, TRUE, seen);
   for (gsize i = 0; i < BITMAP_SIZE; i++)
     {
@@ -142,7 +142,7 @@ text_bitmap_build (const char *text, gsize length, guint8 *bits)
 GArray *
 text_bitmap_bits_of (const char *literal, gboolean exact_case)
 {
-  g_autofree Seen *seen = g_new0 (Seen, 1);
+  g_autofree SeenGrams *seen = g_new0 (SeenGrams, 1);
   mark_grams (literal, strnlen (literal, TELLING_LENGTH), exact_case, seen);
   GArray *bits = g_array_new (FALSE, FALSE, sizeof (guint));
   /* The single bytes of a longer literal would be more to read, and rule out next to nothing. */

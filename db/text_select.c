@@ -12,7 +12,7 @@ typedef struct
 {
   gint64 first;
   gint64 last;
-} IdRange;
+} RowRange;
 
 struct TextSelection
 {
@@ -143,14 +143,14 @@ find_in_segments (Store *store, const GPtrArray *clauses, GArray *groups, GError
 }
 
 static gboolean
-select_groups (Store *store, IdRange groups, TextSelection *selection, GError **error)
+select_groups (Store *store, RowRange groups, TextSelection *selection, GError **error)
 {
   g_autoptr (Query) ends =
       db_query (store, "SELECT min (first_chunk), max (last_chunk) FROM text_groups WHERE id BETWEEN ? AND ?",
                 DB_INT (groups.first), DB_INT (groups.last));
   if (!db_next (ends) || db_int (ends, 0) == 0)
     return db_finish (ends, error);
-  IdRange chunks = { db_int (ends, 0), db_int (ends, 1) };
+  RowRange chunks = { db_int (ends, 0), db_int (ends, 1) };
   g_array_append_val (selection->chunks, chunks);
 
   g_autoptr (Query) files =
@@ -188,7 +188,7 @@ TextSelection *
 store_text_select (Store *store, GPtrArray *patterns, GError **error)
 {
   g_autoptr (TextSelection) selection = g_new0 (TextSelection, 1);
-  selection->chunks = g_array_new (FALSE, FALSE, sizeof (IdRange));
+  selection->chunks = g_array_new (FALSE, FALSE, sizeof (RowRange));
   selection->runs = g_hash_table_new (NULL, NULL);
   if (!db_get_int (store, &selection->last_run, error, "SELECT max (run) FROM text_files"))
     return NULL;
@@ -198,7 +198,7 @@ store_text_select (Store *store, GPtrArray *patterns, GError **error)
 
   for (guint i = 0; i < groups->len;)
     {
-      IdRange adjacent = { g_array_index (groups, gint64, i), g_array_index (groups, gint64, i) };
+      RowRange adjacent = { g_array_index (groups, gint64, i), g_array_index (groups, gint64, i) };
       for (; i < groups->len && g_array_index (groups, gint64, i) <= adjacent.last + 1; i++)
         adjacent.last = g_array_index (groups, gint64, i);
       if (!select_groups (store, adjacent, selection, error))
@@ -225,7 +225,7 @@ text_selection_has_run (const TextSelection *selection, RunId run)
 static int
 compare_id_with_range (gconstpointer id, gconstpointer element)
 {
-  const IdRange *range = element;
+  const RowRange *range = element;
   return (*(const gint64 *)id > range->last) - (*(const gint64 *)id < range->first);
 }
 
@@ -233,7 +233,7 @@ gboolean
 text_selection_has_chunk (const TextSelection *selection, RunId run, gint64 chunk)
 {
   return selection == NULL || run > selection->last_run
-         || bsearch (&chunk, selection->chunks->data, selection->chunks->len, sizeof (IdRange),
+         || bsearch (&chunk, selection->chunks->data, selection->chunks->len, sizeof (RowRange),
                      compare_id_with_range)
                 != NULL;
 }

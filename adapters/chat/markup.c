@@ -9,17 +9,17 @@ typedef enum
   IN_PROSE,
   IN_CODE,
   IN_BLOCK,
-} Place;
+} MarkupPlace;
 
 typedef struct
 {
   GString *out;
   ChatType dialect;
-  Place place;
+  MarkupPlace place;
   gsize code_start; /* where in @out the open `code` began */
   gboolean bold, in_label;
   char *address; /* of the open link; NULL when it is not fit to be one */
-} Writer;
+} MarkupWriter;
 
 void
 markup_escape (GString *markup, const char *text)
@@ -33,7 +33,7 @@ markup_escape (GString *markup, const char *text)
 }
 
 static void
-write_character (Writer *writer, gunichar character)
+write_character (MarkupWriter *writer, gunichar character)
 {
   GString *out = writer->out;
   gboolean slack = writer->dialect == CHAT_SLACK;
@@ -58,14 +58,14 @@ write_character (Writer *writer, gunichar character)
 }
 
 static void
-toggle_bold (Writer *writer)
+toggle_bold (MarkupWriter *writer)
 {
   writer->bold = !writer->bold;
   g_string_append (writer->out, writer->dialect == CHAT_SLACK ? "*" : "**");
 }
 
 static void
-toggle_code (Writer *writer)
+toggle_code (MarkupWriter *writer)
 {
   writer->place = writer->place == IN_CODE ? IN_PROSE : IN_CODE;
   if (writer->place == IN_CODE)
@@ -79,14 +79,14 @@ toggle_code (Writer *writer)
 }
 
 static void
-start_line (Writer *writer)
+start_line (MarkupWriter *writer)
 {
   if (writer->out->len > 0 && writer->out->str[writer->out->len - 1] != '\n')
     g_string_append_c (writer->out, '\n');
 }
 
 static void
-toggle_block (Writer *writer)
+toggle_block (MarkupWriter *writer)
 {
   writer->place = writer->place == IN_BLOCK ? IN_PROSE : IN_BLOCK;
   start_line (writer);
@@ -95,7 +95,7 @@ toggle_block (Writer *writer)
 
 /* Reads "address|" and returns what follows. */
 static const char *
-open_link (Writer *writer, const char *at)
+open_link (MarkupWriter *writer, const char *at)
 {
   g_autoptr (GString) address = g_string_new (NULL);
   for (; *at != '\0' && *at != '|'; at++)
@@ -120,7 +120,7 @@ open_link (Writer *writer, const char *at)
 }
 
 static void
-close_link (Writer *writer)
+close_link (MarkupWriter *writer)
 {
   if (writer->address != NULL && writer->dialect == CHAT_SLACK)
     g_string_append_c (writer->out, '>');
@@ -131,7 +131,7 @@ close_link (Writer *writer)
 }
 
 static void
-end_line (Writer *writer)
+end_line (MarkupWriter *writer)
 {
   if (writer->place == IN_CODE)
     toggle_code (writer);
@@ -143,7 +143,7 @@ end_line (Writer *writer)
 
 /* Writes the mark or character at @at, and returns what follows it. */
 static const char *
-write_next (Writer *writer, const char *at)
+write_next (MarkupWriter *writer, const char *at)
 {
   gboolean prose = writer->place == IN_PROSE;
   if (writer->place != IN_CODE && !writer->in_label && strncmp (at, "```", 3) == 0)
@@ -179,7 +179,7 @@ write_next (Writer *writer, const char *at)
 /* Half a row of a table reads as a wrong figure, so a block loses its whole last line, unless that is long.
  */
 static void
-cut_short (Writer *writer)
+cut_short (MarkupWriter *writer)
 {
   const char *line_end = strrchr (writer->out->str, '\n');
   if (writer->place == IN_BLOCK && strlen (line_end) < MAX_DROPPED_SIZE)
@@ -191,7 +191,7 @@ char *
 markup_convert (const char *markup, ChatType dialect)
 {
   g_autofree char *valid = g_utf8_make_valid (markup, -1);
-  Writer writer = { .out = g_string_new (NULL), .dialect = dialect };
+  MarkupWriter writer = { .out = g_string_new (NULL), .dialect = dialect };
   const char *at = valid;
   while (*at != '\0' && writer.out->len < MARKUP_MAX_SIZE)
     at = write_next (&writer, at);

@@ -20,13 +20,13 @@ typedef struct
   yaml_document_t *document;
   const char *path;
   const char *folder;
-} Reader;
+} ConfigReader;
 
-static gboolean section_read (Reader *reader, const Section *section, yaml_node_t *node, const char *name,
-                              gpointer values, GError **error);
+static gboolean section_read (ConfigReader *reader, const Section *section, yaml_node_t *node,
+                              const char *name, gpointer values, GError **error);
 
 static gpointer
-own (Reader *reader, gpointer value, GDestroyNotify destroy)
+own (ConfigReader *reader, gpointer value, GDestroyNotify destroy)
 {
   g_array_append_vals (reader->config->owned, &(Owned){ value, destroy }, 1);
   return value;
@@ -40,7 +40,7 @@ json_release (gpointer value)
 
 /* Adds the place to @error, and gives FALSE. */
 static gboolean
-locate (Reader *reader, yaml_node_t *node, const char *name, GError **error)
+locate (ConfigReader *reader, yaml_node_t *node, const char *name, GError **error)
 {
   if (*name != '\0')
     g_prefix_error (error, "%s: ", name);
@@ -57,7 +57,7 @@ locate (Reader *reader, yaml_node_t *node, const char *name, GError **error)
   (g_set_error (error, REGBOT_ERROR, ERROR_FAILED, __VA_ARGS__), locate (reader, node, name, error))
 
 static yaml_node_t *
-node_at (Reader *reader, int index)
+node_at (ConfigReader *reader, int index)
 {
   return yaml_document_get_node (reader->document, index);
 }
@@ -106,7 +106,7 @@ document_load (const char *text, gsize length, const char *path, yaml_document_t
 }
 
 static gboolean
-texts_read (Reader *reader, yaml_node_t *node, const char *name, GStrv *out_texts, GError **error)
+texts_read (ConfigReader *reader, yaml_node_t *node, const char *name, GStrv *out_texts, GError **error)
 {
   g_autoptr (GStrvBuilder) texts = g_strv_builder_new ();
   if (node != NULL && node->type == YAML_MAPPING_NODE)
@@ -127,7 +127,7 @@ texts_read (Reader *reader, yaml_node_t *node, const char *name, GStrv *out_text
 
 /* NULL when the tree has a key that is repeated or is not text. */
 static json_object *
-node_to_json (Reader *reader, yaml_node_t *node)
+node_to_json (ConfigReader *reader, yaml_node_t *node)
 {
   if (node->type == YAML_SCALAR_NODE)
     return json_object_new_string (node_text (node));
@@ -157,7 +157,7 @@ node_to_json (Reader *reader, yaml_node_t *node)
 }
 
 static gboolean
-map_read (Reader *reader, yaml_node_t *node, const char *name, json_object **out_map, GError **error)
+map_read (ConfigReader *reader, yaml_node_t *node, const char *name, json_object **out_map, GError **error)
 {
   if (node != NULL && node->type != YAML_MAPPING_NODE)
     return refuse (reader, node, name, error, "keys and values belong here, such as {key: value}");
@@ -167,7 +167,7 @@ map_read (Reader *reader, yaml_node_t *node, const char *name, json_object **out
 }
 
 static yaml_node_t *
-member_find (Reader *reader, yaml_node_t *mapping, const char *key)
+member_find (ConfigReader *reader, yaml_node_t *mapping, const char *key)
 {
   if (mapping == NULL)
     return NULL;
@@ -179,8 +179,8 @@ member_find (Reader *reader, yaml_node_t *mapping, const char *key)
 }
 
 static gboolean
-list_read (Reader *reader, const Section *section, yaml_node_t *node, const char *name, GPtrArray **out_list,
-           GError **error)
+list_read (ConfigReader *reader, const Section *section, yaml_node_t *node, const char *name,
+           GPtrArray **out_list, GError **error)
 {
   *out_list = own (reader, g_ptr_array_new_with_free_func (g_free), (GDestroyNotify)g_ptr_array_unref);
   if (node == NULL)
@@ -208,7 +208,7 @@ list_read (Reader *reader, const Section *section, yaml_node_t *node, const char
 
 /* @node is NULL for a key that is absent and has no default. */
 static gboolean
-value_read (Reader *reader, const Setting *setting, yaml_node_t *node, const char *name, gpointer field,
+value_read (ConfigReader *reader, const Setting *setting, yaml_node_t *node, const char *name, gpointer field,
             GError **error)
 {
   if (setting->type == SETTING_TEXTS)
@@ -233,13 +233,13 @@ value_read (Reader *reader, const Setting *setting, yaml_node_t *node, const cha
 }
 
 static gboolean
-fallback_read (Reader *reader, const Setting *setting, const char *name, gpointer field, GError **error)
+fallback_read (ConfigReader *reader, const Setting *setting, const char *name, gpointer field, GError **error)
 {
   g_auto (GStrv) file_and_key = g_strsplit (setting->fallback, "#", 2);
   g_autofree char *path = g_strconcat ("templates/", file_and_key[0] + 1, NULL);
   const char *text = setting->fallback[0] == '@' ? resource_get (path) : setting->fallback;
   g_auto (yaml_document_t) document = { 0 };
-  Reader builtin = { reader->config, &document, "the built-in default", reader->folder };
+  ConfigReader builtin = { reader->config, &document, "the built-in default", reader->folder };
   if (!document_load (text, text ? strlen (text) : 0, builtin.path, &document, error))
     return FALSE;
   yaml_node_t *node = yaml_document_get_root_node (&document);
@@ -249,7 +249,7 @@ fallback_read (Reader *reader, const Setting *setting, const char *name, gpointe
 }
 
 static gboolean
-keys_check (Reader *reader, const Section *section, yaml_node_t *node, const char *name, GError **error)
+keys_check (ConfigReader *reader, const Section *section, yaml_node_t *node, const char *name, GError **error)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   for (const Setting *setting = section->settings; setting->key != NULL; setting++)
@@ -276,8 +276,8 @@ keys_check (Reader *reader, const Section *section, yaml_node_t *node, const cha
 }
 
 static gboolean
-section_read (Reader *reader, const Section *section, yaml_node_t *node, const char *name, gpointer values,
-              GError **error)
+section_read (ConfigReader *reader, const Section *section, yaml_node_t *node, const char *name,
+              gpointer values, GError **error)
 {
   if (node != NULL && !keys_check (reader, section, node, name, error))
     return FALSE;
@@ -308,7 +308,7 @@ config_parse (const char *text, gsize length, const char *path, GError **error)
 
   g_autoptr (Config) config = g_atomic_rc_box_new0 (Config);
   config->owned = g_array_new (FALSE, FALSE, sizeof (Owned));
-  Reader reader = { config, &document, path };
+  ConfigReader reader = { config, &document, path };
   config->path = own (&reader, g_canonicalize_filename (path, NULL), g_free);
   config->digest =
       own (&reader, g_compute_checksum_for_data (G_CHECKSUM_SHA256, (const guchar *)text, length), g_free);

@@ -7,13 +7,13 @@
 #include <curl/curl.h>
 #include <gio/gio.h>
 
-typedef struct curl_slist Lines;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Lines, curl_slist_free_all)
+typedef struct curl_slist MailLines;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MailLines, curl_slist_free_all)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CURL, curl_easy_cleanup)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (curl_mime, curl_mime_free)
 
-static Lines *
-header_add (Lines *headers, const char *name, const char *value)
+static MailLines *
+header_add (MailLines *headers, const char *name, const char *value)
 {
   g_autofree char *line = text_one_line (value);
   g_autofree char *encoded = g_base64_encode ((const guchar *)line, strlen (line));
@@ -22,14 +22,14 @@ header_add (Lines *headers, const char *name, const char *value)
   return curl_slist_append (headers, header);
 }
 
-static Lines *
+static MailLines *
 headers_new (const MailConfig *config, const Mail *mail)
 {
   g_autoptr (GDateTime) time = g_date_time_new_from_unix_utc (mail->time);
   g_autofree char *date = g_date_time_format (time, "%a, %d %b %Y %T +0000");
   g_autofree char *to = g_strjoinv (", ", config->to);
   g_autofree char *id = g_strdup_printf ("<%s.%s>", mail->id, config->from);
-  Lines *headers = header_add (NULL, "Date", date);
+  MailLines *headers = header_add (NULL, "Date", date);
   headers = header_add (headers, "From", config->from);
   headers = header_add (headers, "To", to);
   headers = header_add (headers, "Subject", mail->subject);
@@ -111,8 +111,8 @@ mailer_send (const Config *config, const Mail *mail, json_object *refusals, GErr
   if (server->user != NULL && password == NULL)
     return FALSE;
 
-  g_autoptr (Lines) headers = headers_new (server, mail);
-  g_autoptr (Lines) recipients = NULL;
+  g_autoptr (MailLines) headers = headers_new (server, mail);
+  g_autoptr (MailLines) recipients = NULL;
   for (char *const *address = mail->recipients; *address != NULL; address++)
     recipients = curl_slist_append (recipients, *address);
 

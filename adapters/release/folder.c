@@ -13,7 +13,7 @@ typedef struct
   const PayloadsConfig *source;
   PayloadSink *sink;
   guint count;
-} Walk;
+} FolderWalk;
 
 static PayloadRecord *
 read_file (const char *path, const char *source, GError **error)
@@ -27,7 +27,7 @@ read_file (const char *path, const char *source, GError **error)
 }
 
 static void
-miss (const Walk *walk, const char *path, const GError *fault)
+miss (const FolderWalk *walk, const char *path, const GError *fault)
 {
   g_autofree char *name = g_filename_display_name (path + strlen (walk->source->url));
   if (walk->sink != NULL)
@@ -35,7 +35,7 @@ miss (const Walk *walk, const char *path, const GError *fault)
 }
 
 static gboolean
-take_file (Walk *walk, const char *path, const GStatBuf *status, GError **error)
+take_file (FolderWalk *walk, const char *path, const GStatBuf *status, GError **error)
 {
   PayloadSink *sink = walk->sink;
   g_autofree char *name = g_utf8_make_valid (path + strlen (walk->source->url), -1);
@@ -53,7 +53,7 @@ take_file (Walk *walk, const char *path, const GStatBuf *status, GError **error)
 }
 
 static gboolean
-walk_folder (Walk *walk, const char *path, int depth, GError **error)
+walk_folder (FolderWalk *walk, const char *path, int depth, GError **error)
 {
   g_autoptr (GError) problem = NULL;
   g_autoptr (GDir) folder = g_dir_open (path, 0, depth == 0 ? error : &problem);
@@ -82,7 +82,7 @@ walk_folder (Walk *walk, const char *path, int depth, GError **error)
 gboolean
 payload_folder_read (const PayloadsConfig *source, PayloadSink *sink, guint *out_count, GError **error)
 {
-  Walk walk = { source, sink };
+  FolderWalk walk = { source, sink };
   gboolean walked = walk_folder (&walk, source->url, 0, error);
   *out_count = walk.count;
   return walked;

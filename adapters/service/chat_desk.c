@@ -22,12 +22,12 @@ typedef struct
   GCond answered;
   gboolean done, overdue;
   json_object *message; /* once done, unless overdue; NULL when there is nothing to say */
-} Job;
+} ChatJob;
 
 static void
 job_clear (gpointer data)
 {
-  Job *job = data;
+  ChatJob *job = data;
   json_object_put (job->message);
   delivery_free (job->delivery);
   setup_unref (job->setup);
@@ -36,14 +36,14 @@ job_clear (gpointer data)
 }
 
 static void
-job_unref (Job *job)
+job_unref (ChatJob *job)
 {
   g_atomic_rc_box_release_full (job, job_clear);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Job, job_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ChatJob, job_unref)
 
 static json_object *
-job_answer (Job *job)
+job_answer (ChatJob *job)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (BotLoan) loan = bot_pool_lend (job->setup->chat_bots, job->delivery->actor, &error);
@@ -55,7 +55,7 @@ job_answer (Job *job)
 
 /* Takes *@message if the request is still waiting for it. */
 static void
-job_hand_over (Job *job, json_object **message)
+job_hand_over (ChatJob *job, json_object **message)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&job->lock);
   job->done = TRUE;
@@ -67,7 +67,7 @@ job_hand_over (Job *job, json_object **message)
 static void
 job_run (gpointer data, gpointer stopping)
 {
-  g_autoptr (Job) job = data;
+  g_autoptr (ChatJob) job = data;
   const Delivery *delivery = job->delivery;
   log_set_task ("chat");
   g_cancellable_push_current (stopping);
@@ -84,7 +84,7 @@ job_run (gpointer data, gpointer stopping)
 
 /* FALSE when the deadline came first. */
 static gboolean
-job_wait (Job *job, json_object **out_message)
+job_wait (ChatJob *job, json_object **out_message)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&job->lock);
   gint64 deadline = g_get_monotonic_time () + DEADLINE;
@@ -99,7 +99,7 @@ job_wait (Job *job, json_object **out_message)
 static json_object *
 answer_in_time (ChatDesk *desk, Setup *setup, Delivery *delivery)
 {
-  g_autoptr (Job) job = g_atomic_rc_box_new0 (Job);
+  g_autoptr (ChatJob) job = g_atomic_rc_box_new0 (ChatJob);
   job->setup = setup_ref (setup);
   job->delivery = delivery;
   g_mutex_init (&job->lock);

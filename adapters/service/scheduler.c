@@ -27,7 +27,7 @@ typedef struct
   gint64 passes, failures;
   double seconds;
   char *last_summary; /* the thread's own */
-} Worker;
+} StageThread;
 
 gint64
 scheduler_delay (gint64 interval, guint failures, gint64 max_backoff)
@@ -47,18 +47,18 @@ task_find (GPtrArray *tasks, const char *name)
   return NULL;
 }
 
-static Worker *
+static StageThread *
 worker_find (Scheduler *scheduler, const char *name)
 {
   for (guint i = 0; i < scheduler->workers->len; i++)
-    if (g_strcmp0 (((Worker *)scheduler->workers->pdata[i])->name, name) == 0)
+    if (g_strcmp0 (((StageThread *)scheduler->workers->pdata[i])->name, name) == 0)
       return scheduler->workers->pdata[i];
   return NULL;
 }
 
 /* A pass that went like the one before is not worth a line. */
 static void
-summary_log (Worker *worker, json_object *summary)
+summary_log (StageThread *worker, json_object *summary)
 {
   const char *text = json_format (summary);
   if (g_strcmp0 (text, worker->last_summary) == 0 || json_object_object_length (summary) == 0)
@@ -70,7 +70,7 @@ summary_log (Worker *worker, json_object *summary)
 }
 
 static gboolean
-pass_run (Worker *worker, Setup *setup, const Task *task)
+pass_run (StageThread *worker, Setup *setup, const Task *task)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (json_object) summary = json_object_new_object ();
@@ -85,7 +85,7 @@ pass_run (Worker *worker, Setup *setup, const Task *task)
 
 /* Called with the lock, which it gives up during the pass. */
 static void
-worker_pass (Worker *worker, const Task *task)
+worker_pass (StageThread *worker, const Task *task)
 {
   Scheduler *scheduler = worker->scheduler;
   g_autoptr (Setup) setup = setup_ref (scheduler->setup);
@@ -117,7 +117,7 @@ worker_pass (Worker *worker, const Task *task)
 static gpointer
 worker_run (gpointer data)
 {
-  Worker *worker = data;
+  StageThread *worker = data;
   Scheduler *scheduler = worker->scheduler;
   log_set_task (worker->name);
   g_cancellable_push_current (scheduler->stopping);
@@ -136,10 +136,10 @@ worker_run (gpointer data)
   return NULL;
 }
 
-static Worker *
+static StageThread *
 worker_start (Scheduler *scheduler, const char *name)
 {
-  Worker *worker = g_new0 (Worker, 1);
+  StageThread *worker = g_new0 (StageThread, 1);
   worker->scheduler = scheduler;
   worker->name = g_strdup (name);
   worker->thread = g_thread_new (name, worker_run, worker);
@@ -150,7 +150,7 @@ worker_start (Scheduler *scheduler, const char *name)
 static void
 worker_free (gpointer data)
 {
-  Worker *worker = data;
+  StageThread *worker = data;
   g_free (worker->name);
   g_free (worker->last_summary);
   g_free (worker);
@@ -179,7 +179,7 @@ scheduler_use (Scheduler *scheduler, Setup *setup)
   for (guint i = 0; i < scheduler->tasks->len; i++)
     {
       const Task *task = scheduler->tasks->pdata[i];
-      Worker *worker = worker_find (scheduler, task->name);
+      StageThread *worker = worker_find (scheduler, task->name);
       if (worker == NULL)
         worker = worker_start (scheduler, task->name);
       worker->woken = TRUE;
@@ -192,7 +192,7 @@ void
 scheduler_run_now (Scheduler *scheduler, const char *name, gint64 seconds)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&scheduler->lock);
-  Worker *worker = worker_find (scheduler, name);
+  StageThread *worker = worker_find (scheduler, name);
   if (worker == NULL)
     return;
 
@@ -212,7 +212,7 @@ scheduler_describe (Scheduler *scheduler)
   json_object *tasks = json_object_new_array ();
   for (guint i = 0; i < scheduler->tasks->len; i++)
     {
-      const Worker *worker = worker_find (scheduler, ((Task *)scheduler->tasks->pdata[i])->name);
+      const StageThread *worker = worker_find (scheduler, ((Task *)scheduler->tasks->pdata[i])->name);
       json_object *task = json_append_object (tasks);
       json_put_string (task, "task", worker->name);
       json_put_int (task, "running", worker->running);
@@ -231,7 +231,7 @@ scheduler_free (Scheduler *scheduler)
   g_cond_broadcast (&scheduler->changed);
   g_mutex_unlock (&scheduler->lock);
   for (guint i = 0; i < scheduler->workers->len; i++)
-    g_thread_join (((Worker *)scheduler->workers->pdata[i])->thread);
+    g_thread_join (((StageThread *)scheduler->workers->pdata[i])->thread);
 
   g_ptr_array_unref (scheduler->workers);
   g_ptr_array_unref (scheduler->tasks);

@@ -19,9 +19,9 @@ typedef struct
   const char *template;
   const char *section;      /* of the navigation */
   const char *content_type; /* of a file, which has no template */
-} Route;
+} PageRoute;
 
-static const Route routes[] = {
+static const PageRoute routes[] = {
   { "/", overview_page, "web/overview", "overview" },
   { "/news", news_page, "web/news", "overview" },
   { "/review", review_page, "web/review", "review" },
@@ -54,7 +54,7 @@ static const Route routes[] = {
 };
 
 static gboolean
-route_fits (const Route *route, const char *path, char **out_name)
+route_fits (const PageRoute *route, const char *path, char **out_name)
 {
   if (!g_pattern_match_simple (route->pattern, path))
     return FALSE;
@@ -123,7 +123,7 @@ page_from_template (const Visit *visit, int status, const char *template)
 }
 
 static Page
-page_of_error (const Visit *visit, const Route *route, const GError *error)
+page_of_error (const Visit *visit, const PageRoute *route, const GError *error)
 {
   int status = status_of (error);
   if (status == MHD_HTTP_INTERNAL_SERVER_ERROR)
@@ -148,7 +148,7 @@ page_of_redirect (char *location)
 
 typedef struct
 {
-  const Route *route;
+  const PageRoute *route;
   const Visit *visit;
 } Filling;
 
@@ -160,7 +160,7 @@ route_fill (G_GNUC_UNUSED Bot *bot, gconstpointer data, GError **error)
 }
 
 static Page
-page_of_route (const Visit *visit, const Route *route, int status)
+page_of_route (const Visit *visit, const PageRoute *route, int status)
 {
   if (route->template != NULL)
     return page_from_template (visit, status, route->template);
@@ -169,7 +169,7 @@ page_of_route (const Visit *visit, const Route *route, int status)
   return page_of_redirect (g_strdup (json_get_string (visit->view, "location")));
 }
 
-static const Route *
+static const PageRoute *
 route_find (const char *path, char **out_name)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (routes); i++)
@@ -183,7 +183,7 @@ static Page
 page_make (Bot *bot, const PageRequest *request, int status, const GError *refusal)
 {
   g_autofree char *name = NULL;
-  const Route *route = route_find (request->path, &name);
+  const PageRoute *route = route_find (request->path, &name);
   g_autoptr (json_object) view = json_object_new_object ();
   Visit visit = { bot, request->path, name, request->query, view };
   json_put (view, "query", query_to_json (request->query));
@@ -212,7 +212,7 @@ Page
 pages_submit (Bot *bot, const PageRequest *request, const GString *body)
 {
   g_autofree char *name = NULL;
-  const Route *route = route_find (request->path, &name);
+  const PageRoute *route = route_find (request->path, &name);
   if (route == NULL || route->template == NULL)
     return page_new (MHD_HTTP_NOT_FOUND, TEXT, "no page with a form has this address");
 

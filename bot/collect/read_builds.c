@@ -19,10 +19,10 @@ typedef struct
   gint64 batch_started;
   guint done;
   guint total;
-} Reader;
+} BuildReader;
 
 static gboolean
-store_batch (Reader *reader, GError **error)
+store_batch (BuildReader *reader, GError **error)
 {
   Bot *bot = reader->pass->bot;
   if (reader->batch->len == 0)
@@ -53,7 +53,7 @@ store_batch (Reader *reader, GError **error)
 }
 
 static void
-note_outcome (Reader *reader, const BuildTask *task)
+note_outcome (BuildReader *reader, const BuildTask *task)
 {
   Pass *pass = reader->pass;
   const Run *run = task->run;
@@ -77,7 +77,7 @@ note_outcome (Reader *reader, const BuildTask *task)
 
 /* Takes over @task. */
 static gboolean
-add_to_batch (Reader *reader, BuildTask *task, GError **error)
+add_to_batch (BuildReader *reader, BuildTask *task, GError **error)
 {
   note_outcome (reader, task);
   bot_progress (reader->pass->bot, reader->pass->ci->name, ++reader->done, reader->total);
@@ -93,7 +93,7 @@ add_to_batch (Reader *reader, BuildTask *task, GError **error)
 }
 
 static gboolean
-choose_passing_logs (Reader *reader, BuildTask *task, GError **error)
+choose_passing_logs (BuildReader *reader, BuildTask *task, GError **error)
 {
   Bot *bot = reader->pass->bot;
   const char *job = task->run->job;
@@ -121,7 +121,7 @@ is_another_source (const Pass *pass, const char *name)
 }
 
 static gboolean
-start_build (Reader *reader, Listing *listing, const DueBuild *due, GError **error)
+start_build (BuildReader *reader, Listing *listing, const DueBuild *due, GError **error)
 {
   Pass *pass = reader->pass;
   g_autoptr (BuildTask) task = build_task_new (pass, listing, due);
@@ -158,7 +158,7 @@ compare_retries (gconstpointer a, gconstpointer b)
 
 /* Builds that failed before are only added to @retries. */
 static gboolean
-start_listing (Reader *reader, Listing *listing, GArray *retries, GError **error)
+start_listing (BuildReader *reader, Listing *listing, GArray *retries, GError **error)
 {
   for (guint i = 0; i < listing->due->len; i++)
     {
@@ -175,7 +175,7 @@ start_listing (Reader *reader, Listing *listing, GArray *retries, GError **error
 }
 
 static gboolean
-read_all (Reader *reader, GPtrArray *listings, GError **error)
+read_all (BuildReader *reader, GPtrArray *listings, GError **error)
 {
   g_autoptr (GArray) retries = g_array_new (FALSE, FALSE, sizeof (Retry));
   for (guint i = 0; i < listings->len; i++)
@@ -200,7 +200,7 @@ read_all (Reader *reader, GPtrArray *listings, GError **error)
 gboolean
 pass_read (Pass *pass, GPtrArray *listings, GError **error)
 {
-  Reader reader = { pass };
+  BuildReader reader = { pass };
   for (guint i = 0; i < listings->len; i++)
     reader.total += ((Listing *)listings->pdata[i])->due->len;
   if (reader.total == 0)

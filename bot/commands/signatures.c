@@ -11,10 +11,10 @@ typedef struct
   gboolean lists_all;
   gint64 left_out;
   GHashTable *seen;
-} Listing;
+} SignatureListing;
 
 static json_object *
-append_signature (Listing *listing, const Passage *passage, const char *kind, const char *text,
+append_signature (SignatureListing *listing, const Passage *passage, const char *kind, const char *text,
                   const char *quote, const char *weakness)
 {
   json_object *fields = json_append_object (listing->list);
@@ -62,7 +62,7 @@ weakness_of (Triage *triage, const Passage *passage, const Line *line, const Sta
 }
 
 static void
-append_passage (Listing *listing, const Passage *passage)
+append_passage (SignatureListing *listing, const Passage *passage)
 {
   static const char *const kinds[] = {
     [LINE_SCAFFOLD] = "output", [LINE_TEST] = "test",       [LINE_SOURCE] = "prose",  [LINE_FRAME] = "frame",
@@ -129,7 +129,8 @@ signatures_run (Bot *bot, json_object *args, GError **error)
   json_put_bool (result, "matched", lineage_is_matched (lineage, number));
   put_members (bot, family, result);
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  Listing listing = { triage, json_put_array (result, "signatures"), json_get_bool (args, "all"), 0, seen };
+  SignatureListing listing = { triage, json_put_array (result, "signatures"), json_get_bool (args, "all"), 0,
+                               seen };
   for (guint i = 0; i < family->passages->len; i++)
     if (bot_may_show_bug (bot, ((const Passage *)family->passages->pdata[i])->bug))
       append_passage (&listing, family->passages->pdata[i]);

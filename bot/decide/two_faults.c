@@ -11,7 +11,7 @@ typedef struct
   const char *signature;
   const Link *example;
   int runs;
-} Side;
+} FaultSide;
 
 static gboolean
 link_hits (const Link *link, const char *signature)
@@ -21,7 +21,7 @@ link_hits (const Link *link, const char *signature)
 
 /* One message that is quoted with two different operators is still one fault. */
 static gboolean
-read_alike (const Side *first, const Side *second)
+read_alike (const FaultSide *first, const FaultSide *second)
 {
   g_autoptr (Fault) one = fault_read (first->example->test, first->example->text ?: first->signature);
   g_autoptr (Fault) other = fault_read (second->example->test, second->example->text ?: second->signature);
@@ -31,10 +31,10 @@ read_alike (const Side *first, const Side *second)
 }
 
 /* The signature with the most runs, among the runs that @other does not hit. */
-static Side
+static FaultSide
 side_find (GPtrArray *links, const char *other)
 {
-  Side best = { 0 };
+  FaultSide best = { 0 };
   g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
   for (guint i = 0; i < links->len; i++)
     {
@@ -46,7 +46,7 @@ side_find (GPtrArray *links, const char *other)
           int runs = GPOINTER_TO_INT (g_hash_table_lookup (counts, *signature)) + 1;
           g_hash_table_insert (counts, *signature, GINT_TO_POINTER (runs));
           if (runs > best.runs)
-            best = (Side){ *signature, link, runs };
+            best = (FaultSide){ *signature, link, runs };
         }
     }
   return best;
@@ -61,8 +61,8 @@ applies (const PolicyInput *input)
 static void
 decide (const PolicyInput *input, Plan *plan)
 {
-  Side first = side_find (input->links, NULL);
-  Side second = side_find (input->links, first.signature);
+  FaultSide first = side_find (input->links, NULL);
+  FaultSide second = side_find (input->links, first.signature);
   if (first.example == NULL || second.example == NULL || second.runs < MIN_RUNS
       || read_alike (&first, &second))
     return;

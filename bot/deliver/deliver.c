@@ -20,10 +20,10 @@ typedef struct
   gboolean stopped;
   GError *first_failure;
   char *alarm;
-} Pass;
+} OutboxPass;
 
 static void
-pass_clear (Pass *pass)
+pass_clear (OutboxPass *pass)
 {
   g_clear_pointer (&pass->delivery.tracker, tracker_free);
   json_object_put (pass->delivery.site);
@@ -32,13 +32,13 @@ pass_clear (Pass *pass)
   g_clear_error (&pass->first_failure);
   g_free (pass->alarm);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Pass, pass_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (OutboxPass, pass_clear)
 
-static Pass
+static OutboxPass
 pass_new (Bot *bot, gboolean only_prompted)
 {
-  return (Pass){ { bot, .busy = bug_ids_from_json (NULL), .warnings = json_object_new_array () },
-                 only_prompted };
+  return (OutboxPass){ { bot, .busy = bug_ids_from_json (NULL), .warnings = json_object_new_array () },
+                       only_prompted };
 }
 
 void
@@ -51,7 +51,7 @@ delivery_mark_busy (DeliveryPass *delivery, const Action *action)
 }
 
 static gboolean
-may_go_on (const Pass *pass)
+may_go_on (const OutboxPass *pass)
 {
   return !pass->stopped && pass->delivery.lost_in_a_row < MAX_LOST_IN_A_ROW
          && !g_cancellable_is_cancelled (pass->delivery.bot->cancellable);
@@ -68,7 +68,7 @@ concerns_all (Tracker *tracker, const GError *failure)
 
 /* Takes over @failure. */
 static void
-note_failure (Pass *pass, const Action *action, GError *failure)
+note_failure (OutboxPass *pass, const Action *action, GError *failure)
 {
   Tracker *tracker = pass->delivery.tracker;
   pass->stopped = concerns_all (tracker, failure);
@@ -105,7 +105,7 @@ connect_once (DeliveryPass *delivery, GError **error)
 }
 
 static gboolean
-settle_unknown_outcomes (Pass *pass, GError **error)
+settle_unknown_outcomes (OutboxPass *pass, GError **error)
 {
   DeliveryPass *delivery = &pass->delivery;
   ActionFilter filter = { .states = ACTION_STATE_BIT (ACTION_SENDING) };
@@ -125,7 +125,7 @@ settle_unknown_outcomes (Pass *pass, GError **error)
 }
 
 static void
-warn_of_backlog (Pass *pass, int count)
+warn_of_backlog (OutboxPass *pass, int count)
 {
   g_autofree char *warning = g_strdup_printf (
       "what was planned in the dry run waits for approval (%d); `regbot actions approve --backlog` sends it",
@@ -136,7 +136,7 @@ warn_of_backlog (Pass *pass, int count)
 
 /* The waiting actions, in the states that today's configuration gives them. */
 static GPtrArray *
-review_waiting (Pass *pass, GError **error)
+review_waiting (OutboxPass *pass, GError **error)
 {
   Bot *bot = pass->delivery.bot;
   g_autoptr (Transaction) transaction = store_begin (bot->store, error);
@@ -162,7 +162,7 @@ review_waiting (Pass *pass, GError **error)
 }
 
 static gboolean
-is_due (const Pass *pass, const Action *action)
+is_due (const OutboxPass *pass, const Action *action)
 {
   return action->state == ACTION_APPROVED
          || (!pass->only_prompted && pass->alarm == NULL
@@ -179,7 +179,7 @@ compare_attempts (gconstpointer a, gconstpointer b)
 /* Arrays of the due actions of each bug: people's first, and those that were lost before last. A new bug
  * stands alone. */
 static GPtrArray *
-group_by_bug (const Pass *pass, GPtrArray *waiting)
+group_by_bug (const OutboxPass *pass, GPtrArray *waiting)
 {
   GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
   g_autoptr (GHashTable) by_bug = g_hash_table_new (g_int64_hash, g_int64_equal);
@@ -254,7 +254,7 @@ deliver_wait_for_lock (Bot *bot, GError **error)
 
 /* Failures of single writes are left in @pass. */
 static gboolean
-run_pass (Pass *pass, GError **error)
+run_pass (OutboxPass *pass, GError **error)
 {
   Bot *bot = pass->delivery.bot;
   gboolean paused = FALSE;
@@ -283,7 +283,7 @@ run_pass (Pass *pass, GError **error)
 }
 
 static gboolean
-summarize (Pass *pass, json_object *summary, GError **error)
+summarize (OutboxPass *pass, json_object *summary, GError **error)
 {
   static const ActionState SHOWN[] = { ACTION_PLANNED, ACTION_PROPOSED, ACTION_HELD, ACTION_SENDING };
   Bot *bot = pass->delivery.bot;
@@ -302,7 +302,7 @@ summarize (Pass *pass, json_object *summary, GError **error)
 gboolean
 deliver_outbox (Bot *bot, json_object *summary, GError **error)
 {
-  g_auto (Pass) pass = pass_new (bot, FALSE);
+  g_auto (OutboxPass) pass = pass_new (bot, FALSE);
   if ((eligibility_is_live (bot) && !run_pass (&pass, error)) || !summarize (&pass, summary, error))
     return FALSE;
   if (pass.alarm != NULL)
@@ -329,7 +329,7 @@ explain_waiting (Bot *bot, const GError *failure)
 json_object *
 deliver_now (Bot *bot, GArray *ids, GError **error)
 {
-  g_auto (Pass) pass = pass_new (bot, TRUE);
+  g_auto (OutboxPass) pass = pass_new (bot, TRUE);
   g_autoptr (GError) failure = NULL;
   if (eligibility_is_live (bot))
     run_pass (&pass, &failure);

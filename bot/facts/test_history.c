@@ -10,7 +10,7 @@ typedef struct
 {
   HistoryRun run;
   LedgerRun place;
-} Entry;
+} HistoryEntry;
 
 typedef struct
 {
@@ -19,7 +19,7 @@ typedef struct
   TestLedger *ledger;
   TestId only;           /* or 0 */
   TestResults *narrowed; /* to that test */
-} Walk;
+} HistoryWalk;
 
 void
 test_history_free (TestHistory *history)
@@ -109,7 +109,7 @@ side_of (const TestHistory *history, const HistoryJob *job)
 static int
 compare_entries (gconstpointer a, gconstpointer b)
 {
-  const Entry *first = a, *second = b;
+  const HistoryEntry *first = a, *second = b;
   if (first->place.stratum != second->place.stratum)
     return first->place.stratum < second->place.stratum ? -1 : 1;
   if (first->place.series != second->place.series)
@@ -130,10 +130,10 @@ arrange (const TestHistory *history, guint first_compared)
     places[i] = (LedgerRun){ i, stratum_of (tested->jobs->pdata[i], strata),
                              side_of (history, tested->jobs->pdata[i]) };
 
-  GArray *entries = g_array_sized_new (FALSE, FALSE, sizeof (Entry), tested->runs->len);
+  GArray *entries = g_array_sized_new (FALSE, FALSE, sizeof (HistoryEntry), tested->runs->len);
   for (guint i = 0; i < tested->runs->len; i++)
     {
-      Entry entry = { *history_run (tested, i), places[history_run (tested, i)->job] };
+      HistoryEntry entry = { *history_run (tested, i), places[history_run (tested, i)->job] };
       entry.place.only_compared = i >= first_compared;
       entry.place.finished = entry.run.finished;
       g_array_append_val (entries, entry);
@@ -145,8 +145,8 @@ arrange (const TestHistory *history, guint first_compared)
 static void
 add_run (guint index, const TestResults *results, gpointer data)
 {
-  Walk *walk = data;
-  const LedgerRun *place = &g_array_index (walk->entries, Entry, index).place;
+  HistoryWalk *walk = data;
+  const LedgerRun *place = &g_array_index (walk->entries, HistoryEntry, index).place;
   if (walk->only == 0)
     {
       test_ledger_add (walk->ledger, place, results);
@@ -179,7 +179,7 @@ load (Bot *bot, const TestQuery *query, TestId end, TestId only, GError **error)
   g_array_set_size (history->tested->runs, 0);
   for (guint i = 0; i < entries->len; i++)
     {
-      const Entry *entry = &g_array_index (entries, Entry, i);
+      const HistoryEntry *entry = &g_array_index (entries, HistoryEntry, i);
       g_array_append_val (all, entry->run.id);
       if (entry->place.only_compared)
         continue;
@@ -189,8 +189,8 @@ load (Bot *bot, const TestQuery *query, TestId end, TestId only, GError **error)
 
   g_autoptr (TestLedger) ledger = test_ledger_new (end);
   g_autoptr (TestResults) narrowed = test_results_new ();
-  if (!store_results_walk (bot->store, all, add_run, &(Walk){ history, entries, ledger, only, narrowed },
-                           error))
+  if (!store_results_walk (bot->store, all, add_run,
+                           &(HistoryWalk){ history, entries, ledger, only, narrowed }, error))
     return NULL;
   history->records = test_ledger_finish (ledger);
   history->seconds = store_test_usual_seconds (bot->store, selected, only, error);

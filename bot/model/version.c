@@ -9,16 +9,16 @@ typedef struct
 {
   const char *start;
   const char *end;
-} Span;
+} Piece;
 
 typedef struct
 {
-  Span numbers;
-  Span prerelease; /* empty for a final release */
+  Piece numbers;
+  Piece prerelease; /* empty for a final release */
 } Version;
 
 static gboolean
-span_is_empty (Span span)
+span_is_empty (Piece span)
 {
   return span.start == span.end;
 }
@@ -45,7 +45,7 @@ version_parse (const char *text, Version *out_version)
   if (first_end == start || end == first_end)
     return FALSE;
 
-  Span prerelease = *end == '-' ? (Span){ end + 1, skip_label (end + 1) } : (Span){ end, end };
+  Piece prerelease = *end == '-' ? (Piece){ end + 1, skip_label (end + 1) } : (Piece){ end, end };
   if (*end == '-' && span_is_empty (prerelease))
     return FALSE;
 
@@ -55,50 +55,50 @@ version_parse (const char *text, Version *out_version)
 }
 
 /* Removes the leading digits from @span and gives them without their zeros. */
-static Span
-span_take_number (Span *span)
+static Piece
+span_take_number (Piece *span)
 {
   while (!span_is_empty (*span) && *span->start == '0')
     span->start++;
   const char *start = span->start;
   while (!span_is_empty (*span) && g_ascii_isdigit (*span->start))
     span->start++;
-  return (Span){ start, span->start };
+  return (Piece){ start, span->start };
 }
 
 /* Removes the text up to and including the next dot from @span, and gives it without the dot. */
-static Span
-span_take_field (Span *span)
+static Piece
+span_take_field (Piece *span)
 {
   const char *dot = memchr (span->start, '.', span->end - span->start);
-  Span field = { span->start, dot != NULL ? dot : span->end };
+  Piece field = { span->start, dot != NULL ? dot : span->end };
   span->start = dot != NULL ? dot + 1 : span->end;
   return field;
 }
 
 static int
-compare_leading_numbers (Span *a, Span *b)
+compare_leading_numbers (Piece *a, Piece *b)
 {
-  Span left = span_take_number (a), right = span_take_number (b);
+  Piece left = span_take_number (a), right = span_take_number (b);
   gssize longer = (left.end - left.start) - (right.end - right.start);
   return longer != 0 ? (longer > 0) - (longer < 0) : memcmp (left.start, right.start, left.end - left.start);
 }
 
 /* Compares the next @count numbers, or all of them. A missing number is 0. */
 static int
-compare_numbers (Span a, Span b, gsize count)
+compare_numbers (Piece a, Piece b, gsize count)
 {
   int order = 0;
   for (; order == 0 && count > 0 && !(span_is_empty (a) && span_is_empty (b)); count--)
     {
-      Span left = span_take_field (&a), right = span_take_field (&b);
+      Piece left = span_take_field (&a), right = span_take_field (&b);
       order = compare_leading_numbers (&left, &right);
     }
   return order;
 }
 
 static int
-compare_naturally (Span a, Span b)
+compare_naturally (Piece a, Piece b)
 {
   int order = 0;
   while (order == 0 && !span_is_empty (a) && !span_is_empty (b))
@@ -110,14 +110,14 @@ compare_naturally (Span a, Span b)
 }
 
 static gboolean
-span_is_number (Span span)
+span_is_number (Piece span)
 {
   span_take_number (&span);
   return span_is_empty (span);
 }
 
 static int
-compare_prereleases (Span a, Span b)
+compare_prereleases (Piece a, Piece b)
 {
   if (span_is_empty (a) || span_is_empty (b))
     return span_is_empty (a) - span_is_empty (b);
@@ -125,7 +125,7 @@ compare_prereleases (Span a, Span b)
   int order = 0;
   while (order == 0 && !span_is_empty (a) && !span_is_empty (b))
     {
-      Span left = span_take_field (&a), right = span_take_field (&b);
+      Piece left = span_take_field (&a), right = span_take_field (&b);
       order = span_is_number (right) - span_is_number (left);
       if (order == 0)
         order = compare_naturally (left, right);
@@ -159,8 +159,8 @@ version_release (const char *version)
   if (!version_parse (version, &parsed))
     return NULL;
 
-  Span major = span_take_field (&parsed.numbers);
-  Span minor = span_take_field (&parsed.numbers);
+  Piece major = span_take_field (&parsed.numbers);
+  Piece minor = span_take_field (&parsed.numbers);
   return g_strndup (major.start, minor.end - major.start);
 }
 

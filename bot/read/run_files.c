@@ -32,11 +32,11 @@ typedef struct
   int logs_cut;
   int logs_left_out;
   const RunFile *over_budget; /* the first log that was cut or left out */
-} Reading;
+} FilesReading;
 
 /* NULL if no parts are wanted. */
 static RunPart *
-part_of (Reading *reading, const RunFile *file)
+part_of (FilesReading *reading, const RunFile *file)
 {
   if (reading->request->parts == NULL || g_hash_table_contains (reading->parts, file))
     return g_hash_table_lookup (reading->parts, file);
@@ -49,7 +49,7 @@ part_of (Reading *reading, const RunFile *file)
 }
 
 static void
-note (Reading *reading, const RunFile *file, const char *problem)
+note (FilesReading *reading, const RunFile *file, const char *problem)
 {
   RunPart *part = part_of (reading, file);
   if (part != NULL)
@@ -59,7 +59,7 @@ note (Reading *reading, const RunFile *file, const char *problem)
 
 /* Failures that @file holds may be missing. */
 static void
-mark_partial (Reading *reading, const RunFile *file)
+mark_partial (FilesReading *reading, const RunFile *file)
 {
   RunPart *part = part_of (reading, file);
   if (part != NULL)
@@ -69,7 +69,7 @@ mark_partial (Reading *reading, const RunFile *file)
 
 /* Passes on a @fault that ends the reading, and notes any other. */
 static gboolean
-tolerate (Reading *reading, const RunFile *file, const GError *fault, GError **error)
+tolerate (FilesReading *reading, const RunFile *file, const GError *fault, GError **error)
 {
   if (g_cancellable_set_error_if_cancelled (g_cancellable_get_current (), error))
     return FALSE;
@@ -80,7 +80,7 @@ tolerate (Reading *reading, const RunFile *file, const GError *fault, GError **e
 }
 
 static PackedFile *
-open_file (Reading *reading, const RunFile *file, GError **error)
+open_file (FilesReading *reading, const RunFile *file, GError **error)
 {
   if (file->size > FILE_MAX_BYTES)
     return fail_null_with (error, ERROR_TOO_LARGE, FILE_TOO_LARGE);
@@ -94,7 +94,7 @@ open_file (Reading *reading, const RunFile *file, GError **error)
 }
 
 static gboolean
-unpack (Reading *reading, const RunFile *archive, GError **error)
+unpack (FilesReading *reading, const RunFile *archive, GError **error)
 {
   const LogsConfig *config = reading->request->config;
   gboolean is_named = archive->is_named || glob_find_path (config->archives, archive->name) >= 0;
@@ -121,7 +121,7 @@ unpack (Reading *reading, const RunFile *archive, GError **error)
 }
 
 static gboolean
-unpack_archives (Reading *reading, GError **error)
+unpack_archives (FilesReading *reading, GError **error)
 {
   for (guint i = 0; i < reading->files->len; i++)
     {
@@ -147,7 +147,7 @@ may_be_a_lost_report (const RunFile *file, const ReportTotals *totals)
 }
 
 static gboolean
-read_report (Reading *reading, const RunFile *file, RunTests *tests, GError **error)
+read_report (FilesReading *reading, const RunFile *file, RunTests *tests, GError **error)
 {
   g_autoptr (GError) fault = NULL;
   g_autoptr (FileReader) reader = file_reader_of (open_file (reading, file, &fault));
@@ -178,7 +178,7 @@ read_report (Reading *reading, const RunFile *file, RunTests *tests, GError **er
 }
 
 static gboolean
-read_tests (Reading *reading, RunTests *tests, GError **error)
+read_tests (FilesReading *reading, RunTests *tests, GError **error)
 {
   CiSource *source = reading->request->source;
   if (source != NULL && source->read_tests != NULL)
@@ -235,7 +235,7 @@ finish_tests (RunReading *request, RunTests *tests)
 }
 
 static gboolean
-read_failures (Reading *reading, GError **error)
+read_failures (FilesReading *reading, GError **error)
 {
   g_autoptr (RunTests) tests = run_tests_new (reading->run);
   if (!read_tests (reading, tests, error))
@@ -271,7 +271,7 @@ run_files_replay (RunReading *request, GPtrArray *parts, Run *run)
 }
 
 static gboolean
-read_log (Reading *reading, const RunFile *file, gint64 allowance, GError **error)
+read_log (FilesReading *reading, const RunFile *file, gint64 allowance, GError **error)
 {
   g_autoptr (GError) fault = NULL;
   g_autoptr (FileReader) reader = file_reader_of (open_file (reading, file, &fault));
@@ -304,7 +304,7 @@ compare_sizes (gconstpointer a, gconstpointer b)
 /* The logs of one glob share all but @reserve of the budget. The smallest go first, and leave what they do
  * not need to the others. */
 static gboolean
-read_log_group (Reading *reading, GPtrArray *group, gint64 reserve, GError **error)
+read_log_group (FilesReading *reading, GPtrArray *group, gint64 reserve, GError **error)
 {
   gboolean is_first = reading->logs_read == 0;
   g_ptr_array_sort (group, compare_sizes);
@@ -345,7 +345,7 @@ group_logs (const LogsConfig *config, GPtrArray *files)
 }
 
 static gboolean
-read_logs (Reading *reading, GError **error)
+read_logs (FilesReading *reading, GError **error)
 {
   if (reading->request->logs == LOGS_NONE)
     return TRUE;
@@ -370,7 +370,7 @@ run_files_read (RunReading *request, Run *run, GError **error)
   g_autoptr (GPtrArray) files = g_ptr_array_new ();
   g_autoptr (GPtrArray) members = run_files_new ();
   g_autoptr (GHashTable) parts = g_hash_table_new (NULL, NULL);
-  Reading reading = { request, run, files, members, .parts = parts, .budget = request->config->budget };
+  FilesReading reading = { request, run, files, members, .parts = parts, .budget = request->config->budget };
   g_ptr_array_extend (files, request->files, NULL, NULL);
   if (files->len >= RUN_MAX_FILES)
     {

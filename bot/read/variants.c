@@ -24,7 +24,7 @@ typedef struct
   Release lowest;
   Release highest;
   int count; /* different ones, but any number above two may stand for any other */
-} Span;
+} ReleaseSpan;
 
 VariantRules *
 variant_rules_new (GPtrArray *rules)
@@ -63,10 +63,10 @@ release_read (const char *text, Release *out_release)
 }
 
 static void
-span_add (Span *span, Release release)
+span_add (ReleaseSpan *span, Release release)
 {
   if (span->count == 0)
-    *span = (Span){ release, release, 1 };
+    *span = (ReleaseSpan){ release, release, 1 };
   if (release_compare (release, span->lowest) == 0 || release_compare (release, span->highest) == 0)
     return;
 
@@ -77,17 +77,17 @@ span_add (Span *span, Release release)
     span->highest = release;
 }
 
-static Span
+static ReleaseSpan
 span_of_run (const Run *run)
 {
-  Span named = { 0 };
+  ReleaseSpan named = { 0 };
   Release release;
   for (const char *at = run->job; *at != '\0'; at += MAX (strspn (at, G_CSET_DIGITS "."), 1))
     if (release_read (at, &release))
       span_add (&named, release);
 
   /* Payloads built for one test are versioned 0.0. */
-  Span tested = { 0 };
+  ReleaseSpan tested = { 0 };
   if (!release_read (run->payload, &release) || (release.major == 0 && release.minor == 0))
     return named;
   span_add (&tested, release);
@@ -101,7 +101,7 @@ span_of_run (const Run *run)
 }
 
 static const char *
-span_step (const Span *span)
+span_step (const ReleaseSpan *span)
 {
   if (span->count <= 1)
     return "micro";
@@ -120,7 +120,7 @@ put_release (json_object *facts, const char *key, Release release)
 static json_object *
 facts_of_run (const Run *run)
 {
-  Span span = span_of_run (run);
+  ReleaseSpan span = span_of_run (run);
   json_object *facts = json_object_new_object ();
   json_put_string (facts, "job", run->job);
   json_put_string (facts, "payload", run->payload);

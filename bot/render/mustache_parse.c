@@ -10,7 +10,7 @@ typedef struct
   char *close;
   GArray *tokens;
   GArray *sections; /* the indexes of the sections that are open */
-} Parser;
+} TemplateParser;
 
 static void
 token_clear (gpointer data)
@@ -21,13 +21,13 @@ token_clear (gpointer data)
 }
 
 static void
-token_add (Parser *parser, char kind, char *text, char *indent)
+token_add (TemplateParser *parser, char kind, char *text, char *indent)
 {
   g_array_append_vals (parser->tokens, &(MustacheToken){ kind, text, indent }, 1);
 }
 
 static gboolean
-delimiters_set (Parser *parser, const char *content, GError **error)
+delimiters_set (TemplateParser *parser, const char *content, GError **error)
 {
   gsize open_length = strcspn (content, " \t");
   const char *close = content + open_length + strspn (content + open_length, " \t");
@@ -42,7 +42,7 @@ delimiters_set (Parser *parser, const char *content, GError **error)
 }
 
 static MustacheToken *
-open_section (Parser *parser)
+open_section (TemplateParser *parser)
 {
   if (parser->sections->len == 0)
     return NULL;
@@ -59,7 +59,7 @@ same_name (const char *a, const char *b)
 }
 
 static gboolean
-tag_add (Parser *parser, char kind, const char *content, char *indent, GError **error)
+tag_add (TemplateParser *parser, char kind, const char *content, char *indent, GError **error)
 {
   g_autofree char *owned_indent = indent;
   if (kind == '!')
@@ -94,7 +94,7 @@ blank_to_line_end (const char *at)
 
 /* Reads the text up to the tag at @start, and the tag. */
 static gboolean
-tag_read (Parser *parser, const char *start, GError **error)
+tag_read (TemplateParser *parser, const char *start, GError **error)
 {
   const char *inside = start + strlen (parser->open);
   char kind = *inside != '\0' && strchr ("#^/>&{!=", *inside) ? *inside++ : '$';
@@ -123,7 +123,7 @@ tag_read (Parser *parser, const char *start, GError **error)
 }
 
 static gboolean
-tokens_read (Parser *parser, GError **error)
+tokens_read (TemplateParser *parser, GError **error)
 {
   for (const char *start; (start = strstr (parser->at, parser->open)) != NULL;)
     if (!tag_read (parser, start, error))
@@ -140,7 +140,7 @@ mustache_parse (const char *source, GError **error)
   g_autoptr (GArray) tokens = g_array_new (FALSE, FALSE, sizeof (MustacheToken));
   g_autoptr (GArray) sections = g_array_new (FALSE, FALSE, sizeof (guint));
   g_array_set_clear_func (tokens, token_clear);
-  Parser parser = { source, source, g_strdup ("{{"), g_strdup ("}}"), tokens, sections };
+  TemplateParser parser = { source, source, g_strdup ("{{"), g_strdup ("}}"), tokens, sections };
   gboolean parsed = tokens_read (&parser, error);
   g_free (parser.open);
   g_free (parser.close);

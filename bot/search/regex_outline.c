@@ -14,9 +14,9 @@ typedef struct
   GString *text;
   RegexCase letter_case;
   guint atoms;
-} Outline;
+} RegexOutline;
 
-static void write_node (Outline *outline, const RegexNode *node);
+static void write_node (RegexOutline *outline, const RegexNode *node);
 
 static void
 mark_members (const char *class, guint32 options, gboolean *members)
@@ -33,7 +33,7 @@ mark_members (const char *class, guint32 options, gboolean *members)
 }
 
 static void
-write_class (Outline *outline, const char *class)
+write_class (RegexOutline *outline, const char *class)
 {
   gboolean members[ASCII_COUNT] = { 0 };
   if (outline->letter_case != REGEX_IGNORE_CASE)
@@ -52,7 +52,7 @@ write_class (Outline *outline, const char *class)
 }
 
 static void
-write_text (Outline *outline, const GString *text)
+write_text (RegexOutline *outline, const GString *text)
 {
   for (const char *c = text->str; *c != '\0'; c++)
     if (outline->letter_case != REGEX_EXACT_CASE && g_ascii_isalpha (*c))
@@ -63,7 +63,7 @@ write_text (Outline *outline, const GString *text)
 }
 
 static void
-write_repeat (Outline *outline, const RegexNode *node)
+write_repeat (RegexOutline *outline, const RegexNode *node)
 {
   const RegexNode *child = node->children->pdata[0];
   guint most = child->kind == REGEX_CLASS || child->kind == REGEX_TEXT ? MAX_COUNT : 1;
@@ -76,7 +76,7 @@ write_repeat (Outline *outline, const RegexNode *node)
 }
 
 static void
-write_children (Outline *outline, const RegexNode *node, const char *separator)
+write_children (RegexOutline *outline, const RegexNode *node, const char *separator)
 {
   g_string_append (outline->text, "(?:");
   for (guint i = 0; i < node->children->len && outline->atoms <= MAX_ATOMS; i++)
@@ -88,7 +88,7 @@ write_children (Outline *outline, const RegexNode *node, const char *separator)
 }
 
 static void
-write_node (Outline *outline, const RegexNode *node)
+write_node (RegexOutline *outline, const RegexNode *node)
 {
   if (node->kind == REGEX_TEXT)
     write_text (outline, node->text);
@@ -129,7 +129,7 @@ regex_tree_outline (const RegexTree *tree)
     return NULL;
 
   /* Vectorscan takes anchors only at the very ends. */
-  Outline outline = { g_string_new (NULL), tree->letter_case };
+  RegexOutline outline = { g_string_new (NULL), tree->letter_case };
   if (kind_of_child (root, 0) == REGEX_LINE_START)
     g_string_append (outline.text, "(?m)^");
   write_node (&outline, root);

@@ -9,9 +9,9 @@ typedef struct
   gboolean folds;   /* some part may ignore case */
   gboolean has_case_switch;
   gboolean gave_up;
-} Parser;
+} RegexParser;
 
-static RegexNode *parse_choice (Parser *parser);
+static RegexNode *parse_choice (RegexParser *parser);
 
 static void
 node_free (RegexNode *node)
@@ -34,7 +34,7 @@ node_new (RegexKind kind)
 
 /* A node of the next @length bytes. */
 static RegexNode *
-take (Parser *parser, RegexKind kind, gsize length)
+take (RegexParser *parser, RegexKind kind, gsize length)
 {
   RegexNode *node = node_new (kind);
   node->text = g_string_new_len (parser->at, (gssize)length);
@@ -43,7 +43,7 @@ take (Parser *parser, RegexKind kind, gsize length)
 }
 
 static RegexNode *
-give_up (Parser *parser)
+give_up (RegexParser *parser)
 {
   parser->gave_up = TRUE;
   parser->at += strlen (parser->at);
@@ -51,7 +51,7 @@ give_up (Parser *parser)
 }
 
 static gboolean
-skip (Parser *parser, const char *prefix)
+skip (RegexParser *parser, const char *prefix)
 {
   if (!g_str_has_prefix (parser->at, prefix))
     return FALSE;
@@ -67,7 +67,7 @@ is_one_of (char c, const char *set)
 
 /* Prefilters fold only ASCII, so another letter is no fixed text when case is ignored. */
 static RegexNode *
-parse_character (Parser *parser)
+parse_character (RegexParser *parser)
 {
   gsize length = g_utf8_next_char (parser->at) - parser->at;
   return take (parser, length > 1 && parser->folds ? REGEX_CLASS : REGEX_TEXT, length);
@@ -87,7 +87,7 @@ coded_escape_length (const char *escape)
 }
 
 static RegexNode *
-parse_escape (Parser *parser)
+parse_escape (RegexParser *parser)
 {
   char letter = parser->at[1];
   if (!g_ascii_isalnum (letter))
@@ -117,7 +117,7 @@ posix_class_length (const char *text)
 }
 
 static RegexNode *
-parse_class (Parser *parser)
+parse_class (RegexParser *parser)
 {
   const char *end = parser->at + 1;
   end += *end == '^';
@@ -134,7 +134,7 @@ parse_class (Parser *parser)
 }
 
 static RegexNode *
-parse_group_body (Parser *parser)
+parse_group_body (RegexParser *parser)
 {
   RegexNode *body = parse_choice (parser);
   skip (parser, ")");
@@ -143,7 +143,7 @@ parse_group_body (Parser *parser)
 
 /* What follows (? when it is a list of options: (?i) or (?i:body). */
 static RegexNode *
-parse_options (Parser *parser)
+parse_options (RegexParser *parser)
 {
   gsize length = strspn (parser->at, "imnsJU^-");
   if (strcspn (parser->at, "i^") < length)
@@ -155,7 +155,7 @@ parse_options (Parser *parser)
 }
 
 static RegexNode *
-parse_group (Parser *parser)
+parse_group (RegexParser *parser)
 {
   if (skip (parser, "(*") || skip (parser, "(?<*"))
     return give_up (parser);
@@ -178,7 +178,7 @@ parse_group (Parser *parser)
 }
 
 static RegexNode *
-parse_atom (Parser *parser)
+parse_atom (RegexParser *parser)
 {
   if (parser->quoting)
     return parse_character (parser);
@@ -202,7 +202,7 @@ parse_atom (Parser *parser)
 }
 
 static void
-skip_quote_marks (Parser *parser)
+skip_quote_marks (RegexParser *parser)
 {
   for (;;)
     if (skip (parser, "\\E"))
@@ -214,7 +214,7 @@ skip_quote_marks (Parser *parser)
 }
 
 static gboolean
-parse_counts (Parser *parser, guint *out_min, guint *out_max)
+parse_counts (RegexParser *parser, guint *out_min, guint *out_max)
 {
   const char *inside = parser->at + 1;
   gsize length = strspn (inside, "0123456789, \t");
@@ -240,7 +240,7 @@ parse_counts (Parser *parser, guint *out_min, guint *out_max)
 }
 
 static gboolean
-parse_quantifier (Parser *parser, guint *out_min, guint *out_max)
+parse_quantifier (RegexParser *parser, guint *out_min, guint *out_max)
 {
   char mark = *parser->at;
   if (parser->quoting || !is_one_of (mark, "*+?{"))
@@ -254,7 +254,7 @@ parse_quantifier (Parser *parser, guint *out_min, guint *out_max)
 }
 
 static RegexNode *
-parse_repeat (Parser *parser)
+parse_repeat (RegexParser *parser)
 {
   RegexNode *atom = parse_atom (parser);
   skip_quote_marks (parser);
@@ -288,7 +288,7 @@ sequence_add (RegexNode *sequence, RegexNode *node)
 }
 
 static RegexNode *
-parse_sequence (Parser *parser)
+parse_sequence (RegexParser *parser)
 {
   RegexNode *sequence = node_new (REGEX_SEQUENCE);
   for (;;)
@@ -301,7 +301,7 @@ parse_sequence (Parser *parser)
 }
 
 static RegexNode *
-parse_choice (Parser *parser)
+parse_choice (RegexParser *parser)
 {
   RegexNode *first = parse_sequence (parser);
   if (*parser->at != '|')
@@ -317,7 +317,7 @@ parse_choice (Parser *parser)
 RegexTree *
 regex_tree_parse (const char *source, gboolean ignore_case)
 {
-  Parser parser = { .at = source, .folds = ignore_case };
+  RegexParser parser = { .at = source, .folds = ignore_case };
   RegexTree *tree = g_new0 (RegexTree, 1);
   tree->root = parse_choice (&parser);
   if (parser.gave_up || *parser.at != '\0')

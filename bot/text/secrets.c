@@ -107,10 +107,10 @@ typedef struct
   gsize done;     /* all before this has been appended or redacted */
   gsize redacted; /* where the last secret ended */
   GString *out;
-} Scan;
+} SecretScan;
 
 static void
-redact_span (Scan *scan, gsize start, gsize end)
+redact_span (SecretScan *scan, gsize start, gsize end)
 {
   if (end <= MAX (start, scan->done))
     return;
@@ -124,7 +124,7 @@ redact_span (Scan *scan, gsize start, gsize end)
 
 /* Line by line, so that lines keep their numbers. */
 static void
-redact_lines (Scan *scan, gsize start, gsize end)
+redact_lines (SecretScan *scan, gsize start, gsize end)
 {
   for (const char *feed; (feed = memchr (scan->text + start, '\n', end - start)) != NULL;
        start = feed + 1 - scan->text)
@@ -145,7 +145,7 @@ looks_like_key (const char *line, gsize length)
 /* Redacts up to the key's closing line. Where that is missing, the key ends with its base64, so that the
  * errors after it stay readable. */
 static void
-redact_key (Scan *scan, gsize from)
+redact_key (SecretScan *scan, gsize from)
 {
   while (scan->state->key_lines_left > 0 && from < scan->length)
     {
@@ -166,7 +166,7 @@ redact_key (Scan *scan, gsize from)
 
 /* Redacts the lines above the one at @key_end, back to the first that is no part of a key. */
 static void
-redact_key_above (Scan *scan, gsize key_end)
+redact_key_above (SecretScan *scan, gsize key_end)
 {
   const char *first = scan->text + scan->done;
   const char *last = memrchr (first, '\n', key_end - scan->done);
@@ -196,7 +196,7 @@ is_in_name (char character)
 
 /* A name ends soon after its cue, and not at a slash, as a folder's does. */
 static gboolean
-may_end_a_name (const Scan *scan, gsize cue_end)
+may_end_a_name (const SecretScan *scan, gsize cue_end)
 {
   gsize end = cue_end;
   while (end < scan->length && end - cue_end < MAX_NAME_SUFFIX && is_in_name (scan->text[end]))
@@ -205,7 +205,7 @@ may_end_a_name (const Scan *scan, gsize cue_end)
 }
 
 static gsize
-find_start (const Scan *scan, gsize cue, SecretStart from)
+find_start (const SecretScan *scan, gsize cue, SecretStart from)
 {
   gsize start = cue;
   for (; from != FROM_CUE && start > scan->redacted && cue - start < MAX_LOOK_BACK; start--)
@@ -219,7 +219,7 @@ find_start (const Scan *scan, gsize cue, SecretStart from)
 
 /* A miss must be cheap on a long line that is full of cues, so only a hit is followed to its end. */
 static gboolean
-matches (Scan *scan, unsigned kind, gsize start)
+matches (SecretScan *scan, unsigned kind, gsize start)
 {
   const pcre2_code *pattern = get_pattern (scan->engine, kind);
   gsize near = MIN (scan->length, start + LOOK_AHEAD);
@@ -233,7 +233,7 @@ static int
 on_cue (unsigned id, G_GNUC_UNUSED unsigned long long from, unsigned long long to,
         G_GNUC_UNUSED unsigned flags, void *data)
 {
-  Scan *scan = data;
+  SecretScan *scan = data;
   unsigned kind = id / SECRET_MAX_CUES;
   gsize cue = to - strlen (secret_kinds[kind].cues[id % SECRET_MAX_CUES]);
   if (cue < scan->redacted || (kind <= SECRET_KEY_END && cue < scan->fresh))
@@ -262,7 +262,9 @@ on_cue (unsigned id, G_GNUC_UNUSED unsigned long long from, unsigned long long t
 static void
 redact (SecretState *state, const char *text, gsize length, gsize fresh, GString *out)
 {
-  Scan scan = { get_engine (), pcre2_match_data_create (1, NULL), state, text, length, fresh, fresh, 0, out };
+  SecretScan scan = {
+    get_engine (), pcre2_match_data_create (1, NULL), state, text, length, fresh, fresh, 0, out
+  };
   redact_key (&scan, fresh);
   hs_scan (scan.engine->cues, text, length, 0, get_scratch (scan.engine), on_cue, &scan);
   g_string_append_len (out, text + scan.done, length - scan.done);

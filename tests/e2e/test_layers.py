@@ -51,6 +51,7 @@ def test_a_sound_tree_passes(tmp_path):
     ("bot/collect/a.c", calls("a", "curl_easy_init"), "belongs behind a port"),
     ("adapters/web/a.h", "typedef enum { ONE } Run;\n", "the type Run is also defined"),
     ("db/a.h", "typedef int Visit;\n", "the type Visit is also defined"),
+    ("db/a.c", "typedef int Run (int size);\n", "the type Run is also defined"),
 ])
 def test_each_fault_is_named(tmp_path, name, text, fault):
     result = check(tmp_path, {name: text})

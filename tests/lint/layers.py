@@ -110,13 +110,13 @@ def check_network(units: list[Unit], homes: dict[str, Path]) -> Iterator[str]:
 
 def check_type_names() -> Iterator[str]:
     definitions = defaultdict(list)
-    for path in files("*.h"):
+    for path in files("*.[ch]"):
         code = code_of(path)
         while re.search(r"\{[^{}]*\}", code):
             code = re.sub(r"\{[^{}]*\}", " ", code)
         for definition in re.findall(r"\btypedef\b[^;]*", code):
             pointed_to = re.search(r"\(\*(\w+)\)", definition)
-            name = pointed_to[1] if pointed_to else re.findall(r"\b[A-Za-z_]\w*", definition.split("[")[0])[-1]
+            name = pointed_to[1] if pointed_to else re.findall(r"\w+", re.split(r"[\[(]", definition)[0])[-1]
             definitions[name].append(str(path))
     for name, paths in sorted(definitions.items()):
         if len(paths) > 1:

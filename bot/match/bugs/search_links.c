@@ -12,7 +12,7 @@ typedef struct
   const SearchLink *search;
   Pattern *jobs; /* or NULL */
   gboolean is_generic;
-} Compiled;
+} CompiledSearch;
 
 struct SearchLinks
 {
@@ -29,7 +29,7 @@ typedef struct
   const char *job;
   GPtrArray *lines;
   GArray *hits;
-} Scan;
+} SearchScan;
 
 /* A link to ci-search: /?search=REGEX&name=JOBS&maxAge=48h. It may search for several regexes. */
 static void
@@ -140,8 +140,8 @@ add_link (SearchLinks *links, guint family, const SearchLink *search)
   g_autoptr (Pattern) pattern = compile (search, &jobs);
   if (pattern == NULL)
     return;
-  Compiled link = { family, search, g_steal_pointer (&jobs),
-                    pattern_substance (pattern) < GENERIC_SUBSTANCE };
+  CompiledSearch link = { family, search, g_steal_pointer (&jobs),
+                          pattern_substance (pattern) < GENERIC_SUBSTANCE };
   g_array_append_val (links->links, link);
   g_ptr_array_add (links->patterns, g_steal_pointer (&pattern));
 }
@@ -154,7 +154,7 @@ search_links_load (Bot *bot, const Lineage *lineage, GError **error)
     return NULL;
   SearchLinks *links = g_new0 (SearchLinks, 1);
   links->stored = stored;
-  links->links = g_array_new (FALSE, FALSE, sizeof (Compiled));
+  links->links = g_array_new (FALSE, FALSE, sizeof (CompiledSearch));
   links->patterns = g_ptr_array_new_with_free_func ((GDestroyNotify)pattern_free);
   for (guint i = 0; i < stored->len; i++)
     {
@@ -173,7 +173,7 @@ void
 search_links_free (SearchLinks *links)
 {
   for (guint i = 0; i < links->links->len; i++)
-    g_clear_pointer (&g_array_index (links->links, Compiled, i).jobs, pattern_free);
+    g_clear_pointer (&g_array_index (links->links, CompiledSearch, i).jobs, pattern_free);
   g_clear_pointer (&links->scanner, scanner_free);
   g_array_unref (links->links);
   g_ptr_array_unref (links->stored);
@@ -191,9 +191,9 @@ line_number_at (const char *text, const char *line)
 }
 
 static void
-add_hit (Scan *scan, const ScanHit *found, char *line, guint line_number, gboolean is_weak)
+add_hit (SearchScan *scan, const ScanHit *found, char *line, guint line_number, gboolean is_weak)
 {
-  const Compiled *link = &g_array_index (scan->links->links, Compiled, found->pattern);
+  const CompiledSearch *link = &g_array_index (scan->links->links, CompiledSearch, found->pattern);
   const char *job = scan->job;
   gboolean covers_job =
       link->jobs == NULL || (job != NULL && pattern_match (link->jobs, job, -1) == PATTERN_MATCH);
@@ -217,7 +217,7 @@ is_no_evidence (GPtrArray *lines, gint64 number)
 static gboolean
 on_text_hit (const ScanHit *found, gpointer data)
 {
-  Scan *scan = data;
+  SearchScan *scan = data;
   guint number = line_number_at (scan->text, found->line);
   add_hit (scan, found, g_utf8_make_valid (found->line, MIN (found->length, MAX_LINE_READ)), number,
            is_no_evidence (scan->lines, number));
@@ -240,7 +240,7 @@ hit_clear (gpointer hit)
 GArray *
 search_links_find (SearchLinks *links, const char *test, const char *text, GPtrArray *lines, const char *job)
 {
-  Scan scan = { links, text, job, lines, g_array_new (FALSE, FALSE, sizeof (SearchHit)) };
+  SearchScan scan = { links, text, job, lines, g_array_new (FALSE, FALSE, sizeof (SearchHit)) };
   g_array_set_clear_func (scan.hits, hit_clear);
   /* The name first: a search that finds it is a search for the test, even if the text repeats the name. */
   if (test != NULL)

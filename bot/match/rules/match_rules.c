@@ -18,7 +18,7 @@ typedef struct
   json_object *summary;
   gboolean whole_store;
   gint64 hits;
-} Pass;
+} RulePass;
 
 /* The last run that every working rule has seen. */
 static RunId
@@ -35,7 +35,7 @@ seen_by_all (GPtrArray *rules)
 }
 
 static void
-note_runaway (Pass *pass, const Run *run, const RuleHit *hit)
+note_runaway (RulePass *pass, const Run *run, const RuleHit *hit)
 {
   hit->rule->runaways++;
   g_autofree char *warning = g_strdup_printf (
@@ -46,7 +46,7 @@ note_runaway (Pass *pass, const Run *run, const RuleHit *hit)
 }
 
 static gboolean
-read_run (Pass *pass, const Run *run, GPtrArray *batch_hits, GError **error)
+read_run (RulePass *pass, const Run *run, GPtrArray *batch_hits, GError **error)
 {
   GPtrArray *hits = rules_apply (pass->set, pass->bot->store, run, error);
   if (hits == NULL)
@@ -59,7 +59,7 @@ read_run (Pass *pass, const Run *run, GPtrArray *batch_hits, GError **error)
 }
 
 static gboolean
-save_hit (Pass *pass, const RuleHit *hit, GError **error)
+save_hit (RulePass *pass, const RuleHit *hit, GError **error)
 {
   gboolean wanted = FALSE;
   if (hit->problem == NULL && !store_rule_exists (pass->bot->store, hit->rule->id, &wanted, error))
@@ -78,7 +78,7 @@ save_hit (Pass *pass, const RuleHit *hit, GError **error)
 }
 
 static gboolean
-save_batch (Pass *pass, GPtrArray *hits, RunId last, GError **error)
+save_batch (RulePass *pass, GPtrArray *hits, RunId last, GError **error)
 {
   g_autoptr (Transaction) transaction = store_begin (pass->bot->store, error);
   if (transaction == NULL)
@@ -97,7 +97,7 @@ save_batch (Pass *pass, GPtrArray *hits, RunId last, GError **error)
 }
 
 static gboolean
-apply_to_batch (Pass *pass, GPtrArray *runs, GError **error)
+apply_to_batch (RulePass *pass, GPtrArray *runs, GError **error)
 {
   if (pass->set == NULL)
     {
@@ -114,7 +114,7 @@ apply_to_batch (Pass *pass, GPtrArray *runs, GError **error)
 }
 
 static gboolean
-apply_to_new_runs (Pass *pass, GError **error)
+apply_to_new_runs (RulePass *pass, GError **error)
 {
   while (!g_cancellable_is_cancelled (pass->bot->cancellable))
     {
@@ -129,7 +129,7 @@ apply_to_new_runs (Pass *pass, GError **error)
 }
 
 static gboolean
-run_pass (Pass *pass, GError **error)
+run_pass (RulePass *pass, GError **error)
 {
   gboolean applied = apply_to_new_runs (pass, error);
   g_clear_pointer (&pass->set, rules_free);
@@ -141,7 +141,7 @@ gboolean
 match_rules (Bot *bot, json_object *summary, GError **error)
 {
   g_autoptr (GPtrArray) rules = store_rules_list (bot->store, error);
-  return rules != NULL && run_pass (&(Pass){ bot, rules, .summary = summary }, error);
+  return rules != NULL && run_pass (&(RulePass){ bot, rules, .summary = summary }, error);
 }
 
 gboolean
@@ -149,5 +149,5 @@ match_new_rule (Bot *bot, Rule *rule, json_object *summary, GError **error)
 {
   g_autoptr (GPtrArray) alone = g_ptr_array_new ();
   g_ptr_array_add (alone, rule);
-  return run_pass (&(Pass){ bot, alone, .summary = summary, .whole_store = TRUE }, error);
+  return run_pass (&(RulePass){ bot, alone, .summary = summary, .whole_store = TRUE }, error);
 }

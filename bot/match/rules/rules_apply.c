@@ -21,7 +21,7 @@ typedef struct
   const TextChunk *chunk;
   gint64 file;
   gint64 next_line;
-} Reading;
+} RuleReading;
 
 static void
 hit_clear (RuleHit *hit)
@@ -47,13 +47,13 @@ reads_run (const RuleSet *set, const Rule *rule, const Run *run)
 }
 
 static gint64
-time_of (const Reading *reading, const ScanHit *line)
+time_of (const RuleReading *reading, const ScanHit *line)
 {
   return line_time (line->line, line->length, reading->run->finished);
 }
 
 static void
-keep_evidence (const Reading *reading, RuleHit *hit, const ScanHit *line)
+keep_evidence (const RuleReading *reading, RuleHit *hit, const ScanHit *line)
 {
   hit_clear (hit);
   hit->file = g_strdup (reading->chunk->file->name);
@@ -64,7 +64,7 @@ keep_evidence (const Reading *reading, RuleHit *hit, const ScanHit *line)
 }
 
 static void
-measure_gap (Reading *reading, RuleState *state, const ScanHit *line)
+measure_gap (RuleReading *reading, RuleState *state, const ScanHit *line)
 {
   gint64 time = time_of (reading, line);
   if (time == 0)
@@ -82,7 +82,7 @@ measure_gap (Reading *reading, RuleState *state, const ScanHit *line)
 static gboolean
 on_line (const ScanHit *line, gpointer data)
 {
-  Reading *reading = data;
+  RuleReading *reading = data;
   guint owner = g_array_index (reading->set->owners, guint, line->pattern);
   RuleState *state = &reading->states[owner];
   if (!state->in_file)
@@ -104,7 +104,7 @@ on_line (const ScanHit *line, gpointer data)
 static gboolean
 on_chunk (const TextChunk *chunk, gpointer data)
 {
-  Reading *reading = data;
+  RuleReading *reading = data;
   /* No gap spans two files, or the lines that were left out of a long log. */
   gboolean continues = chunk->file->id == reading->file && chunk->first_line == reading->next_line;
   for (guint i = 0; !continues && i < reading->set->rules->len; i++)
@@ -121,7 +121,7 @@ on_chunk (const TextChunk *chunk, gpointer data)
 
 /* Returns whether any rule reads the run. */
 static gboolean
-choose_rules (Reading *reading)
+choose_rules (RuleReading *reading)
 {
   RuleSet *set = reading->set;
   gboolean any = FALSE;
@@ -140,7 +140,7 @@ choose_rules (Reading *reading)
 
 /* Returns whether there is something to report: a hit, or a problem. */
 static gboolean
-conclude (const Reading *reading, const PatternRange *range, RuleHit *hit)
+conclude (const RuleReading *reading, const PatternRange *range, RuleHit *hit)
 {
   gboolean met = TRUE;
   for (guint i = range->first; i < range->end; i++)
@@ -163,7 +163,7 @@ rules_apply (RuleSet *set, Store *store, const Run *run, GError **error)
 {
   g_autofree RuleState *states = g_new0 (RuleState, set->rules->len);
   g_autofree gboolean *found = g_new0 (gboolean, set->patterns->len);
-  Reading reading = { set, run, states, found };
+  RuleReading reading = { set, run, states, found };
   gboolean read =
       !choose_rules (&reading)
       || store_text_walk_chunks (store, run->id, TEXT_ANY, set->selection, on_chunk, &reading, error);

@@ -73,10 +73,10 @@ typedef struct
   const Run *run;
   GPtrArray *reported; /* Failure */
   GPtrArray *found;    /* Occurrence, from the logs */
-} Search;
+} FailureSearch;
 
 static gboolean
-add_span (Search *search, const LogOutline *log, const Span *span, GError **error)
+add_span (FailureSearch *search, const LogOutline *log, const Span *span, GError **error)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   if (!store_text_walk_file (search->store, log->file, span->first, span->last, append_line, text, error))
@@ -103,7 +103,7 @@ add_span (Search *search, const LogOutline *log, const Span *span, GError **erro
 }
 
 static gboolean
-is_known_test (const Search *search, const char *test)
+is_known_test (const FailureSearch *search, const char *test)
 {
   for (guint i = 0; i < search->reported->len; i++)
     if (test_names_related (((const Failure *)search->reported->pdata[i])->test, test))
@@ -117,7 +117,7 @@ is_known_test (const Search *search, const char *test)
 #define log_at(logs, i) (&g_array_index ((logs)->outlines, LogOutline, i))
 
 static gboolean
-add_failed_tests (Search *search, const LogReading *logs, GError **error)
+add_failed_tests (FailureSearch *search, const LogReading *logs, GError **error)
 {
   for (guint i = 0; i < logs->outlines->len; i++)
     for (guint k = 0; k < log_at (logs, i)->tests->len; k++)
@@ -134,7 +134,7 @@ add_failed_tests (Search *search, const LogReading *logs, GError **error)
 
 /* The console's, unless another log has a clearly better one. */
 static gboolean
-add_best_block (Search *search, const LogReading *logs, GError **error)
+add_best_block (FailureSearch *search, const LogReading *logs, GError **error)
 {
   const LogOutline *best = NULL;
   double best_score = LEAST_FOR_BLOCK;
@@ -154,7 +154,7 @@ add_best_block (Search *search, const LogReading *logs, GError **error)
 
 /* A package that does not compile has no tests to report, so that counts beside any that failed. */
 static gboolean
-add_build_error (Search *search, const LogReading *logs, GError **error)
+add_build_error (FailureSearch *search, const LogReading *logs, GError **error)
 {
   for (guint i = 0; i < logs->outlines->len; i++)
     if (outline_build_block (log_at (logs, i)->outline) != NULL
@@ -164,7 +164,7 @@ add_build_error (Search *search, const LogReading *logs, GError **error)
 }
 
 static gboolean
-find_in_logs (Search *search, const LogReading *logs, gboolean is_explained, GError **error)
+find_in_logs (FailureSearch *search, const LogReading *logs, gboolean is_explained, GError **error)
 {
   if (!is_explained && !add_failed_tests (search, logs, error))
     return FALSE;
@@ -210,7 +210,7 @@ run_read_against (Store *store, const JobBaseline *baseline, const LogsConfig *c
       is_telling |= !((const Occurrence *)reported->pdata[i])->symptom.vague;
     }
   g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func ((GDestroyNotify)occurrence_free);
-  if (!find_in_logs (&(Search){ store, baseline, run, failures, found }, logs, is_explained, error))
+  if (!find_in_logs (&(FailureSearch){ store, baseline, run, failures, found }, logs, is_explained, error))
     return NULL;
 
   /* A step that merely failed gives way to the cause in the log. */
