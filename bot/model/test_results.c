@@ -1,12 +1,5 @@
 #include "bot/model/test_results.h"
 
-const char *
-test_outcome_name (TestOutcome outcome)
-{
-  static const char *const names[] = { "unknown", "absent", "skipped", "passed", "flaked", "failed" };
-  return names[outcome];
-}
-
 TestResults *
 test_results_new (void)
 {

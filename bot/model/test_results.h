@@ -21,9 +21,6 @@ test_outcome_ran (TestOutcome outcome)
   return outcome >= TEST_PASSED;
 }
 
-/* The name in JSON. */
-const char *test_outcome_name (TestOutcome outcome);
-
 /* Tests with consecutive ids that ended alike. Ids are given in the order of the reports, so a run of
  * thousands of tests is a few of these. */
 typedef struct

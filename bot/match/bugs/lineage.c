@@ -104,12 +104,6 @@ lineage_free (Lineage *lineage)
 }
 
 guint
-lineage_size (const Lineage *lineage)
-{
-  return lineage->bugs->len;
-}
-
-guint
 lineage_count_matched (const Lineage *lineage)
 {
   return lineage->n_matched;

@@ -14,7 +14,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Lineage, lineage_free)
 
 /* Bugs and families are numbered from 0. A family has the number of one of its bugs. */
 #define NO_FAMILY G_MAXUINT
-guint lineage_size (const Lineage *lineage);
 
 /* How many families are matched. */
 guint lineage_count_matched (const Lineage *lineage);

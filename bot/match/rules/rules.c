@@ -70,13 +70,6 @@ rules_compile (GPtrArray *rules, RulesPurpose purpose, GError **error)
   return set->scanner != NULL ? g_steal_pointer (&set) : NULL;
 }
 
-RuleSet *
-rules_load (Store *store, GError **error)
-{
-  g_autoptr (GPtrArray) rules = store_rules_list (store, error);
-  return rules != NULL ? rules_compile (rules, RULES_FOR_LINKING, error) : NULL;
-}
-
 void
 rules_free (RuleSet *set)
 {

@@ -29,9 +29,6 @@ typedef struct
 
 void rule_hit_free (RuleHit *hit);
 
-/* The stored rules, for linking. */
-RuleSet *rules_load (Store *store, GError **error);
-
 /* Keeps a reference to @rules, an array of Rule. An invalid one gives ERROR_USAGE. */
 RuleSet *rules_compile (GPtrArray *rules, RulesPurpose purpose, GError **error);
 
