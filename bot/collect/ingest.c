@@ -264,7 +264,8 @@ store_arrival (Bot *bot, Arrival *arrival, IngestOutcome *out_outcome, GError **
   RunId earlier_id = json_get_int (origin, "id");
   g_autoptr (Run) earlier = earlier_id ? store_run_get (bot->store, earlier_id, error) : NULL;
   g_autoptr (GPtrArray) kept =
-      earlier ? shards_keep (bot->store, earlier, arrival->reading.parts, error) : run_parts_new ();
+      earlier ? shards_keep (bot->store, &bot->config->logs, earlier, arrival->reading.parts, error)
+              : run_parts_new ();
   if (kept == NULL || (earlier_id != 0 && earlier == NULL))
     return FALSE;
   if (earlier != NULL)

@@ -20,7 +20,7 @@ part_named (GPtrArray *parts, const char *name, const Run *run)
 
 /* A run that a source or an older regbot stored has no parts, so they are made from what it holds. */
 static gboolean
-recover_parts (Store *store, const Run *run, GPtrArray *parts, GError **error)
+recover_parts (Store *store, const LogsConfig *config, const Run *run, GPtrArray *parts, GError **error)
 {
   g_autoptr (GPtrArray) failures = store_run_failures (store, run->id, error);
   g_autoptr (GPtrArray) texts = failures ? store_text_files (store, run->id, error) : NULL;
@@ -30,7 +30,7 @@ recover_parts (Store *store, const Run *run, GPtrArray *parts, GError **error)
     part_named (parts, ((TextFile *)texts->pdata[i])->name, run);
 
   g_autoptr (Run) unused = run_new ("", "", "");
-  g_autoptr (RunTests) tests = run_tests_new (unused);
+  g_autoptr (RunTests) tests = run_tests_new (config, unused);
   for (guint i = 0; i < failures->len; i++)
     {
       const Failure *failure = failures->pdata[i];
@@ -125,10 +125,10 @@ choose_names (GPtrArray *kept, GPtrArray *added, GHashTable *added_by_name)
 }
 
 GPtrArray *
-shards_keep (Store *store, const Run *earlier, GPtrArray *added, GError **error)
+shards_keep (Store *store, const LogsConfig *config, const Run *earlier, GPtrArray *added, GError **error)
 {
   g_autoptr (GPtrArray) kept = store_run_parts (store, earlier->id, error);
-  if (kept == NULL || (kept->len == 0 && !recover_parts (store, earlier, kept, error)))
+  if (kept == NULL || (kept->len == 0 && !recover_parts (store, config, earlier, kept, error)))
     return NULL;
 
   g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);

@@ -38,7 +38,7 @@ inspect_run (G_GNUC_UNUSED Bot *bot, json_object *args, GError **error)
     }
 
   g_autoptr (Run) run = run_new ("", "", "");
-  g_autoptr (RunTests) tests = run_tests_new (run);
+  g_autoptr (RunTests) tests = run_tests_new (&config->logs, run);
   run_tests_set_file (tests, path, NULL);
   ReportTotals totals = report_read (reader, path, run_tests_add, tests);
   g_autofree char *damage = totals.damage;
@@ -47,7 +47,7 @@ inspect_run (G_GNUC_UNUSED Bot *bot, json_object *args, GError **error)
   if (!totals.is_report)
     return fail_null (error, "%s: " NOT_JUNIT "%s%s", path, damage ? "; " : "", damage ? damage : "");
 
-  GPtrArray *failures = run_tests_finish (tests, &config->logs, FALSE);
+  GPtrArray *failures = run_tests_finish (tests, FALSE);
   return describe (&totals, run, failures);
 }
 

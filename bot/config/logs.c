@@ -11,6 +11,9 @@ static const Setting settings[] = {
   { SETTING (LogsConfig, steps, SETTING_TEXTS), .fallback = "@defaults/steps.yaml" },
   { SETTING (LogsConfig, wrappers, SETTING_TEXTS), .fallback = "@defaults/wrappers.yaml" },
   { SETTING (LogsConfig, aggregates, SETTING_TEXTS), .fallback = "@defaults/aggregate-jobs.yaml" },
+  { SETTING (LogsConfig, flake_suites, SETTING_TEXTS), .fallback = "@defaults/flakes.yaml#suites" },
+  { SETTING (LogsConfig, flake_names, SETTING_TEXTS), .fallback = "@defaults/flakes.yaml#names" },
+  { SETTING (LogsConfig, flake_reports, SETTING_TEXTS), .fallback = "@defaults/flakes.yaml#reports" },
   { 0 },
 };
 

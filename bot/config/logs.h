@@ -14,6 +14,11 @@ typedef struct
   GStrv steps;         /* globs of case names that are steps of the CI system, not tests */
   GStrv wrappers;      /* steps that only run tests; the first glob is for those that hold other steps */
   GStrv aggregates;    /* globs of jobs whose reports summarise other runs */
+
+  /* Globs for the cases in which any failure and pass of one name are a flake. */
+  GStrv flake_suites;
+  GStrv flake_names;   /* of cases without a class */
+  GStrv flake_reports; /* likewise */
 } LogsConfig;
 
 extern const Section logs_section;

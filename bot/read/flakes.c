@@ -5,7 +5,7 @@ flake_chance (const Attempts *attempts)
 {
   if (attempts->passes == 0)
     return FLAKE_NO;
-  if (!attempts->has_failed || attempts->is_openshift)
+  if (!attempts->has_failed || attempts->in_any_order)
     return FLAKE_YES;
 
   /* Trying again stops at the first pass. */

@@ -14,7 +14,7 @@ typedef struct
   gboolean passed_in_retry; /* in a report whose name says that it is of another attempt */
   gboolean has_class;
   gboolean is_go;        /* Go gives no two tests one name */
-  gboolean is_openshift; /* writes a flake as a failure and a pass, in any order and any report */
+  gboolean in_any_order; /* its runner writes a flake as a failure and a pass, wherever they stand */
 } Attempts;
 
 typedef enum

@@ -225,7 +225,7 @@ pack_failures (RunContent *content, GPtrArray *failures)
 static RunContent *
 finish_tests (RunReading *request, RunTests *tests)
 {
-  GPtrArray *failures = run_tests_finish (tests, request->config, !request->lacks_result);
+  GPtrArray *failures = run_tests_finish (tests, !request->lacks_result);
   for (guint i = 0; i < failures->len; i++)
     request->has_hard_failure |= failure_is_hard (failures->pdata[i]);
   RunContent *content = run_content_new (failures);
@@ -237,7 +237,7 @@ finish_tests (RunReading *request, RunTests *tests)
 static gboolean
 read_failures (FilesReading *reading, GError **error)
 {
-  g_autoptr (RunTests) tests = run_tests_new (reading->run);
+  g_autoptr (RunTests) tests = run_tests_new (reading->request->config, reading->run);
   if (!read_tests (reading, tests, error))
     return FALSE;
 
@@ -254,7 +254,7 @@ read_failures (FilesReading *reading, GError **error)
 RunContent *
 run_files_replay (RunReading *request, GPtrArray *parts, Run *run)
 {
-  g_autoptr (RunTests) tests = run_tests_new (run);
+  g_autoptr (RunTests) tests = run_tests_new (request->config, run);
   for (guint i = 0; i < parts->len; i++)
     {
       const RunPart *part = parts->pdata[i];

@@ -30,7 +30,7 @@ enum
 {
   BY_ANY,
   BY_GO,
-  BY_OPENSHIFT,
+  BY_ANY_ORDER, /* see Attempts.in_any_order */
 };
 
 typedef struct
@@ -61,6 +61,7 @@ typedef struct
 
 struct RunTests
 {
+  const LogsConfig *config;
   Run *run;
   const char *file;
   gboolean is_retry;
@@ -76,9 +77,10 @@ struct RunTests
 };
 
 RunTests *
-run_tests_new (Run *run)
+run_tests_new (const LogsConfig *config, Run *run)
 {
   RunTests *tests = g_new0 (RunTests, 1);
+  tests->config = config;
   tests->run = run;
   tests->passed = g_hash_table_new (NULL, NULL);
   tests->failed = g_hash_table_new_full (NULL, NULL, NULL, g_free);
@@ -158,7 +160,7 @@ add_failure (RunTests *tests, const Case *result, const CaseWords *words)
                   .passed_in_retry = passes.in_retry,
                   .has_class = result->has_class,
                   .is_go = result->producer == BY_GO,
-                  .is_openshift = result->producer == BY_OPENSHIFT },
+                  .in_any_order = result->producer == BY_ANY_ORDER },
   };
   *failed->failure = (Failure){
     .test = g_strdup (words->test),
@@ -280,14 +282,15 @@ tidy_name (RunTests *tests, const char *name)
   return tidy;
 }
 
-/* OpenShift's tools write no class. Its tests have tags, and Prow keeps its reports under artifacts/. */
 static guint8
-producer_of (const TestCase *test, const char *file)
+producer_of (const LogsConfig *config, const TestCase *test, const char *file)
 {
-  if (g_str_has_prefix (test->suite, "openshift-tests")
-      || (*test->class_name == '\0' && test->group != 0
-          && (*test->name == '[' || g_str_has_prefix (file, "artifacts/"))))
-    return BY_OPENSHIFT;
+  gboolean lacks_class = *test->class_name == '\0' && test->group != 0;
+  if (glob_find (config->flake_suites, test->suite) >= 0
+      || (lacks_class
+          && (glob_find (config->flake_names, test->name) >= 0
+              || glob_find (config->flake_reports, file) >= 0)))
+    return BY_ANY_ORDER;
   return g_str_has_prefix (test->name, "Test") && strchr (test->class_name, '/') != NULL ? BY_GO : BY_ANY;
 }
 
@@ -307,7 +310,7 @@ run_tests_add (const TestCase *test, gpointer data)
   result.duration = test->duration;
   result.informing = test->informing;
   result.has_class = *test->class_name != '\0';
-  result.producer = producer_of (test, tests->file);
+  result.producer = producer_of (tests->config, test, tests->file);
   g_autoptr (GString) raw_name = g_string_new (NULL);
   test_identity_append (test, raw_name);
   g_autofree char *name = tidy_name (tests, raw_name->str);
@@ -388,7 +391,7 @@ mark_flakes (RunTests *tests, FlakeChance least)
 }
 
 GPtrArray *
-run_tests_finish (RunTests *tests, const LogsConfig *config, gboolean has_result)
+run_tests_finish (RunTests *tests, gboolean has_result)
 {
   Run *run = tests->run;
   run->tests = g_hash_table_size (tests->passed) + tests->failures->len;
@@ -396,7 +399,7 @@ run_tests_finish (RunTests *tests, const LogsConfig *config, gboolean has_result
       mark_flakes (tests, has_result && run->result == RUN_SUCCESS ? FLAKE_DOUBTFUL : FLAKE_LIKELY);
   if (has_result && run->result == RUN_FAILURE && !is_explained)
     mark_flakes (tests, FLAKE_YES);
-  wrappers_mark (tests->failures, config);
+  wrappers_mark (tests->failures, tests->config);
   return tests->failures;
 }
 

@@ -14,7 +14,7 @@
 typedef struct RunTests RunTests;
 
 /* @run is told which limits were reached, and how many tests ran. */
-RunTests *run_tests_new (Run *run);
+RunTests *run_tests_new (const LogsConfig *config, Run *run);
 void run_tests_free (RunTests *tests);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunTests, run_tests_free)
 
@@ -38,7 +38,7 @@ void run_tests_append_pass (GByteArray *record, guint64 key);
 
 /* Marks flakes and wrappers, and lends the array of Failure. @has_result says that the run's result is known
  * without its reports. */
-GPtrArray *run_tests_finish (RunTests *tests, const LogsConfig *config, gboolean has_result);
+GPtrArray *run_tests_finish (RunTests *tests, gboolean has_result);
 
 /* Gives up the passes and skips that were added; a record has none to replay. Call it last. */
 QuietCases *run_tests_steal_quiet (RunTests *tests);

@@ -46,6 +46,14 @@ def test_openshifts_convention_holds_in_a_failed_run(regbot, order):
     assert is_flake(regbot, {"junit.xml": report(order, "", "[sig-node] pods start")}, "failure")
 
 
+@pytest.mark.parametrize("logs, path, flake", [
+    ({}, "artifacts/e2e/junit.xml", True), ({}, "junit.xml", False), ({"flake_suites": ["s"]}, "junit.xml", True),
+    ({"flake_names": ["adds *"]}, "junit.xml", True), ({"flake_reports": []}, "artifacts/e2e/junit.xml", False)])
+def test_a_site_says_where_that_convention_holds(regbot, logs, path, flake):
+    regbot.configure(logs=logs)
+    assert is_flake(regbot, {path: report("pfp", "")}, "failure") is flake
+
+
 def test_go_has_no_rows_of_one_name(regbot):
     assert is_flake(regbot, {"junit.xml": report("fp", "example.com/shop", "TestTax")}, "failure")
 

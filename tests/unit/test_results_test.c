@@ -41,7 +41,11 @@ add_run (Store *store, gint64 finished, const char *outcomes)
   g_autofree char *build = g_strdup_printf ("%" G_GINT64_FORMAT, finished);
   g_autoptr (Run) run = run_new ("ci", "unit", build);
   run->finished = finished;
-  g_autoptr (RunTests) tests = run_tests_new (run);
+  char *none[] = { NULL };
+  LogsConfig config = {
+    .wrappers = none, .steps = none, .flake_suites = none, .flake_names = none, .flake_reports = none
+  };
+  g_autoptr (RunTests) tests = run_tests_new (&config, run);
   run_tests_set_file (tests, "junit.xml", NULL);
   static const char letters[] = "pfsk";
   for (int i = 0; outcomes[i] != '\0'; i++)
@@ -50,9 +54,7 @@ add_run (Store *store, gint64 finished, const char *outcomes)
                                   strchr (letters, outcomes[i]) - letters, "", 1 },
                      tests);
 
-  char *none[] = { NULL };
-  g_autoptr (RunContent) content =
-      run_content_new (run_tests_finish (tests, &(LogsConfig){ .wrappers = none, .steps = none }, FALSE));
+  g_autoptr (RunContent) content = run_content_new (run_tests_finish (tests, FALSE));
   run_content_set_quiet (content, run_tests_steal_quiet (tests));
   g_assert_true (store_run_add (store, run, content, NULL, NULL));
   return run->id;
