@@ -69,7 +69,7 @@ read_some (Walk *walk, GPtrArray *runs, GPtrArray *readings, guint *out_count, G
       if (read == NULL)
         return FALSE;
       for (guint i = 0; i < read->len; i++)
-        rows += ((const RunFindings *)read->pdata[i])->occurrences->len;
+        rows += ((const RunOccurrences *)read->pdata[i])->occurrences->len;
       g_ptr_array_extend_and_steal (readings, read);
     }
   walk->runs += readings->len;
@@ -84,7 +84,7 @@ read_page (Walk *walk, GPtrArray *runs, gboolean moves_cursor, GError **error)
 {
   Store *store = walk->bot->store;
   guint count = 0;
-  g_autoptr (GPtrArray) readings = g_ptr_array_new_with_free_func ((GDestroyNotify)run_findings_free);
+  g_autoptr (GPtrArray) readings = g_ptr_array_new_with_free_func ((GDestroyNotify)run_occurrences_free);
   if (!read_some (walk, runs, readings, &count, error))
     return FALSE;
 
@@ -94,7 +94,7 @@ read_page (Walk *walk, GPtrArray *runs, gboolean moves_cursor, GError **error)
     return FALSE;
   for (guint i = 0; i < readings->len; i++)
     {
-      const RunFindings *reading = readings->pdata[i];
+      const RunOccurrences *reading = readings->pdata[i];
       if (!store_occurrences_put (store, reading->run, reading->occurrences, reading->surplus_keys, error))
         return FALSE;
     }

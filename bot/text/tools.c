@@ -15,7 +15,7 @@ typedef struct
   pcre2_code *uncued; /* tells which of the rules without a cue matches, and captures nothing */
   GArray *cued;       /* the indexes of the others */
   pcre2_code **alone; /* each rule by itself, compiled when it is first needed */
-} RuleSet;
+} ToolRuleSet;
 
 static pcre2_code *
 compile (const char *pattern, guint32 options)
@@ -30,13 +30,13 @@ compile (const char *pattern, guint32 options)
   return regex;
 }
 
-static const RuleSet *
+static const ToolRuleSet *
 rule_set (void)
 {
-  static RuleSet *shared;
+  static ToolRuleSet *shared;
   if (g_once_init_enter (&shared))
     {
-      RuleSet *set = g_new0 (RuleSet, 1);
+      ToolRuleSet *set = g_new0 (ToolRuleSet, 1);
       g_autoptr (GString) any = g_string_new (NULL);
       set->cued = g_array_new (FALSE, FALSE, sizeof (guint));
       guint count = 0;
@@ -95,7 +95,7 @@ group (const pcre2_code *regex, pcre2_match_data *data, const char *text, const 
 static guint
 find_rule (const char *text)
 {
-  const RuleSet *set = rule_set ();
+  const ToolRuleSet *set = rule_set ();
   pcre2_match_data *data = run (set->uncued, text);
   guint uncued = data != NULL ? g_ascii_strtoull ((const char *)pcre2_get_mark (data), NULL, 10) : NO_RULE;
   for (guint i = 0; i < set->cued->len; i++)

@@ -109,7 +109,7 @@ tolerated_tests (Checking *checking, const JobBaseline *baseline, GError **error
   return g_steal_pointer (&tests);
 }
 
-static RunFindings *
+static RunOccurrences *
 read_run (Checking *checking, GError **error)
 {
   const JobBaseline *stored = baselines_get (checking->triage->baselines, checking->run->job, error);
@@ -128,7 +128,7 @@ check_failures (Checking *checking, GError **error)
   const Run *run = checking->run;
   if (run->result == RUN_SUCCESS && checking->reported->len == 0)
     return TRUE;
-  g_autoptr (RunFindings) reading = read_run (checking, error);
+  g_autoptr (RunOccurrences) reading = read_run (checking, error);
   if (reading == NULL)
     return FALSE;
   for (guint i = 0; i < reading->occurrences->len; i++)

@@ -17,7 +17,7 @@ typedef struct
   int spells; /* of failures alike, with passes between them */
   gboolean in_spell;
   gboolean has_both_outcomes; /* in one run, or on one commit */
-} Series;
+} PrecedentSeries;
 
 static gboolean
 differ_on_one_commit (const Trial *first, const Trial *second)
@@ -29,7 +29,7 @@ differ_on_one_commit (const Trial *first, const Trial *second)
 
 /* @trial is older than those added before. */
 static void
-series_add (Series *series, const Trial *trial)
+series_add (PrecedentSeries *series, const Trial *trial)
 {
   Precedent *precedent = &series->precedent;
   gboolean failed = trial->outcome == TRIAL_FAILED_ALIKE, flaked = trial->outcome == TRIAL_FLAKED_ALIKE;
@@ -53,22 +53,22 @@ series_add (Series *series, const Trial *trial)
   series->oldest = trial;
 }
 
-static Series *
+static PrecedentSeries *
 series_of (GArray *all, const Trial *trial)
 {
   for (guint i = 0; i < all->len; i++)
     {
-      Series *series = &g_array_index (all, Series, i);
+      PrecedentSeries *series = &g_array_index (all, PrecedentSeries, i);
       const Run *run = series->newest->run;
       if (g_str_equal (run->job, trial->run->job) && json_object_equal (run->variants, trial->run->variants))
         return series;
     }
-  g_array_append_vals (all, &(Series){ .newest = trial }, 1);
-  return &g_array_index (all, Series, all->len - 1);
+  g_array_append_vals (all, &(PrecedentSeries){ .newest = trial }, 1);
+  return &g_array_index (all, PrecedentSeries, all->len - 1);
 }
 
 static gboolean
-is_flaky (const Series *series)
+is_flaky (const PrecedentSeries *series)
 {
   return series->has_both_outcomes || series->spells >= FLAKY_SPELLS
          || (series->spells > 1 && series->spells == series->precedent.alike);
@@ -76,12 +76,12 @@ is_flaky (const Series *series)
 
 /* Whether a series that is at least as like @job has passed since @failing began to fail. */
 static gboolean
-passes_meanwhile (const GArray *all, const Series *failing, const char *job, gboolean is_of_a_test)
+passes_meanwhile (const GArray *all, const PrecedentSeries *failing, const char *job, gboolean is_of_a_test)
 {
   gboolean any_job_counts = is_of_a_test && !g_str_equal (failing->newest->run->job, job);
   for (guint i = 0; i < all->len; i++)
     {
-      const Series *other = &g_array_index (all, Series, i);
+      const PrecedentSeries *other = &g_array_index (all, PrecedentSeries, i);
       if (other != failing && other->latest_pass != NULL && other->precedent.streak == 0
           && other->latest_pass->finished >= failing->precedent.since->finished
           && (any_job_counts || g_str_equal (other->latest_pass->job, job)))
@@ -91,7 +91,7 @@ passes_meanwhile (const GArray *all, const Series *failing, const char *job, gbo
 }
 
 static PrecedentKind
-series_kind (const GArray *all, const Series *series, const char *job, gboolean is_of_a_test)
+series_kind (const GArray *all, const PrecedentSeries *series, const char *job, gboolean is_of_a_test)
 {
   const Precedent *precedent = &series->precedent;
   if (precedent->streak < BROKEN_STREAK && is_flaky (series))
@@ -108,14 +108,14 @@ series_kind (const GArray *all, const Series *series, const char *job, gboolean 
 Precedent
 precedent_find (const GArray *trials, const char *job, gboolean is_of_a_test)
 {
-  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (Series));
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (PrecedentSeries));
   for (guint i = 0; i < trials->len; i++)
     series_add (series_of (all, &g_array_index (trials, Trial, i)), &g_array_index (trials, Trial, i));
 
   Precedent best = { PRECEDENT_NONE };
   for (guint i = 0; i < all->len; i++)
     {
-      const Series *series = &g_array_index (all, Series, i);
+      const PrecedentSeries *series = &g_array_index (all, PrecedentSeries, i);
       Precedent found = series->precedent;
       found.kind = series_kind (all, series, job, is_of_a_test);
       if (found.kind > best.kind || (found.kind == best.kind && g_str_equal (found.latest->job, job)))

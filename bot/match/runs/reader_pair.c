@@ -49,7 +49,7 @@ static void
 result_free (gpointer reading)
 {
   if (reading != NULL)
-    run_findings_free (reading);
+    run_occurrences_free (reading);
 }
 
 GPtrArray *

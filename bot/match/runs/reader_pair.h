@@ -15,5 +15,5 @@ ReaderPair *reader_pair_new (Bot *bot);
 void reader_pair_free (ReaderPair *pair);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ReaderPair, reader_pair_free)
 
-/* For each of @runs (Run), in their order, its RunFindings. Call it outside a transaction. */
+/* For each of @runs (Run), in their order, its RunOccurrences. Call it outside a transaction. */
 GPtrArray *reader_pair_read (ReaderPair *pair, GPtrArray *runs, GError **error);

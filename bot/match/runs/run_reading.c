@@ -191,7 +191,7 @@ read_reported (const JobBaseline *baseline, const LogsConfig *config, GPtrArray 
   return reported;
 }
 
-RunFindings *
+RunOccurrences *
 run_read_against (Store *store, const JobBaseline *baseline, const LogsConfig *config, const Run *run,
                   GError **error)
 {
@@ -229,14 +229,14 @@ run_read_against (Store *store, const JobBaseline *baseline, const LogsConfig *c
       line->aside |= line->console && is_telling && !baseline->is_own;
     }
 
-  RunFindings *reading = g_new (RunFindings, 1);
-  *reading = (RunFindings){ run->id, g_steal_pointer (&reported), g_array_ref (logs->surplus_keys) };
+  RunOccurrences *reading = g_new (RunOccurrences, 1);
+  *reading = (RunOccurrences){ run->id, g_steal_pointer (&reported), g_array_ref (logs->surplus_keys) };
   g_ptr_array_extend_and_steal (reading->occurrences, g_steal_pointer (&found));
   g_ptr_array_extend_and_steal (reading->occurrences, g_ptr_array_ref (logs->lines));
   return reading;
 }
 
-RunFindings *
+RunOccurrences *
 run_read (Store *store, Baselines *baselines, const LogsConfig *config, const Run *run, GError **error)
 {
   const JobBaseline *baseline = baselines_get (baselines, run->job, error);
@@ -244,7 +244,7 @@ run_read (Store *store, Baselines *baselines, const LogsConfig *config, const Ru
 }
 
 void
-run_findings_free (RunFindings *reading)
+run_occurrences_free (RunOccurrences *reading)
 {
   g_ptr_array_unref (reading->occurrences);
   g_array_unref (reading->surplus_keys);

@@ -10,15 +10,15 @@ typedef struct
   RunId run;
   GPtrArray *occurrences; /* Occurrence */
   GArray *surplus_keys;   /* as Symptom.keys has them, of the faults that there was no room for */
-} RunFindings;
+} RunOccurrences;
 
-void run_findings_free (RunFindings *reading);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunFindings, run_findings_free)
+void run_occurrences_free (RunOccurrences *reading);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (RunOccurrences, run_occurrences_free)
 
 /* Memory is bounded whatever the size of the logs. */
-RunFindings *run_read (Store *store, Baselines *baselines, const LogsConfig *config, const Run *run,
-                       GError **error);
+RunOccurrences *run_read (Store *store, Baselines *baselines, const LogsConfig *config, const Run *run,
+                          GError **error);
 
 /* The same with a @baseline that may be of another store. */
-RunFindings *run_read_against (Store *store, const JobBaseline *baseline, const LogsConfig *config,
-                               const Run *run, GError **error);
+RunOccurrences *run_read_against (Store *store, const JobBaseline *baseline, const LogsConfig *config,
+                                  const Run *run, GError **error);
