@@ -27,10 +27,10 @@ class Cost:
     memory: int
 
     def __str__(self) -> str:
-        return f"{self.cpu:6.2f} s CPU {self.wall:6.2f} s wall {self.memory / MEGABYTE:4.0f} MB"
+        return f"{self.cpu:7.3f} s CPU {self.wall:6.2f} s wall {self.memory / MEGABYTE:4.0f} MB"
 
 
-def measure(what: str, command: list[str]) -> Cost:
+def cost_of(command: list[str]) -> Cost:
     """Peak memory comes from GNU time: a child of this process would start with this process's own."""
     started = time.monotonic()
     with subprocess.Popen(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
@@ -38,7 +38,11 @@ def measure(what: str, command: list[str]) -> Cost:
         errors = child.stderr.read().decode()
         _, status, usage = os.wait4(child.pid, 0)
     assert status == 0, errors
-    cost = Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, int(errors.split()[-1]) * 1024)
+    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - started, int(errors.split()[-1]) * 1024)
+
+
+def measure(what: str, command: list[str]) -> Cost:
+    cost = cost_of(command)
     print(f"{what:52}{cost}", flush=True)
     return cost
 
