@@ -4,7 +4,6 @@ EARLIER_REGBOT may name an earlier build, which then takes in the same logs as a
 """
 
 import os
-import re
 import shutil
 import sys
 import tempfile
@@ -18,7 +17,8 @@ from collect_bench import MEGABYTE, Cost, cost_of, measure, verdict  # noqa: E40
 from made_up_text import Writer  # noqa: E402
 from program import PROGRAM, Regbot  # noqa: E402
 from prow_runs import Bucket  # noqa: E402
-from service import Service, configure_service, wait_for  # noqa: E402
+from service import Service, configure_service  # noqa: E402
+from service_cost import peak_memory, timed_request, wait_until_idle  # noqa: E402
 
 BUGS, BUG_SIZE, BUGS_IN_EXPORT = int(os.environ.get("BUGS", 10_000)), 50_000, 1000
 MATCH_SECONDS, MATCH_MEMORY, PASS_SECONDS = 0.5, 200 * MEGABYTE, 1.0
@@ -58,19 +58,11 @@ def match_in_service(regbot: Regbot, texts: dict[str, str]) -> bool:
     with Chat() as chat:
         configure_service(regbot, chat)
         with Service(regbot, chat) as service:
-            process = Path(f"/proc/{service.process.pid}")
-
-            def cpu_so_far() -> float:
-                return sum(map(int, (process / "stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
-
-            wait_for(lambda: service.metrics().get('regbot_task_passes_total{task="act"}'))
+            wait_until_idle(service)
             for kind, text in texts.items():
-                before = cpu_so_far()
-                for _ in range(REPEATS):
-                    answer = service.get("/api/v1/match?" + urlencode({"text": text}))
-                    assert (answer["outcome"] == "linked") == (kind == "known")
-                cpu = (cpu_so_far() - before) / REPEATS
-                peak = 1024 * int(re.findall(r"VmHWM:\s*(\d+)", (process / "status").read_text())[0])
+                cpu, reply = timed_request(service, "/api/v1/match?" + urlencode({"text": text}))
+                assert (reply.json()["outcome"] == "linked") == (kind == "known")
+                peak = peak_memory(service)
                 print(f"{f'match in the service, {kind} failure':52}{cpu:7.3f} s CPU {peak / MEGABYTE:18.0f} MB")
                 met &= verdict("under 0.5 s and 200 MB", cpu < MATCH_SECONDS and peak < MATCH_MEMORY)
     return met

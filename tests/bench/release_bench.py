@@ -2,20 +2,19 @@
 stores of 10,000 and 100,000 runs."""
 
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 sys.path[:0] = [str(Path(__file__).resolve().parent.parent / folder) for folder in ["e2e", "servers"]]
 
 import simulated_release  # noqa: E402
 from chat import Chat  # noqa: E402
-from collect_bench import MEGABYTE, measure, verdict  # noqa: E402
+from collect_bench import MEGABYTE, cost_of, measure, verdict  # noqa: E402
 from program import Regbot  # noqa: E402
 from prow_runs import DAY, NOW, Bucket, iso, seconds  # noqa: E402
-from service import Service, wait_for  # noqa: E402
+from service import Service  # noqa: E402
+from service_cost import timed_request, wait_until_idle  # noqa: E402
 
 REPEATS = 7
 LIMITS = {"first sync": 11, "memory": 2, "impact": 3, "bug page": 3, "overview": 3}
@@ -48,18 +47,6 @@ def write_large_site(regbot: Regbot, scale: int) -> int:
     return runs
 
 
-def page_seconds(service: Service, path: str) -> float:
-    started = time.monotonic()
-    assert service.request(path).status == 200
-    return time.monotonic() - started
-
-
-def command_seconds(regbot: Regbot, *words: str) -> float:
-    started = time.monotonic()
-    subprocess.run(regbot.command(*words), stdout=subprocess.DEVNULL, check=True)
-    return time.monotonic() - started
-
-
 def costs(regbot: Regbot, runs: int) -> tuple[dict[str, float], bool]:
     first = measure(f"{runs} runs: first sync", regbot.command("sync"))
     size = sum(path.stat().st_size for path in (regbot.folder / "state").glob("regbot.db*"))
@@ -75,12 +62,12 @@ def costs(regbot: Regbot, runs: int) -> tuple[dict[str, float], bool]:
     measure(f"{runs} runs: sync with one new bug", regbot.command("sync"))
 
     found = {"first sync": first.cpu, "memory": first.memory / MEGABYTE,
-             "impact": min(command_seconds(regbot, "impact", "1001") for _ in range(REPEATS))}
+             "impact": min(cost_of(regbot.command("impact", "1001")).cpu for _ in range(REPEATS))}
     regbot.configure(http={"listen": "127.0.0.1:0"})
     with Chat() as chat, Service(regbot, chat) as service:
-        wait_for(lambda: service.metrics().get('regbot_task_passes_total{task="act"}'))
+        wait_until_idle(service)
         for name, path in [("bug page", "/bug/1001"), ("overview", "/")]:
-            found[name] = min(page_seconds(service, path) for _ in range(REPEATS))
+            found[name] = min(timed_request(service, path)[0] for _ in range(REPEATS))
     return found, met
 
 
