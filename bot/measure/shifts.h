@@ -12,8 +12,8 @@ ShiftSurvey *shift_survey_new (int days, int first_recent_day);
 void shift_survey_free (ShiftSurvey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ShiftSurvey, shift_survey_free)
 
-/* @survey is a ShiftSurvey. */
-void shift_survey_add (const DayTally *tally, gpointer survey);
+/* @data is a ShiftSurvey. */
+void shift_survey_add (const DayTally *tally, gpointer data);
 
 /* The releases in which a test failed. The strings belong to @survey. */
 GPtrArray *shift_survey_releases (const ShiftSurvey *survey);
