@@ -9,12 +9,15 @@
 #define PAGE_ROWS 200
 #define TIMELINE_LINES "60"
 
+/* Of equal rows, the one with more runs says more. */
 static int
 compare_rows (const void *a, const void *b, void *column)
 {
-  double first = json_get_real (*(json_object *const *)a, column);
-  double second = json_get_real (*(json_object *const *)b, column);
-  return (first < second) - (first > second);
+  json_object *first = *(json_object *const *)a, *second = *(json_object *const *)b;
+  double lead = json_get_real (first, column) - json_get_real (second, column);
+  if (lead == 0)
+    lead = json_get_real (first, "runs") - json_get_real (second, "runs");
+  return (lead < 0) - (lead > 0);
 }
 
 /* The command gives them by name. Every other order puts the largest first. */

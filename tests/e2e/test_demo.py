@@ -21,6 +21,9 @@ def test_the_demo_reaches_the_right_conclusions(regbot):
     assert {(action["kind"], action["bug"], action["target"]) for action in demo["actions"]} >= {
         ("impact", 1001, None), ("reassign", 1002, "Networking"), ("not-fixed", 1002, None), ("duplicate", 1004, 1003),
         ("verified", 1006, None), ("reopen", 1008, None), ("file", None, "Monitoring")}
+    reopening = next(action["id"] for action in demo["actions"] if action["kind"] == "reopen")
+    shown = regbot.text("-c", "sample/regbot.yaml", "actions", "show", reopening)
+    assert "CLOSED -> ASSIGNED" in shown and "ERRATA -> none" in shown
     assert regbot.json("demo", "--dir", "sample")["bugs"] == demo["bugs"]
     assert "is not empty" in regbot.error("demo", "--dir", ".")
 
