@@ -77,6 +77,12 @@ static const char columns[] =
     "UPDATE bug_comments SET text = redact (text) WHERE text <> redact (text);"
     "UPDATE bugs SET summary = redact (summary), fields = json_set (fields, '$.summary', redact (summary))"
     " WHERE summary <> redact (summary);"
+    "UPDATE clusters SET title = redact (title), signature = redact (signature), sample = redact (sample),"
+    " test = redact (test), exemplar = redact (exemplar), mark_reason = redact (mark_reason);"
+    "UPDATE subject_runs SET test = redact (test), text = redact (text), signature = redact (signature),"
+    " signatures = redact_json (signatures), quote = redact (quote);"
+    "UPDATE corrections SET test = redact (test), phrase = redact (phrase);"
+    "UPDATE rule_hits SET signature = redact (signature), text = redact (text);"
     "UPDATE actions SET reason = redact (reason, 1), text = redact (text, 1), note = redact (note),"
     " edit = redact_json (edit, 1), facts = redact_json (facts);"
     "UPDATE audit SET reason = redact (reason, 1), details = redact_json (details, 1);";

@@ -88,7 +88,7 @@ overview_page (const Visit *visit, GError **error)
          && visit_call (visit, "review", error, "review", "limit", "1") && put_decisions (visit, error)
          && put_list (visit, "failed_fixes", failed_fixes_view (bot, day, rows + 1, error), rows)
          && put_list (visit, "blockers", newest_blockers_view (bot, rows + 1, error), rows)
-         && put_list (visit, "clusters", top_clusters_view (bot, day, FALSE, rows + 1, error), rows)
+         && put_list (visit, "clusters", clusters_to_file_view (bot, day, rows + 1, error), rows)
          && put_list (visit, "bugs", top_bugs_view (bot, day, rows + 1, error), rows)
          && put_health (visit, error);
 }

@@ -91,6 +91,10 @@ split_run (Bot *bot, json_object *args, GError **error)
   g_autoptr (GPtrArray) parted = cluster_split (bot->store, id, error);
   if (parted == NULL)
     return NULL;
+  if (parted->len == 0)
+    return fail_null_with (
+        error, ERROR_USAGE,
+        "nothing was merged into %s; to take a fault out of it, link one of its runs to a bug", id);
 
   g_autoptr (json_object) result = json_object_new_object ();
   json_put_string (result, "cluster", whole->id);

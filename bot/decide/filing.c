@@ -70,7 +70,7 @@ applies (const PolicyInput *input)
 {
   const Cluster *cluster = input->cluster;
   gboolean was_merged = !g_str_equal (cluster->id, input->subject.cluster);
-  return !was_merged && cluster->mark == NULL && *cluster->sample != '\0' && is_lasting (input)
+  return !was_merged && cluster->mark == NULL && !input->is_wrapper && is_lasting (input)
          && input->tracker_is_fresh && !input_settled (input, TOPIC_FILE, NULL);
 }
 

@@ -32,12 +32,24 @@ policies_need (const PolicyInput *input)
   return parts;
 }
 
+/* A new way of matching is no news, so an upgrade writes nothing by itself. */
+static void
+leave_to_a_person (Plan *plan)
+{
+  for (guint i = 0; i < plan->decisions->len; i++)
+    ((Decision *)plan->decisions->pdata[i])->action->needs_approval = TRUE;
+}
+
 Plan *
 policies_decide (const PolicyInput *input)
 {
   Plan *plan = plan_new (input);
   for (const Policy *const *policy = policies_for (input); *policy != NULL; policy++)
     if (has_a_say (*policy, input))
-      (*policy)->decide (input, plan);
+      {
+        (*policy)->decide (input, plan);
+        if (input->only_rejudged)
+          leave_to_a_person (plan);
+      }
   return plan;
 }

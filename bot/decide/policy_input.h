@@ -43,6 +43,8 @@ typedef struct
   gint64 now;
   gboolean awaits_sources;   /* some source has never been read, so onsets, suspects and fixes may be wrong */
   gboolean tracker_is_fresh; /* only known for a cluster */
+  gboolean only_rejudged;    /* an upgrade changed its links, and no run has borne them out since */
+  gboolean is_wrapper;       /* a cluster that names no cause, or only accompanies other faults */
 
   Subject subject;
   Bug *bug;         /* with its history; NULL for a cluster */

@@ -5,6 +5,7 @@
 #include "bot/match/runs/reader_pair.h"
 #include "bot/match/state.h"
 #include "bot/ports/store_baselines.h"
+#include "bot/ports/store_links.h"
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_symptoms.h"
 #include "bot/text/normalise.h"
@@ -22,16 +23,18 @@
 static gboolean
 follow_text_version (Store *store, GError **error)
 {
-  gint64 version = 0, read = 0;
+  gint64 version = 0, read = 0, rejudged = 0;
   if (!store_number_get (store, KEY_TEXT_VERSION, &version, error))
     return FALSE;
   if (version == TEXT_VERSION)
     return TRUE;
 
   g_autoptr (Transaction) transaction = store_begin (store, error);
-  if (transaction == NULL || !store_number_get (store, TRIAGE_READ_CURSOR, &read, error))
+  if (transaction == NULL || !store_number_get (store, TRIAGE_READ_CURSOR, &read, error)
+      || !store_number_get (store, KEY_REJUDGED, &rejudged, error))
     return FALSE;
-  return store_triage_reset (store, error) && store_number_set (store, KEY_REJUDGED, read, error)
+  return store_links_remember (store, rejudged, error) && store_triage_reset (store, error)
+         && store_number_set (store, KEY_REJUDGED, MAX (read, rejudged), error)
          && store_number_set (store, BASELINES_CURSOR, 0, error)
          && store_number_set (store, TRIAGE_READ_CURSOR, 0, error)
          && store_number_set (store, KEY_TEXT_VERSION, TEXT_VERSION, error)

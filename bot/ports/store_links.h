@@ -72,6 +72,17 @@ Cluster *store_cluster_get (Store *store, const char *id, gint64 until, GError *
  * bugs that a person has unlinked from the cluster. */
 GArray *store_cluster_near_misses (Store *store, const char *id, GError **error);
 
+/* Whether its failure names no cause, or else never comes alone but with various other faults. */
+gboolean store_cluster_is_wrapper (Store *store, const char *id, gboolean *out_wrapper, GError **error);
+
+/* Notes every bug's links, before the runs are judged again. @last_rejudged is from the time before, or 0. */
+gboolean store_links_remember (Store *store, RunId last_rejudged, GError **error);
+
+/* Whether @subject has no run after @last_rejudged, and is a cluster or a bug whose links have changed since.
+ */
+gboolean store_subject_only_rejudged (Store *store, Subject subject, RunId last_rejudged, gboolean *out_only,
+                                      GError **error);
+
 /* Record that a rule hit a run, from @hit's run, rule, bug, signature, file, line, time and text; or forget
  * all of a rule's hits. The links follow at the next triage_settle (), which `match_runs` ends with. */
 gboolean store_rule_hit_add (Store *store, const Link *hit, GError **error);

@@ -199,7 +199,7 @@ costliest_bugs_put (const ReportDraft *draft, json_object *bugs)
   json_put_int (draft->facts, "minor_bugs", (gint64)(json_length (bugs) - shown));
 }
 
-/* Adds the largest to @costly. */
+/* Adds the largest to @costly. A wrapper costs runs too, but needs no bug. */
 static gboolean
 clusters_review (const ReportDraft *draft, json_object *costly, GError **error)
 {
@@ -213,13 +213,15 @@ clusters_review (const ReportDraft *draft, json_object *costly, GError **error)
         break;
       g_autoptr (Cluster) cluster =
           store_cluster_get (store, json_get_string (counts, "cluster"), draft->end - 1, error);
-      if (cluster == NULL)
+      gboolean is_wrapper = FALSE;
+      if (cluster == NULL || !store_cluster_is_wrapper (store, cluster->id, &is_wrapper, error))
         return FALSE;
       json_object *row = cluster_to_json (cluster);
       json_merge (row, counts);
       json_put_string (row, "summary", cluster->title);
       json_append (costly, row);
-      list_add (draft, "clusters", row);
+      if (!is_wrapper)
+        list_add (draft, "clusters", row);
     }
   return rows != NULL;
 }

@@ -107,10 +107,12 @@ json_object *
 cluster_view (Bot *bot, const char *id, gint64 max_examples, GError **error)
 {
   g_autoptr (Cluster) cluster = store_cluster_get (bot->store, id, bot->now, error);
-  if (cluster == NULL)
+  gboolean is_wrapper = FALSE;
+  if (cluster == NULL || !store_cluster_is_wrapper (bot->store, cluster->id, &is_wrapper, error))
     return NULL;
 
   g_autoptr (json_object) result = cluster_to_json (cluster);
+  json_put_bool (result, "wrapper", is_wrapper);
   gboolean done = put_examples (bot, result, cluster->id, max_examples, error)
                   && put_shared_lines (bot, result, cluster->id, error)
                   && put_merged (bot, result, cluster->id, error)

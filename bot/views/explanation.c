@@ -75,6 +75,21 @@ put_tolerated (json_object *result, GPtrArray *failures)
   json_put_int (result, "tolerated_tests", count);
 }
 
+/* In this run's own words; NULL if it gives none. */
+static gboolean
+printed_cause (Bot *bot, const Occurrence *occurrence, char **out_cause, GError **error)
+{
+  if (occurrence->symptom.main_number == 0)
+    return TRUE;
+  g_autoptr (Failure) failure = NULL;
+  if (occurrence->failure != 0
+      && (failure = store_failure_get (bot->store, occurrence->failure, error)) == NULL)
+    return FALSE;
+  *out_cause =
+      text_line_dup (failure != NULL ? failure->text : occurrence->text, occurrence->symptom.main_number);
+  return TRUE;
+}
+
 static gboolean
 put_failures (Bot *bot, json_object *result, const Run *run, GError **error)
 {
@@ -92,6 +107,10 @@ put_failures (Bot *bot, json_object *result, const Run *run, GError **error)
       json_put_string (item, "test", occurrence->symptom.test);
       json_put_string (item, "file", occurrence->file);
       json_put_string (item, "headline", occurrence->symptom.headline);
+      g_autofree char *cause = NULL;
+      if (!printed_cause (bot, occurrence, &cause, error))
+        return FALSE;
+      json_put_string (item, "cause", cause);
       json_put_nonzero (item, "bug", occurrence->bug);
     }
 

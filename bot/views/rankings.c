@@ -1,5 +1,6 @@
 #include "bot/views/rankings.h"
 
+#include "bot/ports/store_links.h"
 #include "bot/ports/store_overview.h"
 #include "bot/util/clock.h"
 #include "bot/views/links.h"
@@ -65,6 +66,30 @@ top_clusters_view (Bot *bot, gint64 first_day, gboolean marked, int limit, GErro
 {
   SubjectKind kind = marked ? SUBJECTS_MARKED_CLUSTERS : SUBJECTS_CLUSTERS;
   return rows_complete (bot, store_top_subjects (bot->store, kind, first_day, bot->now, limit, error), error);
+}
+
+json_object *
+clusters_to_file_view (Bot *bot, gint64 first_day, int limit, GError **error)
+{
+  for (int asked = limit;; asked *= 2)
+    {
+      g_autoptr (json_object) rows =
+          store_top_subjects (bot->store, SUBJECTS_CLUSTERS, first_day, bot->now, asked, error);
+      if (rows == NULL)
+        return NULL;
+      g_autoptr (json_object) kept = json_object_new_array ();
+      for (gsize i = 0; i < json_length (rows) && json_length (kept) < (gsize)limit; i++)
+        {
+          gboolean is_wrapper = FALSE;
+          if (!store_cluster_is_wrapper (bot->store, json_get_string (json_at (rows, i), "cluster"),
+                                         &is_wrapper, error))
+            return NULL;
+          if (!is_wrapper)
+            json_append (kept, json_object_get (json_at (rows, i)));
+        }
+      if (json_length (rows) < (gsize)asked || json_length (kept) == (gsize)limit)
+        return rows_complete (bot, g_steal_pointer (&kept), error);
+    }
 }
 
 json_object *

@@ -11,6 +11,9 @@ json_object *top_bugs_view (Bot *bot, gint64 first_day, int limit, GError **erro
 /* [{cluster, title, mark, runs}], of the clusters that a person has @marked, or of the others. */
 json_object *top_clusters_view (Bot *bot, gint64 first_day, gboolean marked, int limit, GError **error);
 
+/* The same for those that need a bug: unmarked, and no wrappers. */
+json_object *clusters_to_file_view (Bot *bot, gint64 first_day, int limit, GError **error);
+
 /* [put_bug_heading () + store_failed_fixes ()] of the bugs that still fail after their fix. */
 json_object *failed_fixes_view (Bot *bot, gint64 first_day, int limit, GError **error);
 

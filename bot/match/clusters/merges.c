@@ -5,7 +5,6 @@
 #include "bot/match/clusters/titles.h"
 #include "bot/text/same.h"
 #include "bot/util/clock.h"
-#include "bot/util/error.h"
 
 #include <string.h>
 
@@ -335,8 +334,6 @@ cluster_split (Store *store, const char *id, GError **error)
       g_ptr_array_add (parted, g_strdup (member->id));
     }
   if (parted->len == 0)
-    return fail_null_with (
-        error, ERROR_USAGE,
-        "nothing was merged into %s; to take a fault out of it, link one of its runs to a bug", id);
+    return g_steal_pointer (&parted);
   return store_cluster_set_apart (store, root, root, error) ? g_steal_pointer (&parted) : NULL;
 }

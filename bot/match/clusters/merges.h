@@ -13,6 +13,7 @@ gboolean clusters_review (Triage *triage, GError **error);
 gboolean clusters_inherit (Store *store, GError **error);
 
 /* For a person: takes @id out of the cluster that it has joined, or else all that have joined it. They stay
- * apart. Gives the ids (strings) that now stand alone, and leaves their runs unsettled. Inside a transaction.
+ * apart. Gives the ids (strings) that now stand alone, which may be none, and leaves their runs unsettled.
+ * Inside a transaction.
  */
 GPtrArray *cluster_split (Store *store, const char *id, GError **error);

@@ -4,6 +4,7 @@
 #include "bot/collect/bugs.h"
 #include "bot/decide/policies.h"
 #include "bot/facts/impact.h"
+#include "bot/match/triage.h"
 #include "bot/ports/store_actions.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_links.h"
@@ -71,7 +72,18 @@ subject_load (Bot *bot, PolicyInput *input, GError **error)
       return input->bug != NULL;
     }
   input->cluster = store_cluster_get (bot->store, input->subject.cluster, bot->now, error);
-  return input->cluster != NULL && mirror_is_fresh (bot, &input->tracker_is_fresh, error);
+  return input->cluster != NULL
+         && store_cluster_is_wrapper (bot->store, input->cluster->id, &input->is_wrapper, error)
+         && mirror_is_fresh (bot, &input->tracker_is_fresh, error);
+}
+
+static gboolean
+rejudging_load (Bot *bot, PolicyInput *input, GError **error)
+{
+  RunId last = 0;
+  return triage_rejudged_through (bot, &last, error)
+         && (last == 0
+             || store_subject_only_rejudged (bot->store, input->subject, last, &input->only_rejudged, error));
 }
 
 static gboolean
@@ -108,7 +120,8 @@ deliberation_open (Bot *bot, Assessor *assessor, Owners *owners, Subject subject
     .rival_bugs = g_ptr_array_new_with_free_func ((GDestroyNotify)bug_free),
     .texts = g_string_chunk_new (256),
   };
-  if (!subject_load (bot, &self->input, error) || !links_load (self, error))
+  if (!subject_load (bot, &self->input, error) || !rejudging_load (bot, &self->input, error)
+      || !links_load (self, error))
     return NULL;
   self->input.past = store_actions_list (bot->store, &(ActionFilter){ subject.bug, subject.cluster }, error);
   if (self->input.past == NULL)

@@ -7,11 +7,28 @@
 #define MAX_RELEASES 4
 #define MAX_JOBS 6
 
+/* The latest that rests on more than a test's name, if there is one. */
+static const Link *
+evidence_choose (GPtrArray *links, int *out_by_name)
+{
+  const Link *chosen = NULL;
+  for (guint i = 0; i < links->len; i++)
+    {
+      const Link *link = links->pdata[i];
+      *out_by_name += link->basis == BASIS_NAME;
+      if (chosen == NULL && link->basis != BASIS_NAME)
+        chosen = link;
+    }
+  return chosen ?: links->pdata[0];
+}
+
 static json_object *
 evidence_to_json (const PolicyInput *input)
 {
-  const Link *latest = input->links->pdata[0];
+  int by_name = 0;
+  const Link *latest = evidence_choose (input->links, &by_name);
   json_object *evidence = link_to_json (latest);
+  json_put_nonzero (evidence, "runs_by_name", by_name);
   /* A duplicate or clone that the quote came from may be restricted, so only the bug's own is pointed to. */
   gboolean own =
       latest->origin == LINK_TEXT && latest->quote != NULL && latest->quoted_in == input->subject.bug;
