@@ -198,7 +198,8 @@ set_span_aside (const Span *span, gpointer data)
     {
       Held *held = g_hash_table_lookup (reader->file.index, &g_array_index (reader->recent, SymptomId, i));
       gint64 number = held != NULL ? held->occurrence.line : 0;
-      if (number >= span->first && number <= span->last && (span->test != NULL || number != span->main))
+      if (held != NULL && number >= span->first && number <= span->last
+          && (span->test != NULL || number != span->main))
         held->occurrence.aside = TRUE;
     }
   g_array_set_size (reader->recent, 0);
