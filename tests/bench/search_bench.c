@@ -20,7 +20,7 @@
 #define MAX_DISK_SHARE (1.0 / 3)
 #define RARE 8
 #define NOT_MUCH_SLOWER (1.0 / 3)
-#define UNPACKING_ALL (1.0 / 6)
+#define UNPACKING_ALL (1.0 / 8)
 
 /* Made of words that the generated text is full of, so that the index has to work for its answer. */
 static const char rare_lines[] =
