@@ -44,13 +44,27 @@ put_links (Bot *bot, json_object *result, const Run *run, GError **error)
   return links != NULL;
 }
 
+/* The store has a failure's cause only as it was normalised. */
+static void
+put_printed_text (json_object *candidate, json_object *failures)
+{
+  JSON_FOREACH (failure, failures)
+    if (json_object_equal (json_get (failure, "test"), json_get (candidate, "test"))
+        && json_object_equal (json_get (failure, "headline"), json_get (candidate, "text"))
+        && json_get (failure, "cause") != NULL)
+      json_put_string (candidate, "text", json_get_string (failure, "cause"));
+}
+
 static gboolean
 put_candidates (Bot *bot, json_object *result, const Run *run, GError **error)
 {
   json_object *candidates = restricted_filter (bot, store_run_candidates (bot->store, run->id, error));
   json_truncate (candidates, MAX_CANDIDATES);
   JSON_FOREACH (candidate, candidates)
-    put_bug_heading (bot, candidate, json_get_int (candidate, "bug"));
+    {
+      put_bug_heading (bot, candidate, json_get_int (candidate, "bug"));
+      put_printed_text (candidate, json_get (result, "failures"));
+    }
   json_put (result, "candidates", candidates);
   return candidates != NULL;
 }
@@ -207,8 +221,8 @@ explanation_view (Bot *bot, const Run *run, gint64 max_lines, GError **error)
   g_autoptr (json_object) result = json_object_new_object ();
   json_put (result, "run", run_to_json (run));
   json_put_bool (result, "matched", matched);
-  gboolean done = put_links (bot, result, run, error) && put_candidates (bot, result, run, error)
-                  && put_failures (bot, result, run, error) && put_baseline (bot, result, run, error)
+  gboolean done = put_links (bot, result, run, error) && put_failures (bot, result, run, error)
+                  && put_candidates (bot, result, run, error) && put_baseline (bot, result, run, error)
                   && put_unusual_lines (bot, result, run, max_lines, error);
   return done ? g_steal_pointer (&result) : NULL;
 }

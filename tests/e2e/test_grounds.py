@@ -1,6 +1,8 @@
 """regbot says what a conclusion rests on, and proposes no bug for a wrapper."""
 
 import pytest
+from chat import Chat
+from service import Service
 from triage_site import Site
 
 LOCK = "ledger.LockError: cannot acquire the posting lock: holder 4711 never released its lease on journal"
@@ -27,6 +29,16 @@ def test_a_match_by_name_is_called_that_and_quotes_nothing(site, regbot):
     assert "the bug names this test, and quotes no cause" in explanation and "Line:" not in explanation
 
 
+def test_a_sighting_counts_its_runs_and_days_in_plain_words(site, regbot):
+    site.bug(1, LOCK)
+    site.count = 410
+    for opening in ["A CI run has failed with", "CI runs are failing with"]:
+        site.run({TEST: LOCK})
+        site.sync()
+        [action] = regbot.json("actions")
+        assert action["text"].startswith(opening) and ", on 2024-03-18." in action["text"]
+
+
 def test_explain_and_signatures_show_the_cause(site, regbot):
     site.bug(1, LOCK)
     site.run({TEST: LOCK})
@@ -35,8 +47,8 @@ def test_explain_and_signatures_show_the_cause(site, regbot):
     site.sync()
     assert [failure["cause"] for failure in regbot.json("explain", build)["failures"]] == [own]
     assert "the bug quotes this cause" in regbot.text("explain", build)
-    assert any(line.split()[2:4] == ["cause", "ledger.LockError:"]
-               for line in regbot.text("signatures", 1).splitlines())
+    [cause] = [line for line in regbot.text("signatures", 1).splitlines() if ", the cause" in line]
+    assert "cannot acquire the posting lock" in cause
 
 
 def test_a_cluster_says_why_another_joined_it(site, regbot):
@@ -62,6 +74,10 @@ def test_what_only_accompanies_various_faults_gets_no_bug(site, regbot, alone):
     titles = proposed_titles(site, regbot, runs + [{"migrates": UNFINISHED}] * alone)
     assert ["still being migrated" in title for title in titles] == [True] * alone
     largest = regbot.json("clusters")[0]["id"]
+    regbot.configure(http={"listen": "127.0.0.1:0"})
+    with Chat() as chat, Service(regbot, chat) as service:
+        needing_bugs = service.get("/").text.split("Failures with no bug")[1].split("</section>")[0]
+    assert (largest in needing_bugs) == bool(alone)
     regbot.now = "2024-03-25T12:00:00Z"
     assert (f"File or link cluster {largest}" in regbot.text("report")) == bool(alone)
 

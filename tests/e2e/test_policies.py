@@ -87,7 +87,7 @@ def test_a_first_sighting_says_when_the_failures_have_stopped(release):
                            finished=seconds(START) - DAY, failures={"it works": QUORUM})
     release.day(passing(count=5), days=8)
     [comment] = release.tracker.bot_comments(bug)
-    assert "have since stopped" in comment and "While it lasted: 3 of 3 runs" in comment
+    assert "that has stopped" in comment and "While it lasted: 3 of 3 runs" in comment
 
 
 def test_a_match_through_a_restricted_duplicate_names_neither_it_nor_this_bugs_text(release):

@@ -1,6 +1,6 @@
 /* Putting decisions into words. Every template under actions/ sees assessment_to_json () and
- * {summary, component, dashboard_url, evidence: link_to_json (), latest: run_to_json ()}, and what
- * grounds_put () adds for its topic. */
+ * {on_one_day, summary, component, dashboard_url, evidence: link_to_json (), latest: run_to_json ()}, and
+ * what grounds_put () adds for its topic. */
 #include "bot/facts/impact.h"
 #include "bot/stages/deciding/deliberation.h"
 
@@ -29,6 +29,7 @@ evidence_to_json (const PolicyInput *input)
   const Link *latest = evidence_choose (input->links, &by_name);
   json_object *evidence = link_to_json (latest);
   json_put_nonzero (evidence, "runs_by_name", by_name);
+  json_put_bool (evidence, "only_run", input->links->len == 1);
   /* A duplicate or clone that the quote came from may be restricted, so only the bug's own is pointed to. */
   gboolean own =
       latest->origin == LINK_TEXT && latest->quote != NULL && latest->quoted_in == input->subject.bug;
@@ -40,10 +41,19 @@ evidence_to_json (const PolicyInput *input)
 }
 
 static json_object *
+figures_to_json (const Deliberation *self, Assessment *assessment, GError **error)
+{
+  json_object *view = assessment_to_json (self->bot, assessment, error);
+  if (view != NULL)
+    json_put_bool (view, "on_one_day", assessment->first_seen / DAY == assessment->last_seen / DAY);
+  return view;
+}
+
+static json_object *
 subject_to_json (const Deliberation *self, GError **error)
 {
   const PolicyInput *input = &self->input;
-  json_object *view = assessment_to_json (self->bot, self->assessment, error);
+  json_object *view = figures_to_json (self, self->assessment, error);
   if (view == NULL)
     return NULL;
   json_put_string (view, "summary", input->bug ? input->bug->summary : input->cluster->title);
@@ -67,7 +77,7 @@ jobs_limit (json_object *release)
   json_put_int (release, "more_jobs", (gint64)more);
 }
 
-/* by_release: [assessment_to_json () + {more_jobs}], the most matches first. */
+/* by_release: [assessment_to_json () + {on_one_day, more_jobs}], the most matches first. */
 static gboolean
 releases_put (json_object *view, const Deliberation *self, GError **error)
 {
@@ -76,8 +86,8 @@ releases_put (json_object *view, const Deliberation *self, GError **error)
   for (guint i = 0, others = 0; i < MAX_RELEASES && releases[i] != NULL; i++)
     {
       gboolean own = g_str_equal (releases[i], self->assessment->release);
-      json_object *release = assessment_to_json (
-          self->bot, own ? self->assessment : self->other_releases->pdata[others++], error);
+      json_object *release =
+          figures_to_json (self, own ? self->assessment : self->other_releases->pdata[others++], error);
       if (release == NULL)
         return FALSE;
       jobs_limit (release);
