@@ -37,3 +37,14 @@ store_subject_only_rejudged (Store *store, Subject subject, RunId last_rejudged,
   *out_only = only != 0;
   return done;
 }
+
+json_object *
+store_cluster_successors (Store *store, const char *id, GError **error)
+{
+  return db_rows (store, error,
+                  "SELECT l.bug, count (*) AS runs FROM former_places f CROSS JOIN links l ON l.run = f.run"
+                  " WHERE f.cluster = ?1 AND (l.test IS f.test OR l.test IS NULL OR f.test IS NULL)"
+                  " AND NOT EXISTS (SELECT 1 FROM subject_runs WHERE subject = ?1 AND run = f.run)"
+                  " GROUP BY l.bug ORDER BY 2 DESC, 1",
+                  DB_TEXT (id));
+}

@@ -83,6 +83,9 @@ gboolean store_links_remember (Store *store, RunId last_rejudged, GError **error
 gboolean store_subject_only_rejudged (Store *store, Subject subject, RunId last_rejudged, gboolean *out_only,
                                       GError **error);
 
+/* [{bug, runs}]: the bugs that now have the failures which the cluster had before they were judged again. */
+json_object *store_cluster_successors (Store *store, const char *id, GError **error);
+
 /* Record that a rule hit a run, from @hit's run, rule, bug, signature, file, line, time and text; or forget
  * all of a rule's hits. The links follow at the next triage_settle (), which `match_runs` ends with. */
 gboolean store_rule_hit_add (Store *store, const Link *hit, GError **error);

@@ -7,6 +7,7 @@
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_symptoms.h"
 #include "bot/views/links.h"
+#include "bot/views/restricted.h"
 
 #define MAX_SHARED_LINES 10
 #define MAX_MERGED 10
@@ -103,6 +104,16 @@ put_merged (Bot *bot, json_object *result, const char *id, GError **error)
   return members != NULL;
 }
 
+static gboolean
+put_successors (Bot *bot, json_object *result, const char *id, GError **error)
+{
+  json_object *bugs = restricted_filter (bot, store_cluster_successors (bot->store, id, error));
+  JSON_FOREACH (bug, bugs)
+    put_bug_heading (bot, bug, json_get_int (bug, "bug"));
+  json_put (result, "went_to", bugs);
+  return bugs != NULL;
+}
+
 json_object *
 cluster_view (Bot *bot, const char *id, gint64 max_examples, GError **error)
 {
@@ -113,9 +124,9 @@ cluster_view (Bot *bot, const char *id, gint64 max_examples, GError **error)
 
   g_autoptr (json_object) result = cluster_to_json (cluster);
   json_put_bool (result, "wrapper", is_wrapper);
-  gboolean done = put_examples (bot, result, cluster->id, max_examples, error)
-                  && put_shared_lines (bot, result, cluster->id, error)
-                  && put_merged (bot, result, cluster->id, error)
-                  && put_bugs (bot, result, cluster->id, error);
+  gboolean done =
+      put_examples (bot, result, cluster->id, max_examples, error)
+      && put_shared_lines (bot, result, cluster->id, error) && put_merged (bot, result, cluster->id, error)
+      && put_successors (bot, result, cluster->id, error) && put_bugs (bot, result, cluster->id, error);
   return done ? g_steal_pointer (&result) : NULL;
 }

@@ -76,7 +76,7 @@ def test_what_only_accompanies_various_faults_gets_no_bug(site, regbot, alone):
     largest = regbot.json("clusters")[0]["id"]
     regbot.configure(http={"listen": "127.0.0.1:0"})
     with Chat() as chat, Service(regbot, chat) as service:
-        needing_bugs = service.get("/").text.split("Failures with no bug")[1].split("</section>")[0]
+        needing_bugs = service.request("/").text.split("Failures with no bug")[1].split("</section>")[0]
     assert (largest in needing_bugs) == bool(alone)
     regbot.now = "2024-03-25T12:00:00Z"
     assert (f"File or link cluster {largest}" in regbot.text("report")) == bool(alone)

@@ -76,6 +76,12 @@ def test_an_old_cluster_keeps_its_id_its_mark_and_gets_later_runs(regbot, mark):
         == [("c06838be", 2, mark)]
 
 
+def test_an_old_cluster_leads_to_the_bug_that_took_its_runs(regbot):
+    install(regbot, MISSED + "INSERT INTO cluster_runs (cluster, run, test) VALUES ('c01fae78', 4, 'it works');")
+    regbot.run("sync")
+    assert "moved 1 of its runs to bug 1: Quota" in regbot.text("cluster", "c01fae78")
+
+
 def test_a_cluster_that_a_person_linked_stays_linked(regbot):
     install(regbot, """UPDATE verdicts SET phrase = NULL, cluster = 'c06838be';
         UPDATE links SET cluster = 'c06838be', test = 'it works' WHERE bug = 3;""")
