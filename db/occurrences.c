@@ -153,3 +153,15 @@ store_occurrences_list (Store *store, RunId run, OccurrenceKind kind, GError **e
   return db_collect (db_query (store, sql[kind], DB_INT (run)), read_occurrence,
                      (GDestroyNotify)occurrence_free, error);
 }
+
+#define EARLIER_RUN(condition) \
+  " SELECT * FROM (SELECT r.id FROM runs r WHERE r.finished < (SELECT finished FROM this)" condition \
+  "   AND r.kind IS NOT 'presubmit' AND (r.result = 'success' OR EXISTS (SELECT 1 FROM occurrences o" \
+  "     CROSS JOIN symptoms y ON y.id = o.symptom WHERE o.run = r.id AND y.test IS NOT NULL))" \
+  "   ORDER BY r.finished DESC LIMIT 1)"
+
+GArray *
+store_runs_just_before (Store *store, RunId run, GError **error)
+{
+  return db_get_ints (store, error, "WITH this AS (SELECT job, finished FROM runs WHERE id = ?)" EARLIER_RUN (" AND r.job = (SELECT job FROM this)") " UNION" EARLIER_RUN (""), DB_INT (run));
+}

@@ -1,3 +1,4 @@
+#include "bot/model/vetting.h"
 #include "bot/ports/store_symptoms.h"
 
 #include "db/rows.h"
@@ -160,17 +161,24 @@ read_decided_link (Query *row)
   return g_memdup2 (&link, sizeof link);
 }
 
+#define DECIDED_LINKS(condition) \
+  "SELECT c.bug, c.linked_by, c.confidence, c.line_number, c.signature, c.quote, c.quoted_in, c.comment," \
+  " next.bug, next.confidence, c.basis FROM candidates c LEFT JOIN candidates next ON next.symptom = ?1" \
+  " AND next.rank = (SELECT min (rank) FROM candidates WHERE symptom = ?1 AND NOT linked)" \
+  " LEFT JOIN held_evidence h ON (h.bug, h.signature, h.basis) = (c.bug, c.signature, c.basis)" \
+  " WHERE c.symptom = ?1 AND c.linked AND " condition " ORDER BY c.rank"
+
 GPtrArray *
 store_symptom_links (Store *store, SymptomId id, GError **error)
 {
-  Query *query = db_query (
-      store,
-      "SELECT c.bug, c.linked_by, c.confidence, c.line_number, c.signature, c.quote, c.quoted_in, c.comment,"
-      " next.bug, next.confidence, c.basis FROM candidates c LEFT JOIN candidates next ON next.symptom = ?1"
-      " AND next.rank = (SELECT min (rank) FROM candidates WHERE symptom = ?1 AND NOT linked)"
-      " WHERE c.symptom = ?1 AND c.linked AND (c.bug, c.signature, coalesce (c.basis, '')) NOT IN"
-      "   (SELECT bug, signature, basis FROM held_evidence WHERE bug = c.bug) ORDER BY c.rank",
-      DB_INT (id));
+  Query *query = db_query (store, DECIDED_LINKS ("h.reason IS NULL"), DB_INT (id));
+  return db_collect (query, read_decided_link, (GDestroyNotify)link_free, error);
+}
+
+GPtrArray *
+store_symptom_held_values (Store *store, SymptomId id, GError **error)
+{
+  Query *query = db_query (store, DECIDED_LINKS ("h.reason = ?2"), DB_INT (id), DB_TEXT (HOLD_VALUES));
   return db_collect (query, read_decided_link, (GDestroyNotify)link_free, error);
 }
 

@@ -2,6 +2,7 @@
 #include "bot/match/clusters/unexplained.h"
 #include "bot/match/corrections/corrections.h"
 #include "bot/match/state.h"
+#include "bot/match/streak.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_symptoms.h"
@@ -119,6 +120,25 @@ decided_links (Triage *triage, const Run *run, const Occurrence *occurrence, GEr
   return g_ptr_array_ref (links);
 }
 
+/* The bugs that quote @failure with other values, and have had its test's failures up to now. */
+static GPtrArray *
+links_by_streak (Store *store, const Run *run, const Occurrence *failure, GError **error)
+{
+  g_autoptr (GPtrArray) links = store_symptom_held_values (store, failure->symptom.id, error);
+  if (links == NULL || links->len == 0)
+    return g_steal_pointer (&links);
+  g_autoptr (GPtrArray) before = streak_failures_before (store, run, failure, error);
+  for (guint i = links->len; before != NULL && i-- > 0;)
+    {
+      gboolean goes_on = FALSE;
+      for (guint k = 0; k < before->len; k++)
+        goes_on |= ((const Occurrence *)before->pdata[k])->bug == ((const Link *)links->pdata[i])->bug;
+      if (!goes_on)
+        g_ptr_array_remove_index (links, i);
+    }
+  return before != NULL ? g_steal_pointer (&links) : NULL;
+}
+
 typedef struct
 {
   Triage *triage;
@@ -168,6 +188,9 @@ add_occurrences (Linking *linking, GError **error)
       Occurrence *occurrence = occurrences->pdata[i];
       GPtrArray *links = decided_links (linking->triage, linking->run, occurrence, error);
       if (!keep (linking, links))
+        return FALSE;
+      if (links->len == 0 && occurrence->symptom.test != NULL
+          && !keep (linking, links = links_by_streak (store, linking->run, occurrence, error)))
         return FALSE;
       occurrence->bug = 0;
       for (guint k = 0; k < links->len; k++)

@@ -79,3 +79,10 @@ gboolean store_correction_add (Store *store, const Correction *correction, GErro
 /* An array of Correction, the latest first. A merged cluster is given as the one that took it over. */
 GPtrArray *store_corrections_list (Store *store, GError **error);
 gboolean store_corrections_last_id (Store *store, gint64 *out_id, GError **error);
+
+/* An array of RunId: the last run before @run in its job, and the last in any job. Pull requests' runs are passed
+ * over, as are those that failed before any test did. */
+GArray *store_runs_just_before (Store *store, RunId run, GError **error);
+
+/* Like store_symptom_links (), for the bugs that quote its message with other values, and are held back. */
+GPtrArray *store_symptom_held_values (Store *store, SymptomId id, GError **error);

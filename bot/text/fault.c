@@ -161,9 +161,11 @@ is_caption (GPtrArray *lines, guint index)
 
 /* The index of the line that says best what went wrong, before any chain is followed; or -1. */
 static int
-find_main (GPtrArray *lines, const Line *test, gboolean is_log)
+find_main (GPtrArray *lines, const Line *test, gboolean is_log, gboolean gave_up)
 {
-  gboolean has_frames = has_own_frame (lines);
+  gboolean has_frames = has_own_frame (lines), has_message = FALSE;
+  for (guint i = 0; i < lines->len; i++)
+    has_message |= line_at (lines, i)->kind == LINE_MESSAGE;
   int best = -1;
   double best_score = 0;
   for (guint i = 0; i < lines->len; i++)
@@ -178,6 +180,9 @@ find_main (GPtrArray *lines, const Line *test, gboolean is_log)
       else if (score > 0 && line->traits & TRAIT_VERDICT
                && (score < STANDING_VERDICT + 1 || is_caption (lines, i)))
         score = STANDING_LABELLED;
+      /* What a step printed before it gave up is mostly its ordinary work. */
+      if (line->kind == LINE_OUTPUT && gave_up && (is_log || has_message))
+        score = 0;
       if (score > 0 && is_log)
         score = MAX (0.1, score_in_log (score, line->traits, lines->len - 1 - i));
       if (score > 0 && (best < 0 || score >= best_score + CLEARLY_BETTER))
@@ -338,7 +343,7 @@ fault_of_part (const char *test, GPtrArray *all, GPtrArray *lines)
 
   mark_parameters (lines, test);
   Line *name = test != NULL ? line_of_test (test) : NULL;
-  int main = find_main (lines, name, is_log);
+  int main = find_main (lines, name, is_log, fault->gave_up);
   if (main >= 0)
     add_statements (fault, lines, name, main);
   else

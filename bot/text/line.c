@@ -175,7 +175,7 @@ line_read (LineContext *context, const char *printed, gint64 number, LineOrigin 
   g_autofree char *title = is_known ? NULL : tagged_test_name (clean + prefix.length);
   const char *rest = clean + prefix.length;
   if (title != NULL)
-    known = (ToolLine){ LINE_TEST, TRAIT_FAILS, { title, strlen (title) } };
+    known = (ToolLine){ LINE_TEST, TRAIT_FAILS | TRAIT_GUESSED, { title, strlen (title) } };
   else if (!is_known && context->pending & TRAIT_TITLE_GOES_ON && indent > context->pending_indent)
     {
       gboolean is_last = g_str_has_suffix (rest, ":");

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define MAX_BLOCKS 64
+#define MAX_GAP 8 /* lines between a failure and the name that follows it */
 #define MAX_COMPARED_TESTS 200
 
 typedef struct
@@ -13,6 +14,7 @@ typedef struct
   Span span;
   gboolean is_open;
   gboolean has_failed;
+  gboolean is_guessed;
   gboolean is_group;    /* it may have failed only because the tests before it did */
   gboolean has_message; /* of a block */
   gboolean is_wrapped;  /* the messages that follow only wrap its cause */
@@ -169,6 +171,7 @@ begin_test (Outline *outline, const Line *line)
 {
   Current *test = &outline->test;
   Span span = { .first = line->number };
+  const Span *last = outline->blocks->len > 0 ? &g_array_index (outline->blocks, Span, outline->blocks->len - 1) : NULL;
   if (line->traits & TRAIT_RENAMES && test->is_open && test->span.main == 0)
     {
       span.first = test->span.first;
@@ -177,6 +180,8 @@ begin_test (Outline *outline, const Line *line)
     }
   else if (line->traits & TRAIT_RENAMES && outline->block.is_open)
     span = outline->block.span;
+  else if (line->traits & TRAIT_RENAMES && last != NULL && last->traits & TRAIT_VERDICT && line->number - last->last <= MAX_GAP)
+    span = *last;
   /* gotestsum prints a test's output first, and then whose it was. */
   else if (line->traits & TRAIT_FAILS && outline->loose.main != 0)
     span = outline->loose;
@@ -187,7 +192,7 @@ begin_test (Outline *outline, const Line *line)
   span.test = g_strdup (line->name);
   gboolean is_group =
       outline->tests->len > 0 && (outline->after_giving_up || line->indent < outline->test_indent);
-  *test = (Current){ span, .is_open = TRUE, .is_group = is_group && !(line->traits & TRAIT_ENDS) };
+  *test = (Current){ span, .is_open = TRUE, .is_guessed = (line->traits & TRAIT_GUESSED) != 0, .is_group = is_group && !(line->traits & TRAIT_ENDS) };
 }
 
 static void
@@ -263,8 +268,13 @@ outline_add (Outline *outline, const Line *line, gboolean is_usual)
       && line->number - MAX (test->span.first, test->span.main) > SPAN_MAX_LINES)
     end_test (outline);
 
+  if (test->is_open && test->is_guessed && test->span.main == 0 && line->kind == LINE_MESSAGE && !(line->traits & TRAIT_VERDICT))
+    end_test (outline);
+
   if (line->kind == LINE_TEST)
     add_test_line (outline, line);
+  else if (test->is_open && test->is_guessed && test->span.main == 0 && line->kind == LINE_OUTPUT)
+    test->span.last = line->number;
   else if (test->is_open && !(line->traits & (TRAIT_BUILD | TRAIT_GIVES_UP) && !test->has_failed))
     span_take (&test->span, line, score);
   else

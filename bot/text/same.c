@@ -19,6 +19,8 @@
 
 #define SLACK 0.3 /* what two lines may differ by, plus a share of what agrees */
 #define SLACK_SHARE 0.2
+#define OWN_STATE 0.5
+#define SAME_ITEMS 0.7
 #define AS_PARTICULAR 0.8
 
 #define MIN_VARYING 3
@@ -53,6 +55,9 @@ least_agreement (const Alignment *alignment)
   if (alignment_tells_apart (alignment) || ours->inside + theirs->inside > slack
       || MIN (ours->after, theirs->after) >= OWN_CAUSE || (ours->quoted > 0 && theirs->quoted > 0))
     return G_MAXDOUBLE;
+  /* "is not available" and "is still updating" have no word of their own, but are all that the lines say. */
+  if (MIN (ours->after, theirs->after) >= OWN_STATE && alignment->cause < LEAST_FOR_OTHER_PLACE)
+    return G_MAXDOUBLE;
   if (ours->goes_on && ours->after >= OWN_CAUSE)
     return MAX (LEAST_FOR_BEGINNING, ours->after);
   if (MIN (ours->before, theirs->before) > slack)
@@ -76,6 +81,17 @@ texts_fit_one_template (const char *first, const char *second)
       second += b + (second[b] == ' ');
     }
   return *first == *second && equal >= TEMPLATE_SHARE * count;
+}
+
+/* "3 too small, 5 tainted": such counts come in any order, and with a kind more or less. */
+static gboolean
+lists_same_counts (const Line *first, const Line *second)
+{
+  if (strstr (first->text, ", <n> ") == NULL || strstr (second->text, ", <n> ") == NULL
+      || text_opening (first->text) != text_opening (second->text))
+    return FALSE;
+  guint least = MIN (texts_common_words (first->text, first->text), texts_common_words (second->text, second->text));
+  return least > LEAST_FOR_BEGINNING && texts_common_words (first->text, second->text) >= SAME_ITEMS * least;
 }
 
 static double
@@ -104,7 +120,7 @@ statements_compare (const Statement *ours, const Statement *theirs, Tie tie, dou
 
   const char *our_text = with_details ? ours->text : ours->line->text;
   const char *their_text = with_details ? theirs->text : theirs->line->text;
-  double needed = g_str_equal (our_text, their_text) ? 0 : least_agreement (&alignment);
+  double needed = g_str_equal (our_text, their_text) || lists_same_counts (ours->line, theirs->line) ? 0 : least_agreement (&alignment);
   gboolean fits = comparison.agreement >= MAX (least, needed)
                   && (!comparison.other_place || (!compares && alignment.cause >= LEAST_FOR_OTHER_PLACE));
   if (fits && !other_values)

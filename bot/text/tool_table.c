@@ -38,14 +38,17 @@ const ToolRule tool_rules[] = {
   { TALK, "Link to (?:step|job) on registry info site|Logs for container \\S+ in pod|Found \\d+ events for Pod" },
   { TALK, "\\{? *\\d+ (?:unexpected|unwelcome but acceptable) clusteroperator state transitions" },
   { TALK, "\\{? *\\d+ (?:events happened too frequently|tests failed during this blip)" },
-  { LISTS_FAILED, "failed: \\(\\S+\\) \\S+ \"" NAME (".+") "\"$" },
+  { LINE_OUTPUT, TRAIT_MINOR, "error: non-fatal" },
+  { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_INTRODUCES, "Error running \\S*(?:oc|kubectl) .*:$" },
+  { LINE_TEST, TRAIT_FAILS | TRAIT_ENDS | TRAIT_RENAMES, "failed: \\(\\S+\\) \\S+ \"" NAME (".+") "\"$" },
   { PASSES, "(?:passed|skipped): \\(\\S+\\) \\S+ \"" NAME (".+") "\"$" },
   { TALK, "started: \\(?\\d+/\\d+/\\d+" },
   /* An aggregated job counts its child runs, and says nothing of why they failed. */
   { VERDICT, "(?:Message: )?Passed \\d+ times, failed \\d+ times, skipped \\d+ times: (?<message>we require at least \\d+ attempts.*)" },
-  { GIVES_UP, "(?:Message: |summary: '?)?(?:Failed: )?Passed \\d+ times, failed \\d+ times" },
+  { LINE_SCAFFOLD, TRAIT_GIVES_UP | TRAIT_SOURCE_UNTIL, "summary: '?(?:Failed: )?Passed \\d+ times" },
+  { GIVES_UP, "(?:Message: )?(?:Failed: )?Passed \\d+ times, failed \\d+ times" },
   { FAILS, "Test Failed! suite=\\[.*?\\], testCase=" NAME (".+") },
-  { LINE_SCAFFOLD, TRAIT_SOURCE_UNTIL, "(?:name: ['\"[]|testsuitename: |(?:- )?jobrunid: )" },
+  { LINE_SCAFFOLD, TRAIT_SOURCE_UNTIL, "(?:name: ['\"[]|testsuitename: |(?:- )?jobrunid: |humanurl: |gcsartifacturl: )" },
 
   /* Jenkins, GitHub Actions and GitLab */
   { GIVES_UP, "Build step '.*' (?:marked build as|changed build result)|Finished: (?:FAILURE|UNSTABLE|ABORTED)" },
@@ -104,7 +107,7 @@ const ToolRule tool_rules[] = {
   { FRAME, "File \"" FILE_ ("[^\"]+") "\", line \\d+ in " NAME ("\\S+") },
   { LINE_FRAME, TRAIT_INNERMOST_LAST | TRAIT_SOURCE_UNTIL, FILE_ (PATH "\\.py") ":\\d+: in " NAME ("\\S+") "$" },
   { LINE_FRAME, TRAIT_INNERMOST_LAST, FILE_ (PATH "\\.py") ":\\d+:(?: [A-Z]\\w+|$)$" },
-  { LINE_MESSAGE, TRAIT_VERDICT | TRAIT_CRASH, "(?:.*[.F])?(?<message>Timeout \\([\\d:.]+\\)!)", "Timeout (" },
+  { CRASH, "(?:.*[.F ])?(?<message>Timeout \\([\\d:.]+\\)!)", "Timeout (" },
   { CRASH, "Fatal Python error: " },
   { LINE_SOURCE, TRAIT_SOURCE_UNTIL, "(?:async )?def " NAME ("\\w+") "\\(|> {3,}|(?:self|cls) = <" },
 

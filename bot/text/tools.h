@@ -48,6 +48,7 @@ typedef enum
   /* Of a LINE_TEST that is not alone in naming its test: */
   TRAIT_TITLE_GOES_ON = 1 << 19, /* the name may go on below, up to a colon */
   TRAIT_RENAMES = 1 << 20,       /* the lines just before it belong to this test */
+  TRAIT_GUESSED = 1 << 21, /* it only looks like a test's title, so no more than a verdict is taken for its own */
 } LineTrait;
 
 /* A stretch of the line. */

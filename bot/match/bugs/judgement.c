@@ -80,15 +80,16 @@ basis_of_quote (GArray *contenders, const Contender *contender)
   return own->tie >= TIE_FRAME && own->by_causes ? BASIS_CAUSE_AND_TEST : BASIS_CAUSE;
 }
 
-/* The log odds of @contender against the others together. */
+/* The log odds of @contender against the others together. A bug that quotes another line of the failure, or tells of
+ * another fault, is no rival. */
 static double
-margin_of (GArray *contenders, const Contender *contender, gboolean skips_quoted)
+margin_of (GArray *contenders, const Contender *contender, gboolean rivals_only)
 {
   double others = exp (-MAX_MARGIN);
   for (guint i = 0; i < contenders->len; i++)
     {
       const Contender *other = contender_at (contenders, i);
-      if (other != contender && !other->is_faint && !(skips_quoted && other->basis != BASIS_NONE))
+      if (other != contender && !other->is_faint && !(rivals_only && (other->basis != BASIS_NONE || other->evidence.other_cause)))
         others += exp (other->score - contender->score);
     }
   return -log (others);

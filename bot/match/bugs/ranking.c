@@ -3,6 +3,7 @@
 #include "bot/match/bugs/retrieval.h"
 #include "bot/match/bugs/weights.h"
 #include "bot/text/keys.h"
+#include "bot/text/test_name.h"
 
 #include <math.h>
 
@@ -169,6 +170,16 @@ retrieve_by_test (Ranking *ranking, const Profile *failure, GArray *found)
     g_array_append_vals (
         keys, &(gint64){ profile_term (failure, failure->line_terms[test->first_term + i])->term }, 1);
   retrieve_by_keys (ranking->index, keys, found);
+
+  /* People leave out its file and its class. */
+  for (guint i = 0; keys->len > 0 && i < test->line->words->len; i++)
+    {
+      const Word *word = word_at (test->line->words, i);
+      g_autofree char *text = g_strndup (test->line->text + word->start, word->length);
+      g_autoptr (GArray) lone = g_array_new (FALSE, FALSE, sizeof (gint64));
+      if (text_names_test (text, test->line->name))
+        retrieve_by_keys (ranking->index, g_array_append_vals (lone, &(gint64){ word->term }, 1), found);
+    }
 }
 
 GArray *

@@ -1,5 +1,6 @@
 /* One run's clusters: a place for each fault that its links leave unexplained. */
 #include "bot/match/clusters/clusters.h"
+#include "bot/match/clusters/merges.h"
 #include "bot/match/clusters/unexplained.h"
 #include "bot/match/corrections/corrections.h"
 #include "bot/match/state.h"
@@ -62,13 +63,13 @@ find_or_found (Placing *placing, const ClusterSeed *seed, GError **error)
 
 /* Its earlier runs may have put the symptom in an outage's cluster, so they are placed again. */
 static gboolean
-give_home (Placing *placing, Symptom *symptom, GError **error)
+give_home (Placing *placing, Occurrence *failure, GError **error)
 {
-  symptom->cluster =
-      find_or_found (placing, &(ClusterSeed){ symptom->test, symptom->sample, placing->run->job }, error);
-  return symptom->cluster != NULL
-         && store_symptom_set_cluster (placing->store, symptom->id, symptom->cluster, error)
-         && store_recluster_symptom (placing->store, symptom->id, G_MAXINT, error);
+  Symptom *symptom = &failure->symptom;
+  symptom->cluster = find_or_found (placing, &(ClusterSeed){ symptom->test, symptom->sample, placing->run->job }, error);
+  return symptom->cluster != NULL && store_symptom_set_cluster (placing->store, symptom->id, symptom->cluster, error)
+         && store_recluster_symptom (placing->store, symptom->id, G_MAXINT, error)
+         && cluster_join_streak (placing->store, placing->run, failure, error);
 }
 
 static gboolean
@@ -77,7 +78,7 @@ place_fault (Placing *placing, GPtrArray *fault, GError **error)
   for (guint i = 0; i < fault->len; i++)
     {
       Occurrence *failure = fault->pdata[i];
-      if (failure->symptom.cluster == NULL && !give_home (placing, &failure->symptom, error))
+      if (failure->symptom.cluster == NULL && !give_home (placing, failure, error))
         return FALSE;
       if (!place (placing, failure->symptom.cluster, failure, error))
         return FALSE;

@@ -3,6 +3,7 @@
 #include "bot/match/clusters/clusters.h"
 #include "bot/match/clusters/shared_lines.h"
 #include "bot/match/clusters/titles.h"
+#include "bot/match/streak.h"
 #include "bot/text/same.h"
 #include "bot/util/clock.h"
 
@@ -59,6 +60,30 @@ merge_pair (Store *store, const Cluster *one, const Cluster *other, const char *
   return are_apart
          || store_cluster_merge (store, one_stays ? other->id : one->id, one_stays ? one->id : other->id,
                                  reason, error);
+}
+
+gboolean
+cluster_join_streak (Store *store, const Run *run, const Occurrence *failure, GError **error)
+{
+  g_autoptr (Cluster) own = NULL;
+  if (!store_cluster_row (store, failure->symptom.cluster, &own, error))
+    return FALSE;
+  if (own->merge_reason != NULL || own->mark != NULL || own->apart != NULL || g_strcmp0 (own->template, own->id) == 0)
+    return TRUE;
+
+  g_autoptr (GPtrArray) before = streak_failures_before (store, run, failure, error);
+  for (guint i = 0; before != NULL && i < before->len; i++)
+    {
+      const char *id = ((const Occurrence *)before->pdata[i])->symptom.cluster;
+      g_autoptr (Cluster) other = NULL;
+      if (id != NULL && !store_cluster_row (store, id, &other, error))
+        return FALSE;
+      if (other == NULL || g_strcmp0 (other->template, own->template) != 0)
+        continue;
+      g_autofree char *root = store_cluster_root (store, id, error);
+      return root != NULL && (g_str_equal (root, own->id) || store_cluster_merge (store, own->id, root, MERGED_BY_STREAK, error));
+    }
+  return before != NULL;
 }
 
 static gboolean

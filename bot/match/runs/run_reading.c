@@ -5,6 +5,7 @@
 #include "bot/ports/store_runs.h"
 #include "bot/text/line_time.h"
 #include "bot/text/normalise.h"
+#include "bot/text/prefix.h"
 #include "bot/text/test_name.h"
 #include "bot/util/glob.h"
 
@@ -221,12 +222,13 @@ run_read_against (Store *store, const JobBaseline *baseline, const LogsConfig *c
   for (guint i = 0; i < found->len; i++)
     is_telling |= !((const Occurrence *)found->pdata[i])->symptom.vague;
 
-  /* With no passing run to compare, a console is full of lines that every run prints. */
+  /* With no passing run to compare, a console is full of lines that every run prints. A remark in passing
+   * does not stand against a failure that says why. */
   for (guint i = 0; i < logs->lines->len; i++)
     {
       Occurrence *line = logs->lines->pdata[i];
       line->symptom.sample = g_strdup (line->text);
-      line->aside |= line->console && is_telling && !baseline->is_own;
+      line->aside |= line->console && is_telling && (!baseline->is_own || prefix_read (line->text).is_minor);
     }
 
   RunOccurrences *reading = g_new (RunOccurrences, 1);

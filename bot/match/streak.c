@@ -1,0 +1,23 @@
+#include "bot/match/streak.h"
+
+#include "bot/ports/store_symptoms.h"
+
+GPtrArray *
+streak_failures_before (Store *store, const Run *run, const Occurrence *failure, GError **error)
+{
+  g_autoptr (GPtrArray) before = g_ptr_array_new_with_free_func ((GDestroyNotify)occurrence_free);
+  if (failure->symptom.test == NULL)
+    return g_steal_pointer (&before);
+
+  g_autoptr (GArray) runs = store_runs_just_before (store, run->id, error);
+  for (guint i = 0; runs != NULL && i < runs->len; i++)
+    {
+      g_autoptr (GPtrArray) failures = store_occurrences_list (store, g_array_index (runs, RunId, i), OCCURRENCES_FAILURES, error);
+      if (failures == NULL)
+        return NULL;
+      for (guint k = failures->len; k-- > 0;)
+        if (((const Occurrence *)failures->pdata[k])->symptom.test_key == failure->symptom.test_key)
+          g_ptr_array_add (before, g_ptr_array_steal_index (failures, k));
+    }
+  return runs != NULL ? g_steal_pointer (&before) : NULL;
+}
