@@ -154,14 +154,31 @@ store_occurrences_list (Store *store, RunId run, OccurrenceKind kind, GError **e
                      (GDestroyNotify)occurrence_free, error);
 }
 
-#define EARLIER_RUN(condition) \
-  " SELECT * FROM (SELECT r.id FROM runs r WHERE r.finished < (SELECT finished FROM this)" condition \
-  "   AND r.kind IS NOT 'presubmit' AND (r.result = 'success' OR EXISTS (SELECT 1 FROM occurrences o" \
-  "     CROSS JOIN symptoms y ON y.id = o.symptom WHERE o.run = r.id AND y.test IS NOT NULL))" \
+#define EARLIER_RUN(condition)                                                                               \
+  " SELECT * FROM (SELECT r.id FROM runs r WHERE r.finished < (SELECT finished FROM this)" condition         \
+  "   AND r.kind IS NOT 'presubmit' AND (r.result = 'success' OR EXISTS (SELECT 1 FROM occurrences o"        \
+  "     CROSS JOIN symptoms y ON y.id = o.symptom WHERE o.run = r.id AND y.test IS NOT NULL))"               \
   "   ORDER BY r.finished DESC LIMIT 1)"
 
 GArray *
 store_runs_just_before (Store *store, RunId run, GError **error)
 {
-  return db_get_ints (store, error, "WITH this AS (SELECT job, finished FROM runs WHERE id = ?)" EARLIER_RUN (" AND r.job = (SELECT job FROM this)") " UNION" EARLIER_RUN (""), DB_INT (run));
+  return db_get_ints (store, error,
+                      "WITH this AS (SELECT job, finished FROM runs WHERE id = ?)" EARLIER_RUN (
+                          " AND r.job = (SELECT job FROM this)") " UNION" EARLIER_RUN (""),
+                      DB_INT (run));
+}
+
+gboolean
+store_symptom_is_on_main (Store *store, const Symptom *symptom, gboolean *out_seen, GError **error)
+{
+  gint64 seen = 0;
+  gboolean done = db_get_int (
+      store, &seen, error,
+      "SELECT 1 FROM symptoms this CROSS JOIN symptoms y CROSS JOIN occurrences o ON o.symptom = y.id"
+      " CROSS JOIN runs r ON r.id = o.run WHERE this.id = ? AND y.is_failure"
+      " AND y.main_line = this.main_line AND y.test_key = this.test_key AND r.kind <> 'presubmit' LIMIT 1",
+      DB_INT (symptom->id));
+  *out_seen = seen != 0;
+  return done;
 }

@@ -161,11 +161,11 @@ read_decided_link (Query *row)
   return g_memdup2 (&link, sizeof link);
 }
 
-#define DECIDED_LINKS(condition) \
-  "SELECT c.bug, c.linked_by, c.confidence, c.line_number, c.signature, c.quote, c.quoted_in, c.comment," \
-  " next.bug, next.confidence, c.basis FROM candidates c LEFT JOIN candidates next ON next.symptom = ?1" \
-  " AND next.rank = (SELECT min (rank) FROM candidates WHERE symptom = ?1 AND NOT linked)" \
-  " LEFT JOIN held_evidence h ON (h.bug, h.signature, h.basis) = (c.bug, c.signature, c.basis)" \
+#define DECIDED_LINKS(condition)                                                                             \
+  "SELECT c.bug, c.linked_by, c.confidence, c.line_number, c.signature, c.quote, c.quoted_in, c.comment,"    \
+  " next.bug, next.confidence, c.basis FROM candidates c LEFT JOIN candidates next ON next.symptom = ?1"     \
+  " AND next.rank = (SELECT min (rank) FROM candidates WHERE symptom = ?1 AND NOT linked)"                   \
+  " LEFT JOIN held_evidence h ON (h.bug, h.signature, h.basis) = (c.bug, c.signature, c.basis)"              \
   " WHERE c.symptom = ?1 AND c.linked AND " condition " ORDER BY c.rank"
 
 GPtrArray *

@@ -165,13 +165,20 @@ keep (Linking *linking, GPtrArray *array)
   return array != NULL;
 }
 
-/* In an outage every test fails, so a name says nothing. */
+/* A name says nothing in an outage, when every test fails, nor of a failure that only pull requests have. */
 static gboolean
-may_link (const Occurrence *occurrence, const Link *link, gint64 n_failures)
+name_is_telling (Store *store, const Run *run, const Occurrence *failure, gint64 n_failures,
+                 gboolean *out_telling, GError **error)
 {
-  if (link->actor != NULL)
-    return TRUE;
-  return !occurrence->aside && (link->basis != BASIS_NAME || n_failures < OUTAGE_TESTS);
+  *out_telling = n_failures < OUTAGE_TESTS;
+  return !*out_telling || run->kind != RUN_PRESUBMIT || !failure->symptom.is_failure
+         || store_symptom_is_on_main (store, &failure->symptom, out_telling, error);
+}
+
+static gboolean
+may_link (const Occurrence *occurrence, const Link *link, gboolean by_name)
+{
+  return link->actor != NULL || (!occurrence->aside && (link->basis != BASIS_NAME || by_name));
 }
 
 static gboolean
@@ -192,11 +199,14 @@ add_occurrences (Linking *linking, GError **error)
       if (links->len == 0 && occurrence->symptom.test != NULL
           && !keep (linking, links = links_by_streak (store, linking->run, occurrence, error)))
         return FALSE;
+      gboolean by_name = FALSE;
+      if (links->len > 0 && !name_is_telling (store, linking->run, occurrence, n_failures, &by_name, error))
+        return FALSE;
       occurrence->bug = 0;
       for (guint k = 0; k < links->len; k++)
         {
           const Link *link = links->pdata[k];
-          if (may_link (occurrence, link, n_failures) && add_reason (linking, link, occurrence)
+          if (may_link (occurrence, link, by_name) && add_reason (linking, link, occurrence)
               && occurrence->bug == 0)
             occurrence->bug = link->bug;
         }

@@ -12,7 +12,8 @@ streak_failures_before (Store *store, const Run *run, const Occurrence *failure,
   g_autoptr (GArray) runs = store_runs_just_before (store, run->id, error);
   for (guint i = 0; runs != NULL && i < runs->len; i++)
     {
-      g_autoptr (GPtrArray) failures = store_occurrences_list (store, g_array_index (runs, RunId, i), OCCURRENCES_FAILURES, error);
+      g_autoptr (GPtrArray) failures =
+          store_occurrences_list (store, g_array_index (runs, RunId, i), OCCURRENCES_FAILURES, error);
       if (failures == NULL)
         return NULL;
       for (guint k = failures->len; k-- > 0;)

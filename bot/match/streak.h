@@ -1,5 +1,5 @@
-/* A test that has not passed since it last failed still has that fault, though a fix that did not work may have
- * changed the values in its message. */
+/* A test that has not passed since it last failed still has that fault, though a fix that did not work may
+ * have changed the values in its message. */
 #pragma once
 
 #include "bot/model/occurrence.h"

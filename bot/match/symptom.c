@@ -110,7 +110,8 @@ symptom_describe (Symptom *symptom, const Fault *fault)
   symptom->keys = key_groups (fault);
   /* A test that crashed without a word, or that compared two small numbers, has still said what it could. */
   gboolean is_silent = cause == NULL || cause->line->kind == LINE_OUTPUT;
-  symptom->vague = fault_is_generic (fault) && fault->n_frames == 0 && (is_silent ? fault->gave_up : *cause->values == '\0');
+  symptom->vague = fault_is_generic (fault) && fault->n_frames == 0
+                   && (is_silent ? fault->gave_up : *cause->values == '\0');
 }
 
 guint

@@ -8,7 +8,7 @@
 
 /* Why a cluster has joined another. */
 #define MERGED_BY_VALUES "values"    /* they differ in a value that varies from run to run */
-#define MERGED_BY_STREAK "streak" /* they differ in a value, and the test did not pass in between */
+#define MERGED_BY_STREAK "streak"    /* they differ in a value, and the test did not pass in between */
 #define MERGED_BY_CAUSE "cause"      /* the same unusual fault comes first in their logs */
 #define MERGED_BY_ONSET "onset"      /* one message with other names in it, from the same day on */
 #define MERGED_BY_COMPANY "together" /* they strike together */

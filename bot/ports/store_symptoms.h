@@ -80,9 +80,12 @@ gboolean store_correction_add (Store *store, const Correction *correction, GErro
 GPtrArray *store_corrections_list (Store *store, GError **error);
 gboolean store_corrections_last_id (Store *store, gint64 *out_id, GError **error);
 
-/* An array of RunId: the last run before @run in its job, and the last in any job. Pull requests' runs are passed
- * over, as are those that failed before any test did. */
+/* An array of RunId: the last run before @run in its job, and the last in any job. Pull requests' runs are
+ * passed over, as are those that failed before any test did. */
 GArray *store_runs_just_before (Store *store, RunId run, GError **error);
 
 /* Like store_symptom_links (), for the bugs that quote its message with other values, and are held back. */
 GPtrArray *store_symptom_held_values (Store *store, SymptomId id, GError **error);
+
+/* Whether its test has failed with this line in a run that is no pull request's. */
+gboolean store_symptom_is_on_main (Store *store, const Symptom *symptom, gboolean *out_seen, GError **error);

@@ -41,6 +41,12 @@ substance_beside (const GArray *words, const Line *test)
   return substance;
 }
 
+static gboolean
+only_says_step_failed (const Line *line)
+{
+  return line->traits & TRAIT_GIVES_UP && line->traits & TRAIT_MINOR;
+}
+
 double
 line_score (const Line *line, const Line *test)
 {
@@ -51,6 +57,8 @@ line_score (const Line *line, const Line *test)
     return line->kind == LINE_DETAIL ? STANDING_MINOR : substance / 2;
   if (line->traits & TRAIT_COMPARES)
     substance = MAX (substance, GENERIC_SUBSTANCE);
+  if (only_says_step_failed (line))
+    return STANDING_MINOR;
   if (line->traits & TRAIT_VERDICT)
     return STANDING_VERDICT + substance;
   if (line->traits & TRAIT_MINOR)
@@ -103,6 +111,14 @@ details_end (GPtrArray *lines, guint index)
   return end;
 }
 
+/* "got: 225" */
+static gboolean
+is_labelled_value (const Line *line)
+{
+  return line->kind == LINE_DETAIL && line->words->len > 0
+         && line->text[word_at (line->words, 0)->length] == ':';
+}
+
 static Statement *
 statement_new (GPtrArray *lines, guint index, const Line *test)
 {
@@ -110,9 +126,10 @@ statement_new (GPtrArray *lines, guint index, const Line *test)
   GString *text = g_string_new (head->text), *values = g_string_new (head->values);
   gboolean compares = (head->traits & TRAIT_COMPARES) != 0;
   /* A message that has its values needs no diff of them, which people often leave out. */
-  guint end = compares && *head->values != '\0' && !g_str_has_suffix (head->text, ":")
-                  ? index + 1
-                  : details_end (lines, index);
+  gboolean is_complete = compares && *head->values != '\0' && !g_str_has_suffix (head->text, ":");
+  guint end = is_complete ? index + 1 : details_end (lines, index);
+  while (is_complete && end < details_end (lines, index) && is_labelled_value (line_at (lines, end)))
+    end++;
   for (guint i = index + 1; i < end && text->len < MAX_STATEMENT_BYTES; i++)
     {
       const Line *detail = line_at (lines, i);
@@ -131,7 +148,9 @@ statement_new (GPtrArray *lines, guint index, const Line *test)
   statement->text = g_string_free (text, FALSE);
   statement->values = g_string_free (values, FALSE);
   statement->words = end > index + 1 ? words_split (statement->text) : g_array_ref (head->words);
-  statement->substance = substance_beside (statement->words, test) + values_substance (statement->values);
+  statement->substance = only_says_step_failed (head) ? 0
+                                                      : substance_beside (statement->words, test)
+                                                            + values_substance (statement->values);
   for (guint i = 0; i < statement->words->len; i++)
     {
       const Word *word = word_at (statement->words, i);
@@ -174,11 +193,10 @@ find_main (GPtrArray *lines, const Line *test, gboolean is_log, gboolean gave_up
       double score = line_score (line, test);
       /* A verdict in few words is still the reason, if its details or its frames make it particular. */
       gboolean has_details = i + 1 < lines->len && line_at (lines, i + 1)->kind == LINE_DETAIL;
-      if (score > 0 && line->traits & TRAIT_VERDICT
-          && (has_frames || has_details || line->traits & TRAIT_COMPARES))
+      gboolean is_verdict = score > 0 && line->traits & TRAIT_VERDICT && !only_says_step_failed (line);
+      if (is_verdict && (has_frames || has_details || line->traits & TRAIT_COMPARES))
         score = TELLING_VERDICT;
-      else if (score > 0 && line->traits & TRAIT_VERDICT
-               && (score < STANDING_VERDICT + 1 || is_caption (lines, i)))
+      else if (is_verdict && (score < STANDING_VERDICT + 1 || is_caption (lines, i)))
         score = STANDING_LABELLED;
       /* What a step printed before it gave up is mostly its ordinary work. */
       if (line->kind == LINE_OUTPUT && gave_up && (is_log || has_message))
@@ -309,13 +327,14 @@ add_statements (Fault *fault, GPtrArray *lines, const Line *test, guint main)
       }
 }
 
-/* A message that repeats its test's parameters says where the fault struck, not what it is. */
+/* A message that repeats its test's parameters says where the fault struck, not what it is. A title has them
+ * at its end. */
 static void
 mark_parameters (GPtrArray *lines, const char *test)
 {
-  const char *parameters = test != NULL ? test_parameters (test) : NULL;
-  g_autofree char *normalised = parameters != NULL ? normalise_line_dup (parameters, -1) : NULL;
-  g_autoptr (GArray) words = words_split (normalised != NULL ? normalised : "");
+  const char *parameters = test_parameters (test) != NULL ? test_parameters (test) : strrchr (test, ' ');
+  g_autofree char *normalised = normalise_line_dup (parameters != NULL ? parameters : "", -1);
+  g_autoptr (GArray) words = words_split (normalised);
   for (guint i = 0; words->len > 0 && i < lines->len; i++)
     for (guint k = 0; k < line_at (lines, i)->words->len; k++)
       {
@@ -324,6 +343,85 @@ mark_parameters (GPtrArray *lines, const char *test)
             && words_have (words, words->len, word->term))
           word->role = ROLE_PLACE;
       }
+}
+
+static gboolean
+has_reason_after_first (GPtrArray *lines)
+{
+  for (guint i = 1; i < lines->len && line_at (lines, i)->kind != LINE_FRAME; i++)
+    if (line_can_be_evidence (line_at (lines, i)) && !(line_at (lines, i)->traits & TRAIT_CAUSED_BY))
+      return TRUE;
+  return FALSE;
+}
+
+/* Whatever the runner, it repeats the test's name, gives its reason, and then says where. */
+static void
+find_unknown_verdict (GPtrArray *lines, const char *test)
+{
+  /* A report gives the failure's type before its text, which says more. */
+  if (lines->len > 1 && strchr (line_at (lines, 0)->text, ' ') == NULL
+      && line_can_be_evidence (line_at (lines, 0)) && !g_str_has_suffix (line_at (lines, 0)->text, ":")
+      && line_at (lines, 1)->kind != LINE_FRAME && !(line_at (lines, 0)->traits & TRAIT_CRASH)
+      && has_reason_after_first (lines))
+    line_discount (line_at (lines, 0));
+  for (guint i = 0; i < lines->len; i++)
+    {
+      Line *line = line_at (lines, i);
+      if (line->traits & TRAIT_VERDICT)
+        return;
+      if (line->kind == LINE_OUTPUT && strchr (line->text, ' ') == NULL
+          && test_names_equal (line->message, test))
+        line_discount (line);
+    }
+  guint frame = 0;
+  while (frame < lines->len && line_at (lines, frame)->kind != LINE_FRAME)
+    frame++;
+  guint first = frame;
+  while (first > 0
+         && (line_can_be_evidence (line_at (lines, first - 1))
+             || line_at (lines, first - 1)->traits == TRAIT_TRACE))
+    first--;
+  while (first < frame && !line_can_be_evidence (line_at (lines, first)))
+    first++;
+  if (first < frame && frame < lines->len && frame - first <= MAX_DETAILS
+      && !(line_at (lines, frame)->traits & TRAIT_INNERMOST_LAST))
+    {
+      line_at (lines, first)->kind = LINE_MESSAGE;
+      line_at (lines, first)->traits |= TRAIT_VERDICT;
+    }
+}
+
+/* All that stands between an exception and its trace is its message. */
+static void
+mark_continuations (GPtrArray *lines)
+{
+  for (guint i = 0; i < lines->len; i++)
+    {
+      if (line_at (lines, i)->kind != LINE_MESSAGE || !(line_at (lines, i)->traits & TRAIT_VERDICT))
+        continue;
+      guint end = i + 1;
+      while (end < lines->len && end - i <= MAX_DETAILS && !(line_at (lines, end)->traits & TRAIT_VERDICT)
+             && (line_can_be_evidence (line_at (lines, end)) || line_at (lines, end)->traits == TRAIT_TRACE))
+        end++;
+      const Line *next = end < lines->len ? line_at (lines, end) : NULL;
+      gboolean is_trace =
+          next != NULL && !(next->traits & TRAIT_INNERMOST_LAST)
+          && (next->kind == LINE_FRAME || (next->kind == LINE_SOURCE && strchr (next->printed, '|') != NULL));
+      for (guint k = i + 1; is_trace && k < end; k++)
+        if (line_can_be_evidence (line_at (lines, k)))
+          line_at (lines, k)->kind = LINE_DETAIL;
+    }
+}
+
+/* A report's case may be a whole suite, whose text says which of its tests failed. */
+static const char *
+find_inner_test (GPtrArray *lines, guint main, const char *test)
+{
+  for (guint i = main; i-- > 0;)
+    if (line_at (lines, i)->kind == LINE_TEST && line_at (lines, i)->traits & (TRAIT_FAILS | TRAIT_STARTS)
+        && !(line_at (lines, i)->traits & TRAIT_GUESSED))
+      return test_names_related (line_at (lines, i)->name, test) ? NULL : line_at (lines, i)->name;
+  return NULL;
 }
 
 static Fault *
@@ -341,9 +439,14 @@ fault_of_part (const char *test, GPtrArray *all, GPtrArray *lines)
       is_log |= line->traits & TRAIT_GIVES_UP && i > NEAR_THE_END;
     }
 
-  mark_parameters (lines, test);
+  if (test != NULL)
+    find_unknown_verdict (lines, test);
+  mark_continuations (lines);
+  if (test != NULL)
+    mark_parameters (lines, test);
   Line *name = test != NULL ? line_of_test (test) : NULL;
   int main = find_main (lines, name, is_log, fault->gave_up);
+  fault->inner_test = main >= 0 && test != NULL ? find_inner_test (lines, main, test) : NULL;
   if (main >= 0)
     add_statements (fault, lines, name, main);
   else
@@ -444,7 +547,8 @@ fault_is_generic (const Fault *fault)
 {
   const Statement *cause = fault_cause (fault);
   return !fault_is_crash (fault)
-         && (cause == NULL || cause->substance < GENERIC_SUBSTANCE || cause->line->traits & TRAIT_CRASH);
+         && (cause == NULL || cause->substance < GENERIC_SUBSTANCE || cause->line->traits & TRAIT_CRASH
+             || only_says_step_failed (cause->line));
 }
 
 const Line *

@@ -36,8 +36,9 @@ typedef struct
 
 typedef struct
 {
-  char *test;                     /* NULL if the text names none */
-  GPtrArray *statements;          /* Statement, the cause first; empty if the text says nothing */
+  char *test;             /* NULL if the text names none */
+  const char *inner_test; /* of a whole suite, the one that failed; borrowed from its Lines, or NULL */
+  GPtrArray *statements;  /* Statement, the cause first; empty if the text says nothing */
   Frame frames[FAULT_MAX_FRAMES]; /* the innermost first */
   guint n_frames;
   gboolean gave_up; /* a step or a tool says in it that it failed */

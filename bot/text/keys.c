@@ -19,7 +19,7 @@ add_key (GArray *keys, Term first, Term second)
 void
 statement_keys (const Statement *statement, GArray *keys)
 {
-  const GArray *words = statement->line->words->len > 1 ? statement->line->words : statement->words;
+  const GArray *words = statement->line->words->len > 2 ? statement->line->words : statement->words;
   const Word *later = NULL;
   guint count = 0;
   for (guint i = words->len; i-- > 0;)

@@ -3,6 +3,7 @@
 #include "bot/text/normalise.h"
 #include "bot/text/prefix.h"
 #include "bot/text/prose.h"
+#include "bot/text/shape.h"
 #include "bot/text/unwrap.h"
 
 #include <string.h>
@@ -101,6 +102,8 @@ judge_output (Line *line, const LineContext *context, const Prefix *prefix, gboo
     line->kind = LINE_DETAIL;
   else if (!prefix->is_error && !(line->traits & TRAIT_COMPARES) && tools_line_passes (line->message))
     line_discount (line);
+  else if (context->in_verdict && line->traits & TRAIT_COMPARES && prefix->length == prefix->stamp)
+    line->kind = LINE_DETAIL;
   else if (text_is_code (line->text))
     line->kind = LINE_SOURCE;
   else if (!is_field (line->text)
@@ -138,6 +141,13 @@ indent_of (const char *clean, const Prefix *prefix)
   while (indent < prefix->stamp && clean[prefix->stamp - indent - 1] == ' ')
     indent++;
   return indent;
+}
+
+/* Of "1: " in a list of causes, or 0. */
+static gsize
+numbered_length (const char *text)
+{
+  return shape_length (text, "*: ");
 }
 
 static Line *
@@ -182,6 +192,13 @@ line_read (LineContext *context, const char *printed, gint64 number, LineOrigin 
       known = is_last ? (ToolLine){ LINE_TEST, TRAIT_FAILS | TRAIT_RENAMES, { rest, strlen (rest) - 1 } }
                       : (ToolLine){ LINE_OUTPUT, TRAIT_TITLE_GOES_ON };
     }
+  else if (context->pending & TRAIT_INTRODUCES && known.kind == LINE_SCAFFOLD
+           && known.traits == TRAIT_GIVES_UP)
+    known.traits = TRAIT_TRACE;
+  else if (!is_known && context->pending & TRAIT_CAUSED_BY && numbered_length (rest) > 0)
+    known =
+        (ToolLine){ LINE_MESSAGE, TRAIT_VERDICT | TRAIT_CAUSED_BY,
+                    .message = { rest + numbered_length (rest), strlen (rest + numbered_length (rest)) } };
   if (known.kind == LINE_TEST)
     {
       Line *test = test_line (&known, printed);
@@ -195,6 +212,9 @@ line_read (LineContext *context, const char *printed, gint64 number, LineOrigin 
 
   g_autofree char *message = stretch_dup (known.message);
   const char *start = clean + (known.kind == LINE_FRAME ? prefix.position : prefix.length);
+  /* TAP and RSpec put their diagnostics behind a number sign. */
+  if (g_str_has_prefix (start, "# ") && (context->in_verdict || context->pending & TRAIT_INTRODUCES))
+    start += 1 + strspn (start + 1, " ");
   Line *line = line_new (known.kind, known.traits, printed, message != NULL ? message : start);
   add (lines, line, number, indent);
   gboolean is_introduced = context->pending & TRAIT_INTRODUCES && line->words->len > 0;

@@ -21,7 +21,8 @@ plain_character (gunichar c)
     return '\'';
   if (c == 0x201c || c == 0x201d)
     return '"';
-  return g_unichar_isspace (c) || g_unichar_iszerowidth (c) ? ' ' : 0;
+  gboolean is_gutter = c == 0x2502 || c == 0x2503;
+  return is_gutter || g_unichar_isspace (c) || g_unichar_iszerowidth (c) ? ' ' : 0;
 }
 
 /* Copies the character at @text, which is not ASCII, and gives how many bytes it had. */

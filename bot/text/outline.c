@@ -171,7 +171,8 @@ begin_test (Outline *outline, const Line *line)
 {
   Current *test = &outline->test;
   Span span = { .first = line->number };
-  const Span *last = outline->blocks->len > 0 ? &g_array_index (outline->blocks, Span, outline->blocks->len - 1) : NULL;
+  const Span *last =
+      outline->blocks->len > 0 ? &g_array_index (outline->blocks, Span, outline->blocks->len - 1) : NULL;
   if (line->traits & TRAIT_RENAMES && test->is_open && test->span.main == 0)
     {
       span.first = test->span.first;
@@ -180,7 +181,8 @@ begin_test (Outline *outline, const Line *line)
     }
   else if (line->traits & TRAIT_RENAMES && outline->block.is_open)
     span = outline->block.span;
-  else if (line->traits & TRAIT_RENAMES && last != NULL && last->traits & TRAIT_VERDICT && line->number - last->last <= MAX_GAP)
+  else if (line->traits & TRAIT_RENAMES && last != NULL && last->traits & TRAIT_VERDICT
+           && line->number - last->last <= MAX_GAP)
     span = *last;
   /* gotestsum prints a test's output first, and then whose it was. */
   else if (line->traits & TRAIT_FAILS && outline->loose.main != 0)
@@ -192,7 +194,8 @@ begin_test (Outline *outline, const Line *line)
   span.test = g_strdup (line->name);
   gboolean is_group =
       outline->tests->len > 0 && (outline->after_giving_up || line->indent < outline->test_indent);
-  *test = (Current){ span, .is_open = TRUE, .is_guessed = (line->traits & TRAIT_GUESSED) != 0, .is_group = is_group && !(line->traits & TRAIT_ENDS) };
+  *test = (Current){ span, .is_open = TRUE, .is_guessed = (line->traits & TRAIT_GUESSED) != 0,
+                     .is_group = is_group && !(line->traits & TRAIT_ENDS) };
 }
 
 static void
@@ -268,11 +271,14 @@ outline_add (Outline *outline, const Line *line, gboolean is_usual)
       && line->number - MAX (test->span.first, test->span.main) > SPAN_MAX_LINES)
     end_test (outline);
 
-  if (test->is_open && test->is_guessed && test->span.main == 0 && line->kind == LINE_MESSAGE && !(line->traits & TRAIT_VERDICT))
+  if (test->is_open && test->is_guessed && test->span.main == 0 && line->kind == LINE_MESSAGE
+      && !(line->traits & TRAIT_VERDICT))
     end_test (outline);
 
+  Line tolerated = *line;
+  tolerated.traits &= ~TRAIT_FAILS;
   if (line->kind == LINE_TEST)
-    add_test_line (outline, line);
+    add_test_line (outline, is_usual ? &tolerated : line);
   else if (test->is_open && test->is_guessed && test->span.main == 0 && line->kind == LINE_OUTPUT)
     test->span.last = line->number;
   else if (test->is_open && !(line->traits & (TRAIT_BUILD | TRAIT_GIVES_UP) && !test->has_failed))

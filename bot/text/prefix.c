@@ -179,6 +179,9 @@ prefix_read (const char *line)
         }
       prefix.length += length + separator_length (line + start + length);
       prefix.is_error |= is_error;
+      if (readers[i] == read_time
+          && (shape_length (line + start, "I9") > 0 || shape_length (line + start, "W9") > 0))
+        prefix.is_minor = TRUE;
       if (readers[i] == read_level || readers[i] == read_logcat)
         prefix.is_minor = !is_error;
       else if (readers[i] == read_position)

@@ -10,8 +10,9 @@
  * statements must have in common when: */
 #define LEAST_WITH_TIE 0.1
 #define LEAST_ALONE GENERIC_SUBSTANCE
-#define LEAST_FOR_PART 2.5 /* each has words around it that the other lacks, or one is not its text's cause  \
-                            */
+#define LEAST_FOR_PART                                                                                       \
+  2.5 /* each has words around it that the other lacks, or one is not its text's cause                       \
+       */
 #define LEAST_WHEN_APART 3.0 /* they are of other tests or frames */
 #define LEAST_FOR_OTHER_PLACE 3.5
 #define LEAST_FOR_ENDING 3.0    /* they come by other ways to one cause */
@@ -32,6 +33,14 @@ static gboolean
 has_details (const Statement *statement)
 {
   return statement->words != statement->line->words;
+}
+
+/* People often leave them out, unless the line before them says next to nothing. */
+static gboolean
+needs_details (const Statement *statement, const Statement *other)
+{
+  return has_details (statement)
+         && (has_details (other) || (statement->line->words->len <= 2 && other->line->words->len > 2));
 }
 
 /* A quotation may leave out values at either end. */
@@ -90,7 +99,8 @@ lists_same_counts (const Line *first, const Line *second)
   if (strstr (first->text, ", <n> ") == NULL || strstr (second->text, ", <n> ") == NULL
       || text_opening (first->text) != text_opening (second->text))
     return FALSE;
-  guint least = MIN (texts_common_words (first->text, first->text), texts_common_words (second->text, second->text));
+  guint least =
+      MIN (texts_common_words (first->text, first->text), texts_common_words (second->text, second->text));
   return least > LEAST_FOR_BEGINNING && texts_common_words (first->text, second->text) >= SAME_ITEMS * least;
 }
 
@@ -103,9 +113,9 @@ least_for_tie (Tie tie)
 static Comparison
 statements_compare (const Statement *ours, const Statement *theirs, Tie tie, double least)
 {
-  gboolean with_details = has_details (ours) && has_details (theirs);
-  Alignment alignment = alignment_of (with_details ? ours->words : ours->line->words,
-                                      with_details ? theirs->words : theirs->line->words);
+  gboolean our_details = needs_details (ours, theirs), their_details = needs_details (theirs, ours);
+  Alignment alignment = alignment_of (our_details ? ours->words : ours->line->words,
+                                      their_details ? theirs->words : theirs->line->words);
   gboolean compares = *ours->values != '\0' && *theirs->values != '\0';
   gboolean other_values = compares && !values_agree (ours->values, theirs->values);
   Comparison comparison = { SAME_NOT,
@@ -115,12 +125,16 @@ statements_compare (const Statement *ours, const Statement *theirs, Tie tie, dou
                             .other_cause = alignment_tells_apart (&alignment),
                             .ours = ours->line,
                             .theirs = theirs->line };
+  if (ours->line->traits & TRAIT_GIVES_UP && ours->substance == 0)
+    comparison.agreement = MIN (comparison.agreement, LEAST_WITH_TIE);
   if (compares)
     comparison.agreement += MIN (values_substance (ours->values), values_substance (theirs->values));
 
-  const char *our_text = with_details ? ours->text : ours->line->text;
-  const char *their_text = with_details ? theirs->text : theirs->line->text;
-  double needed = g_str_equal (our_text, their_text) || lists_same_counts (ours->line, theirs->line) ? 0 : least_agreement (&alignment);
+  const char *our_text = our_details ? ours->text : ours->line->text;
+  const char *their_text = their_details ? theirs->text : theirs->line->text;
+  double needed = g_str_equal (our_text, their_text) || lists_same_counts (ours->line, theirs->line)
+                      ? 0
+                      : least_agreement (&alignment);
   gboolean fits = comparison.agreement >= MAX (least, needed)
                   && (!comparison.other_place || (!compares && alignment.cause >= LEAST_FOR_OTHER_PLACE));
   if (fits && !other_values)
@@ -145,21 +159,36 @@ frames_equal (const Frame *first, const Frame *second)
 }
 
 static Tie
+tie_of_tests (const Fault *ours, const Fault *theirs)
+{
+  const char *own = ours->inner_test != NULL ? ours->inner_test : ours->test;
+  const char *other = theirs->inner_test != NULL ? theirs->inner_test : theirs->test;
+  gboolean both_inner = ours->inner_test != NULL && theirs->inner_test != NULL;
+  if (test_names_related (own, other) || (!both_inner && test_names_related (ours->test, theirs->test)))
+    return TIE_TEST;
+  return test_names_are_siblings (own, other) ? TIE_UNKNOWN : TIE_APART;
+}
+
+/* A file holds many tests, and many functions without a name. */
+static gboolean
+names_function (const Frame *frame)
+{
+  return frame->function != NULL && strpbrk (frame->function, "< ") == NULL;
+}
+
+static Tie
 tie_of (const Fault *ours, const Fault *theirs, Tie given, gboolean *out_other_frames)
 {
   gboolean have_frames = ours->n_frames > 0 && theirs->n_frames > 0;
   *out_other_frames = have_frames && !frames_equal (&ours->frames[0], &theirs->frames[0]);
   if (ours->test != NULL && theirs->test != NULL)
-    given = test_names_related (ours->test, theirs->test)        ? TIE_TEST
-            : test_names_are_siblings (ours->test, theirs->test) ? TIE_UNKNOWN
-                                                                 : TIE_APART;
+    given = tie_of_tests (ours, theirs);
   if (given == TIE_TEST)
     return given;
   if (*out_other_frames)
     return TIE_APART;
-  /* A file alone holds many tests. */
-  return have_frames && ours->frames[0].function != NULL && theirs->frames[0].function != NULL ? TIE_FRAME
-                                                                                               : given;
+  return have_frames && names_function (&ours->frames[0]) && names_function (&theirs->frames[0]) ? TIE_FRAME
+                                                                                                 : given;
 }
 
 /* What is missing counts: a text is about its cause, so another of its lines must say as much to stand for
@@ -335,6 +364,5 @@ values_vary (const GArray *values)
     changes += g_array_index (values, gint64, i) != g_array_index (values, gint64, i - 1);
   g_autoptr (GArray) distinct = g_array_copy ((GArray *)values);
   keys_sort (distinct);
-  return (distinct->len >= MIN_VARYING && distinct->len >= VARYING_SHARE * values->len)
-         || (changes >= MIN_VARYING && changes >= VARYING_SHARE * values->len);
+  return distinct->len >= MIN_VARYING && MAX (distinct->len, changes) >= VARYING_SHARE * values->len;
 }

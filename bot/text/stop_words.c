@@ -131,6 +131,10 @@ const char *const stock_phrases[] = {
   "runtimeexception",
   "assertion failed",
   "stack backtrace",
+  "exceeded timeout of",
+  "timeout of ms exceeded",
+  "expectation failed",
+  "object is equality",
   "internal compiler error",
   NULL,
 };

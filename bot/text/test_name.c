@@ -15,6 +15,7 @@ typedef struct
   gboolean is_identifier; /* such as test_refund or TestRefund */
   gboolean is_joined;     /* to the part before, with no space between */
   gboolean starts_child;  /* a slash or a bracket stands before it */
+  gsize start;
 } Part;
 
 typedef struct
@@ -48,7 +49,7 @@ split (const char *name, Parts *parts)
         }
       gboolean is_joined = last != NULL && memchr (last, ' ', at - last) == NULL;
       parts->at[parts->count++] = (Part){ term_of_text (at, length), has_joint && length >= MIN_IDENTIFIER,
-                                          is_joined, is_joined && (*last == '/' || *last == '[') };
+                                          is_joined, is_joined && (*last == '/' || *last == '['), at - name };
       last = at += length;
     }
 }
@@ -69,6 +70,22 @@ end_alike (const Parts *first, guint first_count, const Parts *second)
   return agree (first->at + first_count - count, second->at + second->count - count, count);
 }
 
+/* The letters and digits of @name from its last identifier on, without a "test" before them. Some runners
+ * print testStartedKiloCounts as "Started kilo counts". */
+static char *
+squash (const char *name, const Parts *parts)
+{
+  guint first = parts->count;
+  while (first > 0 && !(first < parts->count && parts->at[first].is_identifier))
+    first--;
+  GString *letters = g_string_new (NULL);
+  for (const char *c = parts->count > 0 ? name + parts->at[first].start : ""; *c != '\0'; c++)
+    if (g_ascii_isalnum (*c) || (guchar)*c >= 0x80)
+      g_string_append_c (letters, g_ascii_tolower (*c));
+  g_string_erase (letters, 0, g_str_has_prefix (letters->str, "test") ? strlen ("test") : 0);
+  return g_string_free (letters, FALSE);
+}
+
 gboolean
 test_names_equal (const char *first, const char *second)
 {
@@ -76,7 +93,13 @@ test_names_equal (const char *first, const char *second)
   split (first, &a);
   split (second, &b);
   if (!end_alike (&a, a.count, &b))
-    return g_str_equal (first, second);
+    {
+      if ((strchr (first, ' ') == NULL) == (strchr (second, ' ') == NULL))
+        return g_str_equal (first, second);
+      g_autofree char *one = squash (first, &a);
+      g_autofree char *other = squash (second, &b);
+      return strlen (one) >= MIN_IDENTIFIER && g_str_equal (one, other);
+    }
   /* "login" is not "slow login". */
   const Parts *longer = a.count > b.count ? &a : &b;
   guint count = MIN (a.count, b.count);
@@ -110,7 +133,8 @@ test_parameters (const char *test)
     if (at > test
         && (*at == '[' || *at == '(' || (*at == '/' && g_strrstr_len (test, at - test, "Test") != NULL)))
       return at;
-  return NULL;
+  const char *space = strchr (test, ' ');
+  return space != NULL && space[1] == '(' && strchr (space, '=') != NULL ? space : NULL;
 }
 
 gboolean
@@ -174,15 +198,10 @@ text_names_test (const char *text, const char *test)
 LineHash
 test_name_key (const char *test)
 {
-  Parts parts = { 0 };
-  if (test != NULL)
-    split (test, &parts);
-  /* From the last identifier on; of a title, all of it. */
-  guint first = parts.count;
-  while (first > 0 && !(first < parts.count && parts.at[first].is_identifier))
-    first--;
-  LineHash key = test != NULL;
-  for (guint i = first; i < parts.count; i++)
-    key = digest_pair (key, parts.at[i].term);
-  return key;
+  if (test == NULL)
+    return 0;
+  Parts parts;
+  split (test, &parts);
+  g_autofree char *letters = squash (test, &parts);
+  return digest_line (letters);
 }

@@ -5,7 +5,9 @@
 #define FILE_(pattern) "(?<file>" pattern ")"
 #define REST "(?<message>.+)"
 #define PATH "[^\\s:()]+"
-#define EXCEPTION "(?:[\\w$]+(?:\\.|::|\\\\))*[A-Z]\\w*(?:Error|Exception|Failure|Throwable|Interrupt)\\b"
+#define EXCEPTION                                                                                            \
+  "(?:(?:[\\w$]+(?:\\.|::|\\\\))*(?:[A-Z]\\w*(?:Error|Failure|Interrupt)|(?:[A-Z]\\w*)?(?:Exception|"        \
+  "Throwable))|(?:\\w+::)+Error)\\b"
 
 #define STARTS LINE_TEST, TRAIT_STARTS
 #define FAILS LINE_TEST, TRAIT_FAILS
@@ -22,6 +24,8 @@
 #define TRACE LINE_SCAFFOLD, TRAIT_TRACE
 #define INTRODUCES LINE_SCAFFOLD, TRAIT_INTRODUCES
 #define SUMMARY LINE_SCAFFOLD, TRAIT_ENDS
+#define STEP_FAILED LINE_MESSAGE, TRAIT_GIVES_UP | TRAIT_MINOR
+#define CAUSED_BY LINE_MESSAGE, TRAIT_VERDICT | TRAIT_CAUSED_BY
 #define GIVES_UP LINE_SCAFFOLD, TRAIT_ENDS | TRAIT_GIVES_UP
 
 /* clang-format off */
@@ -60,10 +64,13 @@ const ToolRule tool_rules[] = {
   /* Shells, make, ninja, CMake, npm and Docker */
   { GIVES_UP, "(?i:(?:error:? )?(?:the )?(?:command|process|step|script|job|task|test|build)?.{0,12}"
               "exit(?:ed with)?(?: non-zero)?(?: exit)? (?:status|code):? \\d+\\.?$)" },
+  { GIVES_UP, "The command \".*\" (?:failed and )?exited with \\d+" },
+  { STEP_FAILED, "(?i:.{0,80}\\b(?:command|process|stage|step|script|task)\\b.* (?:returned|exited|ended|finished|failed)"
+                 "(?: with)?(?: non-zero)?(?: exit| return| error)? (?:status|code|value):? \\d+\\.?$)" },
   { GIVES_UP, "g?make(?:\\[\\d+\\])?: (?:\\*\\*\\* (?:\\[.*\\] Error|Waiting)|Target .* not remade)" },
   { GIVES_UP, "ninja: build stopped|compilation terminated|collect2: error|cc1\\w*: .* treated as errors" },
   { GIVES_UP, "\\d+ (?:warnings? and \\d+ )?errors?(?: generated\\.)?$|clang\\S*: error: linker command failed" },
-  { GIVES_UP, "-- Configuring incomplete|npm (?:ERR!|error) (?:code|errno|Test failed|Lifecycle|A complete|path|command)" },
+  { GIVES_UP, "-- Configuring incomplete|npm (?:ERR!|error) (?:code|errno|Test failed|Lifecycle|A complete|path|command|Exit status|Failed at|This is probably|\\S+@\\S+ \\S+: `)" },
   { GIVES_UP, "error Command failed with exit code|(?:ERROR: )?failed to solve: process .* did not complete" },
   { GIVES_UP, PATH ": line \\d+: +\\d+ (?:Alarm clock|Aborted|Killed|Terminated)" },
   { SUMMARY, "FAILED: (?:\\[code=\\d+\\] )?\\S*(?:\\.o|\\.obj|\\.a|\\.so|/\\S*)(?: \\S+)*$|g?make(?:\\[\\d+\\])?: (?:Enter|Leav)ing" },
@@ -163,9 +170,9 @@ const ToolRule tool_rules[] = {
   { SUMMARY, "# Looks like you|Dubious, test returned|Failed \\d+/\\d+ subtests|Test Summary Report|Result: FAIL|Files=\\d|● Console" },
   { LINE_TEST, TRAIT_FAILS, "● " NAME (".+") },
   { FAILS, "FAIL +\\S+ > " NAME (".+") },
-  { PASSES, "(?:[✓✔√○]|ok \\d+(?: -)?) " NAME (".+?") "(?: \\([\\d. ]+m?s\\))?$" },
+  { PASSES, "(?:[✓✔√○]|ok \\d+(?: -)?) " NAME (".+?") "(?: [[(][\\d. ]+m?s[\\])])?$" },
   { LISTS_FAILED, "[✕×] " NAME (".+?") "(?: \\(?[\\d. ]+m?s\\)?)?$" },
-  { FAILS, "(?:✖|not ok \\d+(?: -)?) " NAME (".+?") "(?: \\([\\d. ]+m?s\\))?$" },
+  { FAILS, "(?:[✖✘✗❌]|not ok \\d+(?: -)?) " NAME (".+?") "(?: [[(][\\d. ]+m?s[\\])])?$" },
   { FAILS_BECAUSE, "# +Failed test '" NAME (".+") "'$" },
   { LINE_TEST, TRAIT_FAILS | TRAIT_TITLE_GOES_ON, "\\d+\\) " NAME ("[\\w\"].*?") ":?$" },
   { SUMMARY, "# Subtest|TAP version|error: '\\d+ subtests? failed'|\\S+ \\(Wstat: " },
@@ -173,6 +180,8 @@ const ToolRule tool_rules[] = {
   { VERDICT, "error: ['\"](?<message>.* .*)['\"]$" },
   { TRACE, "(?:duration_ms|failureType|location|operator|generatedMessage|stack|type): \\S+$|(?:code|name): '|stack: \\|-?$|test at \\S+$" },
   { TRACE, "[-+] (?:expected|actual|Expected|Received)(?: +[-+] (?:expected|actual|\\d+))?$|# +at \\S+ line \\d+" },
+  { VERDICT, "(?:thrown: \"|Error: )(?<message>Exceeded timeout of \\d+ ?ms|Timeout of \\d+ms exceeded)" },
+  { TRACE, "Add a timeout value to this test|If it should pass with deep|Snapshot name: |[-+] (?:Snapshot|Received) +[-+] \\d" },
   { VERDICT, "(?:Error: )?(?<message>expect\\(.*?\\)\\.\\S+\\(.*?\\))" },
   { FRAME, "(?:\\S+: +)?at (?:async |new )?" NAME ("[^\\s(]+") "(?: \\[as \\w+\\])? ?\\(" FILE_ ("(?:node:|file:)?[^:)]*") "[^)]*\\)(?: ~?\\[.*\\]| \\{)?$" },
   { FRAME, "(?:at|❯) (?:" NAME ("\\S+") " )?" FILE_ ("(?:node:|file:)?" PATH) ":\\d+(?::\\d+)?(?: \\{)?$" },
@@ -193,10 +202,26 @@ const ToolRule tool_rules[] = {
   { TALK, "\\* (?:What went wrong|Try|Get more help|Exception is)|>? ?Run with --|> Get more help" },
   { TALK, "[\\w :.-]+ \\.{3,} (?:FAILURE|SUCCESS|SKIPPED)", "... " },
   { TRACE, "\\.\\.\\. \\d+ (?:more|common frames omitted)|Suppressed: " },
-  { LINE_MESSAGE, TRAIT_VERDICT | TRAIT_CAUSED_BY, "(?:(?i:caused by)|\\[cause\\]):? " REST },
-  { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_INTRODUCES | TRAIT_CAUSED_BY, "Caused by:?$" },
+  { CAUSED_BY, "(?:(?i:caused by)|\\[cause\\]):? " REST },
+  { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_INTRODUCES | TRAIT_CAUSED_BY, "[# -]*Caused by[: -]*$" },
+  { TRACE, "For documentation on this error|\\(Session info: |(?:Build|System|Driver) info: " },
 
-  /* CTest, GoogleTest, Unity, assert () and the sanitizers */
+  /* .NET */
+  { FAILS, "Failed " NAME (".+?") " \\[(?:< )?[\\d .]+ ?(?:ms|s|m)[\\w ]*\\]$" },
+  { PASSES, "(?:Passed|Skipped) " NAME (".+?") " \\[(?:< )?[\\d .]+ ?(?:ms|s|m)[\\w ]*\\]$" },
+  { INTRODUCES, "Error Message:$" },
+  { TRACE, "Stack Trace:$|-+ (?:End of (?:inner|stack)|Inner Stack Trace)" },
+  { CAUSED_BY, "(?:--->|----+) (?<message>" EXCEPTION ".*)" },
+  { FRAME, "at " NAME ("[\\w.`<>+|]+") "(?:\\[\\w+\\])?\\((?:|.* .*)\\)(?: in " FILE_ (".+") ":line \\d+)?$" },
+  { GIVES_UP, "Failed! +- Failed: |Test Run Failed" },
+
+  /* RSpec */
+  { LINE_SOURCE, TRAIT_INTRODUCES, "Failure/Error: \\S" },
+  { LINE_SOURCE, TRAIT_SOURCE_UNTIL, "Failure/Error:$" },
+  { LISTS_FAILED, "rspec '?\\./\\S+ # " NAME (".+") },
+  { SUMMARY, "Finished in [\\d.]+ |\\d+ examples?, \\d+ fail|Failed examples:|Randomized with seed" },
+
+  /* CTest, GoogleTest, Unity, assert () and the sanitizers and Valgrind */
   { STARTS, "(?:Start +\\d+:|\\[ RUN +\\]) " NAME ("\\S+") "$" },
   { PASSES, "\\d+/\\d+ Test +#\\d+: " NAME (".+?") " \\.* *(?:Passed|\\*\\*\\*Skipped|\\*\\*\\*Not Run \\(Disabled)" },
   { FAILS, "(?:\\d+/\\d+ )?Test +#\\d+: " NAME (".+?") " \\.+" },
@@ -210,14 +235,20 @@ const ToolRule tool_rules[] = {
   { VERDICT, "(?:\\S+: )?" PATH ":\\d+: (?<message>.*Assertion [`'].*' failed\\.)" },
   { CRASH, "(?:==\\d+== ?)?(?:ERROR|WARNING): (?<message>\\w+Sanitizer: (?:[\\w-]+ ?){1,3}?)(?: on | \\(|$|:)" },
   { TRACE, "(?:READ|WRITE) of size|(?:freed|previously allocated|allocated) by thread|0x\\w+ is located|(?:Direct|Indirect) leak of" },
+  { CRASH, "==\\d+== (?<message>Invalid (?:read|write|free)|Conditional jump or move|Use of uninit|.* are definitely lost).*" },
+  { FRAME, "==\\d+== +(?:at|by) 0x\\w+: " NAME ("[\\w:~<>]+") ".*?(?: \\(" FILE_ (PATH) ":\\d+\\))?$" },
   { TRACE, "==\\d+==|SUMMARY: \\w+Sanitizer|\\w+Sanitizer:DEADLY|Shadow byte|(?:=>)?0x\\w+: (?:\\w\\w[ [\\]])+|Location is |Thread T\\d+ .*created" },
   { FRAME, "#\\d+ +(?:0x\\w+ in )?" NAME ("[\\w:~<>]+") ".*?(?: (?:at )?" FILE_ (PATH) ":\\d+.*)?$" },
   { FRAME, "\\d+ +" FILE_ ("\\S.*?") " +0x\\w+ " NAME (".*?") " \\+ \\d+" },
 
   /* What many tools have in common */
-  { FRAME, "(?:from |# )?" FILE_ (PATH) ":\\d+:in [`']" NAME ("[^']+") "'$" },
+  { FRAME, "(?:from |# +)?" FILE_ (PATH) ":\\d+:in [`']" NAME ("[^']+") "'$" },
+  { FRAME, "(?:# +)?" FILE_ (PATH "\\.[a-z]{1,5}") ":\\d+(?::\\d+)?$" },
+  { TRACE, "\\(compared using |@@ ?@@$" },
+  { SUMMARY, "There (?:was|were) \\d+ (?:fail|error)|(?:FAILURES|ERRORS)!$|Summary of (?:all failing|non-successful)" },
+  { VERDICT, ".*?(?<message>Fatal error: .*)" },
   { DETAIL, "(?i:(?:# +)?(?:expected|actual|received|got|want|left|right|but|which is|value of)(?: \\w+)? *:)|At index \\d+ diff|what\\(\\):" },
-  { VERDICT, "(?:Exception in thread \".*\" |Uncaught )?(?<message>" EXCEPTION "(?: \\[\\w+\\])?(?::.*| at \\S+)?)$" },
+  { VERDICT, "(?:Exception in thread \".*\" |Uncaught |Unhandled exception\\. |# )?(?<message>" EXCEPTION "(?: \\[\\w+\\])?(?: ?:.*| at \\S+)?)$" },
   { LINE_MESSAGE, TRAIT_LABELLED, "(?:[\\w./-]+: )?(?i:fatal|error|fatal error)\\b ?[:!]" },
   { LINE_SCAFFOLD, TRAIT_GIVES_UP, "(?i:failed|failure|error)\\.?$" },
   { SUMMARY, "-{30}$" },
@@ -236,19 +267,21 @@ const char foreign_frames[] =
   "|org\\.(?:junit|opentest4j|testng|hamcrest|assertj|mockito|spockframework|springframework|gradle|codehaus|apache\\.maven))\\."
   /* Rust, C and C++ */
   "|[ <](?:std|core|alloc|test|testing|rt|sys|unwind|__gnu_cxx|__\\w+)::|rust_begin_unwind| (?:__\\w+|_start|abort|raise|malloc|calloc|free|operator)\\b"
+  "|in (?:x|g_)(?:malloc|calloc|realloc|strn?dup)|\\(vg_replace_|at (?:System|Microsoft|Xunit|NUnit)\\."
   "|at (?:new Promise|Array\\.|process\\.|JSON\\.)";
 
 const char crash_messages[] =
   "nil pointer dereference|index out of range|out of bounds|nil map|divi(?:de|sion) by zero|/ by zero|test timed out|all goroutines"
-  "|NullPointerException|NoneType|on a `None` value|of (?:undefined|null)|SIG(?:SEGV|BUS|ABRT)|EXC_BAD_ACCESS|[Ss]egmentation fault"
+  "|NullPointerException|NullReferenceException|for nil|NoneType|on a `None` value|of (?:undefined|null)|SIG(?:SEGV|BUS|ABRT)|EXC_BAD_ACCESS|[Ss]egmentation fault"
   "|[Ss]tack ?[Oo]verflow|maximum (?:recursion|call stack)|concurrent map";
 
 const char passing_cases[] =
   "^[[(]? *(?:PASS|PASSED|OK|SKIP|SKIPPED)\\b|^(?:[Pp]ass(?:ed)?|ok|[Ss]kip(?:ped)?)(?::| {2})"
   "|(?:[:.)\\]-] ?| {2}|\\[ *)(?:PASS|PASSED|OK|ok|[Pp]ass(?:ed)?|SKIP|SKIPPED|[Ss]kipped|IGNORE)[ \\].!]*(?:[[(][\\d. ]+\\w*[)\\]])?$"
-  "| (?:PASS|PASSED)$";
+  "| (?:PASS|PASSED|GREEN)$";
 
 const char comparisons[] =
   "(?i:\\b(?:want|wanted|expected|expecting|got|actual|received|but was|but|which is|to (?:be|equal|eq|have|contain|match|return|include)(?: \\w+){0,3}|left|right)\\b)"
-  "[:= ]+(?:<[\\w.]+>: )?[-<[({\"'`]*[\\d\"]|^(?:\\w+: )?assert |\\d\\)? [!=]==? |[!=]= [-[(]*\\d|^<[^>]+>: ";
+  "[:= ]+(?:<[\\w.]+>: )?[-<[({\"'`]*[\\d\"]|^(?:\\w+: )?assert |\\d\\)? [!=]==? |[!=]= [-[(]*\\d|^<[^>]+>: "
+  "|asserting that|\\d\\)? (?:is|was|should|must|does|did)(?: [a-z]+){1,4} [-\"\\d]";
 /* clang-format on */

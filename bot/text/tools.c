@@ -152,13 +152,20 @@ tools_message_traits (const char *message)
 void
 tools_unwrap_event (char *line)
 {
+  static const char *const keys[] = { "Output", "output", "stdout", "message", "text" };
   char *object = strchr (line, '{');
-  if (object == NULL || object[1] != '"' || strstr (object, "\"Action\":\"") == NULL)
+  if (object == NULL || object[1 + (object[1] == ' ')] != '"'
+      || (strstr (object, "\"Action\":") == NULL && strstr (object, "\"event\":") == NULL))
     return;
   g_autoptr (json_object) event = json_parse (object, -1, NULL);
-  if (json_get_string (event, "Action") == NULL)
+  gboolean is_of_tests = json_get_string (event, "Action") != NULL
+                         || (json_get_string (event, "event") != NULL && json_get (event, "level") == NULL);
+  const char *output = NULL;
+  for (guint i = 0; output == NULL && i < G_N_ELEMENTS (keys); i++)
+    output = json_get_string (event, keys[i]);
+  if (!is_of_tests
+      || (output == NULL && (json_get (event, "error") != NULL || json_get (event, "err") != NULL)))
     return;
-  const char *output = json_get_string (event, "Output");
   g_strlcpy (line, output != NULL ? output : "", strlen (line) + 1);
   g_strchomp (line);
 }

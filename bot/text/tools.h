@@ -48,7 +48,8 @@ typedef enum
   /* Of a LINE_TEST that is not alone in naming its test: */
   TRAIT_TITLE_GOES_ON = 1 << 19, /* the name may go on below, up to a colon */
   TRAIT_RENAMES = 1 << 20,       /* the lines just before it belong to this test */
-  TRAIT_GUESSED = 1 << 21, /* it only looks like a test's title, so no more than a verdict is taken for its own */
+  TRAIT_GUESSED =
+      1 << 21, /* it only looks like a test's title, so no more than a verdict is taken for its own */
 } LineTrait;
 
 /* A stretch of the line. */
@@ -79,5 +80,6 @@ gboolean tools_line_passes (const char *text);
 /* The TRAIT_CRASH and TRAIT_COMPARES of @message. */
 LineTrait tools_message_traits (const char *message);
 
-/* Cuts @line down, in place, to what a test printed, if it is an event of `go test -json`. */
+/* Cuts @line down, in place, to what a test printed, if it is an event as `go test -json` prints them.
+ * That may be several lines. */
 void tools_unwrap_event (char *line);

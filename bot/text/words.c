@@ -97,7 +97,8 @@ role_of (const char *line, const Word *word, const Word *previous)
   /* The kubelet writes pod-<id>_namespace. */
   gboolean follows_id = word->start > 1 && text[-1] == '_' && text[-2] == '>';
   gboolean has_suffix = (after[0] == '-' || after[0] == '_') && after[1] == '<';
-  return follows_id || has_suffix || memchr (text, '-', word->length) != NULL ? ROLE_PLACE : ROLE_NONE;
+  gboolean is_bare_name = !word->is_quoted && memchr (text, '-', word->length) != NULL;
+  return follows_id || has_suffix || is_bare_name ? ROLE_PLACE : ROLE_NONE;
 }
 
 static gboolean

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from printed import cargo, dotnet, gtest, in_house, jest, junit, mocha, tap, traceback, unittest
+from printed import cargo, dotnet, gtest, in_house, jest, junit, mocha, rspec, tap, traceback, unittest
 from triage_site import JOB, Site
 
 RAGGED, ABSENT = "tariff table has a ragged row", "signing certificate is absent from the key ring"
@@ -23,8 +23,14 @@ def json_lines(*events):
 WRAPPED = {
     "unittest": lambda cause: unittest("test_boot", traceback("load", "read()", f"ValueError: {cause}", "fleet/io.py"),
                                        traceback("test_boot", "boot()", f"fleet.StartupError: {STARTUP}")),
+    ".NET": lambda cause: dotnet("Boots", f"System.InvalidOperationException : {STARTUP}\n"
+                                 f"---- System.IO.InvalidDataException : {cause}"),
     ".NET aggregate": lambda cause: dotnet("Boots", f"System.AggregateException: One or more errors occurred. ({cause})"
                                            f"\n ---> System.IO.InvalidDataException: {cause}"),
+    "RSpec": lambda cause: rspec("Dispatch boots", "Dispatch.boot", f"Fleet::StartupError:\n  {STARTUP}\n"
+                                 f"# ------------------\n# --- Caused by: ---\n# ArgumentError:\n#   {cause}"),
+    "cargo": lambda cause: cargo("boots", f"Error: {STARTUP}\n\nCaused by:\n    0: while reading the depot's settings"
+                                 f"\n    1: {cause}"),
     "Node": lambda cause: mocha("boots", f"Error: {STARTUP}\n      at boot (src/boot.js:9:11) {{\n"
                                 f"    [cause]: Error: {cause}", "read (src/io.js:3:9)"),
 }
@@ -40,6 +46,10 @@ def test_the_innermost_cause_makes_the_cluster_and_its_title(site, regbot, row):
 
 # What prints a whole log from a cause.
 EVENT_LOGS = {
+    "cargo": lambda cause: json_lines(
+        {"type": "test", "event": "started", "name": "boots"},
+        {"type": "test", "name": "boots", "event": "failed", "stdout": cargo("boots", cause).text.split("\n", 2)[2]},
+        {"type": "suite", "event": "failed", "passed": 8, "failed": 1, "ignored": 0, "exec_time": 0.4}),
     "mocha": lambda cause: json_lines(
         ["start", {"total": 9}],
         ["fail", {"title": "boots", "fullTitle": "app boots", "file": "/ci/test/app.js", "duration": 3, "err": cause,
@@ -76,6 +86,7 @@ EMPTY_MESSAGES = {
     "CTest": ("Failed", gtest),
     "nextest": ("test failure", cargo),
     "TAP": ("not ok 4 - boots", tap),
+    "in-house": ("Scenario failed", in_house),
 }
 
 
@@ -90,6 +101,9 @@ def test_a_message_that_says_nothing_merges_nothing(site, row):
 # What prints the failure of one case of a test with parameters.
 PARAMETERS = {
     "GoogleTest": lambda case: gtest(f"Ports/CustomsTest.Clears/{case}", f"Failed\nclearing {case}: {ABSENT}"),
+    "unittest": lambda case: unittest(f"test_clears (port='{case}')",
+                                      traceback("test_clears", "clear(port)", f"OSError: clearing {case}: {ABSENT}")),
+    "jest": lambda case: jest(f"customs clears {case}", f"Error: {ABSENT} (port {case})"),
     ".NET": lambda case: dotnet(f'Clears(port: "{case}")', f"System.Exception : cannot clear {case}: {ABSENT}"),
 }
 
@@ -127,6 +141,14 @@ def test_a_name_that_changes_in_every_run_parts_nothing(site, row):
 NEIGHBOURS = {
     "two keys, unittest": [unittest(test, traceback(test, "row[key]", f"KeyError: '{key}'"))
                            for test, key in [("test_roster", "driver"), ("test_tariff", "currency")]],
+    "two modules, jest": [jest("loads", f"Cannot find module '{name}' from 'src/app.js'")
+                          for name in ["left-pad", "./tariff"]],
+    "two timeouts, mocha": [mocha(test, 'Error: Timeout of 2000ms exceeded. For async tests and hooks, ensure "done()" '
+                                  "is called; if returning a Promise, ensure it resolves.")
+                            for test in ["uploads a manifest", "renews a licence"]],
+    "two crashes, .NET": [dotnet("Boots", "System.NullReferenceException : Object reference not set to an instance of "
+                                 "an object.", f"Fleet.{name}.{method}() in /ci/Fleet/{name}.cs:line 12")
+                          for name, method in [("Roster", "NextDriver"), ("Tariff", "Surcharge")]],
     "two unwraps, cargo": [cargo(f"{name}::works", "called `Option::unwrap()` on a `None` value", f"src/{name}.rs")
                            for name in ["roster", "tariff"]],
 }

@@ -69,6 +69,8 @@ def test_one_passing_run_erases_nothing(site, row, job):
 LOGS = {
     "Java": f'Exception in thread "main" java.lang.IllegalStateException: {CAUSES[0]}',
     "in-house": f"~~ rigcheck ~~ error: {CAUSES[0]}",
+    "jest": jest("prices", f"Error: {CAUSES[0]}").text,
+    "cargo": cargo("prices", CAUSES[0]).text,
 }
 
 

@@ -1,7 +1,7 @@
 """A link needs the bug's own cause, whichever tool printed it."""
 
 import pytest
-from printed import Failure, cargo, gtest, in_house, jest, junit, mocha, moved, rspec, traceback, unittest
+from printed import Failure, cargo, dotnet, gtest, in_house, jest, junit, mocha, moved, rspec, tap, traceback, unittest
 from triage_site import Site
 
 MAVEN_END = """
@@ -27,6 +27,21 @@ WARNING: ThreadSanitizer: data race (pid=812)
 SUMMARY: ThreadSanitizer: data race /ci/src/{1}.c:40 in {0}
 ==================
 ThreadSanitizer: reported 1 warnings"""
+VALGRIND = """==4410== Invalid read of size 4
+==4410==    at 0x10916B: {0} ({1}.c:61)
+==4410==    by 0x1091C2: main (suite.c:20)
+==4410==  Address 0x4a4d040 is 0 bytes inside a block of size 40 free'd
+==4410==    at 0x484317B: free (vg_replace_malloc.c:872)
+==4410==    by 0x109166: {1}_close ({1}.c:30)
+==4410== ERROR SUMMARY: 1 errors from 1 contexts (suppressed: 0 from 0)"""
+LSAN = """==77==ERROR: LeakSanitizer: detected memory leaks
+
+Direct leak of 64 byte(s) in 1 object(s) allocated from:
+    #0 0x55e51ab89c in __interceptor_malloc ../../../../src/libsanitizer/asan/asan_malloc_linux.cpp:69
+    #1 0x55e51a1190 in xmalloc /ci/src/util.c:9
+    #2 0x55e51a11f0 in {0} /ci/src/{1}.c:58
+
+SUMMARY: AddressSanitizer: 64 byte(s) leaked in 1 allocation(s)."""
 SEGV = """AddressSanitizer:DEADLYSIGNAL
 ==318==ERROR: AddressSanitizer: SEGV on unknown address 0x000000000010 (pc 0x55e51851a4 bp 0x7ffc20 sp 0x7ffc10 T0)
 ==318==The signal is caused by a READ memory access.
@@ -37,8 +52,21 @@ SEGV = """AddressSanitizer:DEADLYSIGNAL
 AddressSanitizer can not provide additional info.
 ==318==ABORTING"""
 CHAI = "Assertion.assertStatus (node_modules/chai-http/lib/http.js:96:10)"
+XUNIT = "Xunit.Assert.Equal[T](T expected, T actual) in /_/src/xunit.assert/Asserts/EqualityAsserts.cs:line 96"
+PASSING_TAP = "ok 1 - rejects an expired voucher with an error\nok 2 - fails cleanly when the printer is missing\n"
+PASSING_RIG = "~~ rigcheck ~~ scenario <valve refuses an invalid pressure reading> went GREEN\n"
+JEST_ADVICE = ('\n\nIf it should pass with deep equality, replace "toBe" with "toStrictEqual"')
+JEST_TIMEOUT = ('thrown: "Exceeded timeout of 5000 ms for a test.\nAdd a timeout value to this test to increase the '
+                'timeout, if this is a long-running test. See https://jestjs.io/docs/api#testname-fn-timeout."')
+MOCHA_TIMEOUT = ('Error: Timeout of 2000ms exceeded. For async tests and hooks, ensure "done()" is called; if '
+                 "returning a Promise, ensure it resolves.")
+ROUTE = 'expect(planner.shortest_route(depot: "harbour", stops: overnight_stops).distance).to eq(42)'
+ROUTE_JS = "expect(planner.shortestRoute({ depot: 'harbour', stops: overnightStops }).distance).toBe(42);"
+ROUTE_PY = 'self.assertEqual(planner.shortest_route(depot="harbour", stops=overnight_stops).distance, 42)'
 ROUTE_C = "\n   40 |   total = shortest_route (harbour_depot, overnight_stops, &error_margin);\n      |         ^~~~~"
 ROUTE_RS = "\n --> src/plan.rs:40:9\n   |\n40 |     shortest_route(quay, overnight_stops).expect(\"no route\");\n   |"
+PASSING_CARGO = "test till::fails_with_an_error_on_an_expired_voucher ... ok\n\nfailures:\n\n"
+PASSING_GTEST = "[ RUN      ] Till.FailsOnExpiredVoucher\n[       OK ] Till.FailsOnExpiredVoucher (0 ms)\n"
 PASSING_MOCHA = "  till\n    ✔ throws an error when the voucher has expired or cannot be read\n\n"
 GRADLE = """FAILURE: Build failed with an exception.
 
@@ -51,14 +79,23 @@ Execution failed for task ':app:assemble'.
 > Run with --info or --debug option to get more log output.
 
 BUILD FAILED in 41s"""
+REST_ASSURED = "io.restassured.internal.ResponseSpecificationImpl.validate(ResponseSpecificationImpl.groovy:512)"
 SUPERTEST = "node_modules/supertest/lib/test.js"
 LD_END = "\ncollect2: error: ld returned 1 exit status\nmake: *** [Makefile:12: fleet] Error 1"
+NO_ELEMENT = ('org.openqa.selenium.NoSuchElementException: no such element: Unable to locate element: '
+              '{{"method":"css selector","selector":"{}"}}\n  (Session info: chrome=121.0.6167.85)\nFor documentation '
+              "on this error, please visit: https://www.selenium.dev/documentation/webdriver/troubleshooting/errors")
+SNAPSHOT = ("expect(received).toMatchSnapshot()\n\nSnapshot name: `{} 1`\n\n- Snapshot  - 1\n+ Received  + 1\n\n"
+            "- {}\n+ {}")
 UNINVOKED = "Wanted but not invoked:\n{}(<any>);\nActually, there were zero interactions with this mock."
 DROP = "\n\n" + traceback("tearDown", "self.schema.drop()",
                           "RuntimeError: cannot drop the scratch schema because three sessions are still attached")
 SUPPRESSED = ("\tSuppressed: java.io.IOException: could not delete the scratch workspace because a handle is open\n"
               "\t\tat org.fleet.Workspace.close(Workspace.java:90)\n")
+STOP = "\n~~ rigcheck ~~ afterwards: error: could not park the robot arm because the safety gate is still latched"
 WRAP_PY = traceback("test_boot", "boot()", "fleet.errors.StartupError: the dispatch service could not be initialised")
+WRAP_NET = ("System.InvalidOperationException : An error occurred while starting the dispatch host\n"
+            " ---> {}\n   --- End of inner exception stack trace ---")
 WRAP_RS = "called `Result::unwrap()` on an `Err` value: failed to start the dispatch service\n\nCaused by:\n    {}"
 
 # The bug's failure, and another fault that has much of its text.
@@ -73,9 +110,17 @@ LOOKALIKES = {
                 " --> src/tariff.rs:90:3" + CARGO_END)),
     "detector, ThreadSanitizer": (
         Failure("threads", TSAN.format("queue_push", "queue")), Failure("threads", TSAN.format("stats_bump", "stats"))),
+    "detector, Valgrind": (
+        Failure("memcheck", VALGRIND.format("route_length", "route")),
+        Failure("memcheck", VALGRIND.format("tariff_lookup", "tariff"))),
+    "detector, LeakSanitizer behind an allocator": (
+        Failure("leaks", LSAN.format("route_parse", "route")), Failure("leaks", LSAN.format("tariff_load", "tariff"))),
     "framework's frame, mocha": (
         mocha("lists depots", "AssertionError: expected Response to have status code 200 but got 401", CHAI),
         mocha("saves a tariff", "AssertionError: expected Response to have status code 200 but got 503", CHAI)),
+    "framework's frame, .NET": (
+        dotnet("ListsDepots", "Assert.Equal() Failure\nExpected: OK\nActual:   Forbidden", XUNIT),
+        dotnet("ListsDepots", "Assert.Equal() Failure\nExpected: OK\nActual:   BadGateway", XUNIT)),
     "shared module, JUnit": (
         junit("plans", "org.fleet.routing.engine.RoutingException: ferry timetable overlaps itself",
               "org.fleet.routing.engine.Planner.plan(Planner.java:80)"),
@@ -99,21 +144,46 @@ LOOKALIKES = {
     "crash, cargo": (
         cargo("roster::rotates", "called `Option::unwrap()` on a `None` value", "src/roster.rs"),
         cargo("tariff::rounds", "called `Option::unwrap()` on a `None` value", "src/tariff.rs")),
+    "passing cases, TAP": (
+        Failure("t/till.t", PASSING_TAP + tap("rounds the change", "     got: '0.30'\nexpected: '0.35'").text),
+        Failure("t/till.t", PASSING_TAP + tap("names the cashier", "     got: undef\nexpected: 'Mira'").text)),
+    "passing cases, in-house": (
+        Failure("rig", PASSING_RIG + in_house("pump primes", "impeller stalled before reaching idle speed").text),
+        Failure("rig", PASSING_RIG + in_house("tank drains", "float switch reported an impossible level").text)),
+    "advice, jest": (
+        jest("keeps the stops", 'expect(received).toBe(expected) // Object.is equality' + JEST_ADVICE
+             + '\n\nExpected: ["quay", "mill"]\nReceived: serializes to the same string'),
+        jest("copies the tariff", 'expect(received).toBe(expected) // Object.is equality' + JEST_ADVICE
+             + '\n\nExpected: {"night": 4}\nReceived: serializes to the same string')),
+    "advice, jest's timeout": (jest("uploads a manifest", JEST_TIMEOUT), jest("renews a licence", JEST_TIMEOUT)),
+    "advice, mocha's timeout": (mocha("uploads a manifest", MOCHA_TIMEOUT), mocha("renews a licence", MOCHA_TIMEOUT)),
     "advice, unittest": (
         unittest("test_stops", traceback("test_stops", "self.assertEqual(stops, wanted)", "AssertionError: 'quay' != "
                                          "'mill'\nDiff is 912 characters long. Set self.maxDiff to None to see it.")),
         unittest("test_rates", traceback("test_rates", "self.assertEqual(rates, known)", "AssertionError: 'day' != "
                                          "'dusk'\nDiff is 705 characters long. Set self.maxDiff to None to see it."))),
+    "echoed source, RSpec": (
+        rspec("Planner finds a route", ROUTE, "NoMethodError:\n  undefined method `coordinates' for nil:NilClass"),
+        rspec("Planner finds a route", ROUTE, "ZeroDivisionError:\n  divided by 0")),
+    "echoed source, jest": (
+        jest("finds a route", "TypeError: stops.toSorted is not a function", ROUTE_JS),
+        jest("finds a route", "RangeError: Maximum call stack size exceeded", ROUTE_JS)),
     "clean-up, unittest": (
         unittest("test_trip", traceback("test_trip", "book()", "KeyError: 'return_leg'") + DROP),
         unittest("test_trip", traceback("test_trip", "book()", "ValueError: departure lies after arrival") + DROP)),
     "clean-up, JUnit": (
         junit("exports", "java.lang.IllegalStateException: manifest has no consignee", tail=SUPPRESSED),
         junit("exports", "java.lang.ArithmeticException: rounding necessary", tail=SUPPRESSED)),
+    "clean-up, in-house": (
+        in_house("arm welds", "error: seam tracker lost the joint" + STOP),
+        in_house("arm welds", "error: wire feeder is jammed" + STOP)),
     "wrapper, unittest": (
         unittest("test_boot", traceback("load", "zones[name]", "KeyError: 'harbour_zone'", "fleet/zones.py"), WRAP_PY),
         unittest("test_boot", traceback("bind", "s.bind(a)", "OSError: [Errno 98] Address already in use",
                                         "fleet/net.py"), WRAP_PY)),
+    "wrapper, .NET": (
+        dotnet("Boots", WRAP_NET.format("System.FormatException : tariff table has a ragged row")),
+        dotnet("Boots", WRAP_NET.format("System.IO.FileNotFoundException : signing certificate is absent"))),
     "wrapper, cargo": (
         cargo("boots", WRAP_RS.format("tariff table has a ragged row")),
         cargo("boots", WRAP_RS.format("signing certificate is absent"))),
@@ -122,27 +192,46 @@ LOOKALIKES = {
               "  Caused by: SyntaxError: tariff table has a ragged row", "parseTariff (src/tariff.js:4:2)"),
         mocha("boots", "Error: the dispatch service could not be initialised\n      at boot (src/boot.js:9:11)\n"
               "  Caused by: Error: signing certificate is absent", "loadKeys (src/keys.js:7:2)")),
+    "echoed source, unittest": (
+        unittest("test_route", traceback("test_route", ROUTE_PY, "TypeError: 'Depot' object is not iterable")),
+        unittest("test_route", traceback("test_route", ROUTE_PY, "ZeroDivisionError: division by zero"))),
     "echoed source, gcc": (
         Failure("build", "src/plan.c:40:9: error: 'overnight_stops' undeclared (first use in this function)" + ROUTE_C),
         Failure("build", "src/plan.c:40:9: error: too few arguments to function 'shortest_route'" + ROUTE_C)),
+    "passing cases, GoogleTest": (
+        Failure("till", PASSING_GTEST + gtest("Till.Rounds", "change is short by one coin").text),
+        Failure("till", PASSING_GTEST + gtest("Till.Prints", "receipt lacks the cashier's name").text)),
     "passing cases, mocha": (
         Failure("till", PASSING_MOCHA + mocha("rounds", "Error: change is short by one coin").text),
         Failure("till", PASSING_MOCHA + mocha("prints", "Error: receipt lacks the cashier's name").text)),
     "advice, Gradle": (
         Failure("build", GRADLE.format("Could not find org.fleet:tariffs:2.4.")),
         Failure("build", GRADLE.format("Keystore file 'release.jks' not found for signing config 'store'."))),
+    "framework's frame, JUnit": (
+        junit("lists", "java.lang.AssertionError: 1 expectation failed.\nExpected status code <200> but was <401>.",
+              REST_ASSURED),
+        junit("saves", "java.lang.AssertionError: 1 expectation failed.\nExpected status code <200> but was <503>.",
+              REST_ASSURED)),
     "framework's frame, jest": (
         jest("lists", 'expected 200 "OK", got 401 "Unauthorized"', frame="Test._assertStatus", file=SUPERTEST),
         jest("lists", 'expected 200 "OK", got 502 "Bad Gateway"', frame="Test._assertStatus", file=SUPERTEST)),
     "echoed source, rustc": (
         Failure("build", "error[E0425]: cannot find value `overnight_stops` in this scope" + ROUTE_RS),
         Failure("build", "error[E0061]: this function takes 3 arguments but 2 arguments were supplied" + ROUTE_RS)),
+    "passing cases, cargo": (
+        Failure("till", PASSING_CARGO + cargo("rounds", "change is short by one coin").text),
+        Failure("till", PASSING_CARGO + cargo("prints", "receipt lacks the cashier's name").text)),
     "other symbol, ld": (
         Failure("build", "plan.c:(.text+0x1a): undefined reference to `route_length'" + LD_END),
         Failure("build", "till.c:(.text+0x4c): undefined reference to `zlibVersion'" + LD_END)),
     "other module, unittest": (
         unittest("test_a", traceback("<module>", "import yaml", "ModuleNotFoundError: No module named 'yaml'")),
         unittest("test_a", traceback("<module>", "import lxml", "ModuleNotFoundError: No module named 'lxml'"))),
+    "other element, Selenium": (
+        junit("pays", NO_ELEMENT.format("#pay-now")), junit("searches", NO_ELEMENT.format(".result-row"))),
+    "other snapshot, jest": (
+        jest("draws a map", SNAPSHOT.format("draws a map", "<Pin />", "<Flag />")),
+        jest("draws a bill", SNAPSHOT.format("draws a bill", "<Total />", "<Sum />"))),
     "other mock, Mockito": (
         junit("mails", UNINVOKED.format("mailer.send")), junit("audits", UNINVOKED.format("ledger.append"))),
     "other error of one address, Node": (

@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from printed import cargo, in_house, jest, junit, tap, traceback, unittest
+from printed import cargo, dotnet, gtest, in_house, jest, junit, rspec, tap, traceback, unittest
 from triage_site import Site
 
 RAGGED, ABSENT = "tariff table has a ragged row", "signing certificate is absent from the key ring"
@@ -24,9 +24,12 @@ def lines_of(*failures):
 TOOLS = {
     "jest": lambda test, cause: jest(test, f"Error: {cause}"),
     "cargo": cargo,
+    "GoogleTest": lambda test, cause: gtest(f"App.{test}", f"Failed\n{cause}"),
     "Maven": lambda test, cause: junit(test, f"java.lang.IllegalStateException: {cause}"),
     "unittest": lambda test, cause: unittest(f"test_{test}", traceback(f"test_{test}", "go()", f"OSError: {cause}")),
     "TAP": tap,
+    "RSpec": lambda test, cause: rspec(f"App {test}", "app.go", f"RuntimeError:\n  {cause}"),
+    ".NET": lambda test, cause: dotnet(test, f"System.InvalidOperationException : {cause}"),
 }
 
 
@@ -44,9 +47,18 @@ def test_each_failure_in_a_log_is_linked_or_clustered(site, regbot, row):
 
 # What a report says of a step, and what prints a cause in the log.
 STEPS = {
+    "Gradle": ("Execution failed for task ':migrate'.\n> Process 'command '/usr/bin/java'' finished with non-zero exit "
+               "value 1", 'Exception in thread "main" java.lang.IllegalStateException: {}'),
+    "npm": ("npm ERR! code ELIFECYCLE\nnpm ERR! fleet@2.1.0 migrate: `node migrate.js`\nnpm ERR! Exit status 1",
+            "Error: {}\n    at migrate (/ci/migrate.js:8:11)"),
+    "Python": ("subprocess.CalledProcessError: Command '['./deploy/migrate.sh', '--all-depots']' returned non-zero "
+               "exit status 3.", "migrate: fatal: {}"),
+    "MSBuild": ('Fleet.csproj(40,5): error MSB3073: The command "migrate.cmd --all-depots" exited with code 3.',
+                "Unhandled exception. System.IO.InvalidDataException: {}"),
     "make": ("make: *** [Makefile:40: migrate] Error 3", "migrate: fatal: {}"),
     "GitHub Actions": ("Error: Process completed with exit code 3.", "ValueError: {}"),
     "Jenkins": ("script returned exit code 3", "ERROR: {}"),
+    "in-house": ("stage migrate ended with return code 3", "ERROR: {}"),
 }
 
 
@@ -62,6 +74,8 @@ def test_a_failed_step_gives_way_to_the_cause_in_the_log(site, row):
 
 
 TALLIES = {
+    "no pass": "Passed {} times, failed {} times, skipped 0 times: we require at least one pass to consider it a "
+               "success",
     "below history": "Failed: Passed {} times, failed {} times.  The historical pass rate is 99%.  The required "
                      "number of passes is 8.",
 }
@@ -88,6 +102,7 @@ def chatter(form, count):
 
 # The form of the other lines, and the bug's failure.
 CROWDS = {
+    "Maven": ("[ERROR] java.io.IOException: {}", junit("signs", f"java.lang.IllegalStateException: {ABSENT}")),
     "in-house": ("~~ rigcheck ~~ error: {}", in_house("signs", f"error: {ABSENT}")),
 }
 

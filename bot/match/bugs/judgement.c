@@ -10,6 +10,7 @@
 #define LEAST_FOR_PLAIN_OUTPUT 3.5 /* a lone line that reports no fault */
 #define LEAST_FOR_SHARED_QUOTE 4.0 /* in another bug too */
 #define LEAST_FOR_NEAR_LINE 3.0
+#define MOST_OF_TRACE 0.4
 #define ABOUT_EQUAL 0.5
 
 #define MAX_SHARERS 1    /* a fault is filed twice at times; a line that more bugs have is a symptom */
@@ -80,8 +81,8 @@ basis_of_quote (GArray *contenders, const Contender *contender)
   return own->tie >= TIE_FRAME && own->by_causes ? BASIS_CAUSE_AND_TEST : BASIS_CAUSE;
 }
 
-/* The log odds of @contender against the others together. A bug that quotes another line of the failure, or tells of
- * another fault, is no rival. */
+/* The log odds of @contender against the others together. A bug that quotes another line of the failure,
+ * tells of another fault or only names the test, is no rival. */
 static double
 margin_of (GArray *contenders, const Contender *contender, gboolean rivals_only)
 {
@@ -89,7 +90,9 @@ margin_of (GArray *contenders, const Contender *contender, gboolean rivals_only)
   for (guint i = 0; i < contenders->len; i++)
     {
       const Contender *other = contender_at (contenders, i);
-      if (other != contender && !other->is_faint && !(rivals_only && (other->basis != BASIS_NONE || other->evidence.other_cause)))
+      if (other != contender && !other->is_faint
+          && !(rivals_only
+               && (other->basis != BASIS_NONE || other->evidence.other_cause || other->evidence.only_names)))
         others += exp (other->score - contender->score);
     }
   return -log (others);
@@ -115,7 +118,7 @@ judgement_may_link_by_likeness (const Contender *contender)
   if (contender->is_faint || pair->bug == NULL || evidence->other_cause || evidence->other_frame
       || evidence->comparison.sameness == SAME_BUT_VALUES || evidence->comparison.tie == TIE_APART)
     return FALSE;
-  if (!pair->failure->is_cause && !evidence->same_frame)
+  if (!pair->failure->is_cause && !(evidence->same_frame && evidence->comparison.agreement >= 1))
     return FALSE;
   Alignment alignment = alignment_of (pair->failure->line->words, pair->bug->line->words);
   return is_telling (pair->failure->line, alignment.cause + alignment.places)
@@ -162,6 +165,8 @@ weigh_lesser_grounds (GArray *contenders)
   Contender *named = find_only (contenders, only_names_test);
   named = named != NULL ? named : find_only (contenders, only_names_test_while_open);
   Contender *alike = find_only (contenders, has_other_values);
+  for (guint i = 0; i < contenders->len; i++)
+    alike = is_same (contender_at (contenders, i)) ? NULL : alike;
   Contender *nearest = contender_at (contenders, 0);
   if (named != NULL)
     named->basis = BASIS_NAME;
@@ -169,6 +174,16 @@ weigh_lesser_grounds (GArray *contenders)
     alike->basis = BASIS_VALUES;
   else if (judgement_may_link_by_likeness (nearest))
     nearest->basis = BASIS_LIKENESS;
+}
+
+/* The same cause in the same test, or by the same way through the project's code. */
+static gboolean
+is_beyond_chance (const Contender *contender)
+{
+  const Comparison *comparison = &contender->evidence.comparison;
+  gboolean same_trace =
+      comparison->tie == TIE_FRAME && contender->likeness.features[FEATURE_OTHER_TRACE] < MOST_OF_TRACE;
+  return comparison->by_causes && !comparison->other_place && (comparison->tie == TIE_TEST || same_trace);
 }
 
 void
@@ -187,10 +202,7 @@ judgement_weigh (GArray *contenders, guint n_bugs)
   for (guint i = 0; i < contenders->len; i++)
     {
       Contender *contender = contender_at (contenders, i);
-      const Comparison *comparison = &contender->evidence.comparison;
-      gboolean is_beyond_chance =
-          comparison->tie == TIE_TEST && comparison->by_causes && !comparison->other_place;
-      if (!is_beyond_chance
+      if (!is_beyond_chance (contender)
           && likelihood_of (contender, margin_of (contenders, contender, TRUE)) < QUOTE_FLOOR)
         contender->basis = BASIS_NONE;
       is_quoted |= contender->basis != BASIS_NONE;
@@ -213,9 +225,9 @@ judgement_weigh_line (GArray *contenders)
     {
       Contender *contender = contender_at (contenders, i);
       const Comparison *comparison = &contender->evidence.comparison;
-      gboolean is_fault = comparison->ours != NULL
-                          && (comparison->ours->kind == LINE_MESSAGE
-                              || (comparison->by_causes && comparison->agreement >= LEAST_FOR_PLAIN_OUTPUT));
+      gboolean is_fault =
+          comparison->ours != NULL && comparison->by_causes
+          && (comparison->ours->kind == LINE_MESSAGE || comparison->agreement >= LEAST_FOR_PLAIN_OUTPUT);
       if (is_fault && is_same (contender) && basis_of_quote (contenders, contender) != BASIS_NONE)
         contender->basis = BASIS_LINE;
       contender->is_faint =

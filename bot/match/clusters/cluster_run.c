@@ -66,8 +66,10 @@ static gboolean
 give_home (Placing *placing, Occurrence *failure, GError **error)
 {
   Symptom *symptom = &failure->symptom;
-  symptom->cluster = find_or_found (placing, &(ClusterSeed){ symptom->test, symptom->sample, placing->run->job }, error);
-  return symptom->cluster != NULL && store_symptom_set_cluster (placing->store, symptom->id, symptom->cluster, error)
+  symptom->cluster =
+      find_or_found (placing, &(ClusterSeed){ symptom->test, symptom->sample, placing->run->job }, error);
+  return symptom->cluster != NULL
+         && store_symptom_set_cluster (placing->store, symptom->id, symptom->cluster, error)
          && store_recluster_symptom (placing->store, symptom->id, G_MAXINT, error)
          && cluster_join_streak (placing->store, placing->run, failure, error);
 }

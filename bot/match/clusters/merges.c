@@ -68,7 +68,8 @@ cluster_join_streak (Store *store, const Run *run, const Occurrence *failure, GE
   g_autoptr (Cluster) own = NULL;
   if (!store_cluster_row (store, failure->symptom.cluster, &own, error))
     return FALSE;
-  if (own->merge_reason != NULL || own->mark != NULL || own->apart != NULL || g_strcmp0 (own->template, own->id) == 0)
+  if (own->merge_reason != NULL || own->mark != NULL || own->apart != NULL
+      || g_strcmp0 (own->template, own->id) == 0)
     return TRUE;
 
   g_autoptr (GPtrArray) before = streak_failures_before (store, run, failure, error);
@@ -81,7 +82,9 @@ cluster_join_streak (Store *store, const Run *run, const Occurrence *failure, GE
       if (other == NULL || g_strcmp0 (other->template, own->template) != 0)
         continue;
       g_autofree char *root = store_cluster_root (store, id, error);
-      return root != NULL && (g_str_equal (root, own->id) || store_cluster_merge (store, own->id, root, MERGED_BY_STREAK, error));
+      return root != NULL
+             && (g_str_equal (root, own->id)
+                 || store_cluster_merge (store, own->id, root, MERGED_BY_STREAK, error));
     }
   return before != NULL;
 }

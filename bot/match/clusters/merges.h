@@ -18,5 +18,6 @@ gboolean clusters_inherit (Store *store, GError **error);
  */
 GPtrArray *cluster_split (Store *store, const char *id, GError **error);
 
-/* Merges the cluster of @failure into the one that its test was in just before @run, if only a value differs. */
+/* Merges the cluster of @failure into the one that its test was in just before @run, if only a value differs.
+ */
 gboolean cluster_join_streak (Store *store, const Run *run, const Occurrence *failure, GError **error);

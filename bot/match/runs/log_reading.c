@@ -220,8 +220,10 @@ outline_line (Reader *reader, const TextLine *printed, gboolean is_usual)
   g_ptr_array_set_size (reader->read, 0);
   if (is_usual)
     line_skim (&reader->context, text, printed->number, reader->read);
-  else
+  else if (event == NULL)
     line_read (&reader->context, text, printed->number, ORIGIN_MACHINE, reader->read);
+  for (char *rest = is_usual ? NULL : event; rest != NULL;)
+    line_read (&reader->context, strsep (&rest, "\n"), printed->number, ORIGIN_MACHINE, reader->read);
   for (guint i = 0; i < reader->read->len; i++)
     outline_add (reader->outline, line_at (reader->read, i), is_usual);
   if (is_usual && reader->read->len == 0 && reader->normalised->len > 0)

@@ -165,9 +165,10 @@ add_build_error (FailureSearch *search, const LogReading *logs, GError **error)
 }
 
 static gboolean
-find_in_logs (FailureSearch *search, const LogReading *logs, gboolean is_explained, GError **error)
+find_in_logs (FailureSearch *search, const LogReading *logs, gboolean is_explained, gboolean is_telling,
+              GError **error)
 {
-  if (!is_explained && !add_failed_tests (search, logs, error))
+  if ((!is_explained || !is_telling) && !add_failed_tests (search, logs, error))
     return FALSE;
   if ((is_explained || search->found->len > 0) && !add_build_error (search, logs, error))
     return FALSE;
@@ -211,7 +212,8 @@ run_read_against (Store *store, const JobBaseline *baseline, const LogsConfig *c
       is_telling |= !((const Occurrence *)reported->pdata[i])->symptom.vague;
     }
   g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func ((GDestroyNotify)occurrence_free);
-  if (!find_in_logs (&(FailureSearch){ store, baseline, run, failures, found }, logs, is_explained, error))
+  if (!find_in_logs (&(FailureSearch){ store, baseline, run, failures, found }, logs, is_explained,
+                     is_telling, error))
     return NULL;
 
   /* A step that merely failed gives way to the cause in the log. */
