@@ -70,6 +70,8 @@ key_groups (const Fault *fault)
   GArray *groups = g_array_new (FALSE, FALSE, sizeof (guint32));
   for (guint i = 0; i < MIN (fault->statements->len, MAX_KEYED_STATEMENTS); i++)
     keys_add_group (groups, statement_at (fault, i));
+  if (values_key (fault_cause (fault)) != 0)
+    add_lone_key (groups, values_key (fault_cause (fault)));
   if (fault->test != NULL)
     add_name_groups (groups, fault->test);
   if (fault->n_frames > 0 && fault->frames[0].function != NULL)

@@ -359,7 +359,7 @@ static void
 find_unknown_verdict (GPtrArray *lines, const char *test)
 {
   /* A report gives the failure's type before its text, which says more. */
-  if (lines->len > 1 && strchr (line_at (lines, 0)->text, ' ') == NULL
+  if (lines->len > 1 && strpbrk (line_at (lines, 0)->text, " (") == NULL
       && line_can_be_evidence (line_at (lines, 0)) && !g_str_has_suffix (line_at (lines, 0)->text, ":")
       && line_at (lines, 1)->kind != LINE_FRAME && !(line_at (lines, 0)->traits & TRAIT_CRASH)
       && has_reason_after_first (lines))
@@ -549,6 +549,15 @@ fault_is_generic (const Fault *fault)
   return !fault_is_crash (fault)
          && (cause == NULL || cause->substance < GENERIC_SUBSTANCE || cause->line->traits & TRAIT_CRASH
              || only_says_step_failed (cause->line));
+}
+
+gboolean
+fault_is_wrapped (const Fault *fault)
+{
+  for (guint i = 0; i < fault->statements->len; i++)
+    if (statement_at (fault, i)->role == STATEMENT_WRAPPER)
+      return TRUE;
+  return FALSE;
 }
 
 const Line *

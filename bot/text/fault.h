@@ -67,6 +67,9 @@ gboolean fault_is_generic (const Fault *fault);
 /* Whether it is a crash that its innermost frame describes better than its message. */
 gboolean fault_is_crash (const Fault *fault);
 
+/* Whether its cause lies inside another exception. */
+gboolean fault_is_wrapped (const Fault *fault);
+
 /* The line that stands for it: the cause, or without one the innermost frame. NULL if there is none. */
 const Line *fault_main_line (const Fault *fault);
 

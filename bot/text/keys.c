@@ -16,6 +16,15 @@ add_key (GArray *keys, Term first, Term second)
   g_array_append_val (keys, key);
 }
 
+Term
+values_key (const Statement *statement)
+{
+  const char *values = statement != NULL ? statement->values : "";
+  return strchr (values, ' ') != strrchr (values, ' ')
+             ? term_of_pair (KEY_MARK, term_of_text (values, strlen (values)))
+             : 0;
+}
+
 void
 statement_keys (const Statement *statement, GArray *keys)
 {

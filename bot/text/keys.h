@@ -9,6 +9,9 @@ void statement_keys (const Statement *statement, GArray *keys);
 /* The same for a failure: those of its cause, its test and its innermost frame. Sorted, and each once. */
 GArray *fault_keys (const Fault *fault);
 
+/* The key of what was expected and what came; 0 if @statement is NULL or has not two values. */
+Term values_key (const Statement *statement);
+
 /* The key of a frame that names its function. */
 Term frame_key (const Frame *frame);
 

@@ -245,6 +245,12 @@ line_read (LineContext *context, const char *printed, gint64 number, LineOrigin 
   if (line->kind == LINE_MESSAGE && clean[prefix.stamp] == 'E' && clean[prefix.stamp + 1] == ' '
       && context->in_verdict && !(context->pending & TRAIT_ENDS))
     line->kind = LINE_DETAIL;
+  if (line->kind == LINE_MESSAGE && context->pending & TRAIT_SOURCE_NEXT
+      && g_str_has_prefix (clean + prefix.stamp, "E    "))
+    {
+      line->kind = LINE_SOURCE;
+      line->traits = 0;
+    }
   if (line->kind == LINE_MESSAGE && !(line->traits & TRAIT_VERDICT))
     line->traits |= prefix.is_minor ? TRAIT_MINOR : prefix.is_error ? TRAIT_LABELLED : 0;
   remember (context, line, is_known);

@@ -70,6 +70,7 @@ static void
 span_take (Span *span, const Line *line, double score)
 {
   span->last = line->number;
+  span->has_inner_cause |= (line->traits & TRAIT_CAUSED_BY) != 0;
   if (score > 0 && (span->main == 0 || score >= span->score + CLEARLY_BETTER))
     {
       span->main = line->number;

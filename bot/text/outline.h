@@ -12,6 +12,7 @@ typedef struct
   gint64 main;      /* its most telling line; 0 if none says anything */
   double score;     /* of that line, by line_score () */
   LineTrait traits; /* of that line */
+  gboolean has_inner_cause;
 } Span;
 
 /* Lines of a span. */

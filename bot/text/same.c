@@ -118,6 +118,9 @@ statements_compare (const Statement *ours, const Statement *theirs, Tie tie, dou
                                       their_details ? theirs->words : theirs->line->words);
   gboolean compares = *ours->values != '\0' && *theirs->values != '\0';
   gboolean other_values = compares && !values_agree (ours->values, theirs->values);
+  /* Words agree in any letter case, but the key 'no' is not 'NO'. */
+  other_values |= strpbrk (ours->text, "'\"") != NULL && g_ascii_strcasecmp (ours->text, theirs->text) == 0
+                  && !g_str_equal (ours->text, theirs->text);
   Comparison comparison = { SAME_NOT,
                             tie,
                             alignment.cause + alignment.places,
@@ -307,6 +310,10 @@ fault_compare_prose (const Fault *ours, const Line *sentence, Tie tie)
 {
   const Statement *cause = fault_cause (ours);
   Comparison comparison = { SAME_NOT, tie, .theirs = sentence };
+  if (tie == TIE_TEST && cause != NULL && cause->line->kind == LINE_MESSAGE && *cause->values == '\0'
+      && cause->line->words->len > 2 && strstr (sentence->text, cause->line->text) != NULL)
+    return (Comparison){ SAME_FAILURE,      tie, cause->substance, .by_causes = TRUE, .ours = cause->line,
+                         .theirs = sentence };
   if (fault_is_generic (ours) || cause == NULL || cause->line->traits & (TRAIT_CRASH | TRAIT_COMPARES)
       || sentence->words->len < cause->words->len / 2)
     return comparison;
@@ -327,8 +334,10 @@ fault_find_line (const Fault *ours, const Line *line, Tie tie)
   for (guint i = 0; i < ours->statements->len; i++)
     {
       const Statement *own = statement_at (ours, i);
-      if (own->role != STATEMENT_WRAPPER && own->substance >= LEAST_FOR_OTHER_PLACE
-          && g_str_equal (own->line->text, line->text))
+      const char *message = strstr (own->line->text, ": ");
+      gboolean is_equal = g_str_equal (own->line->text, line->text)
+                          || (message != NULL && g_str_equal (message + strlen (": "), line->text));
+      if (is_equal && own->role != STATEMENT_WRAPPER && text_substance (line->text) >= LEAST_FOR_PART)
         return (Comparison){ SAME_FAILURE, tie, own->substance, .ours = own->line, .theirs = line };
     }
   return (Comparison){ SAME_NOT, tie };

@@ -8,6 +8,9 @@
 #define EXCEPTION                                                                                            \
   "(?:(?:[\\w$]+(?:\\.|::|\\\\))*(?:[A-Z]\\w*(?:Error|Failure|Interrupt)|(?:[A-Z]\\w*)?(?:Exception|"        \
   "Throwable))|(?:\\w+::)+Error)\\b"
+#define STEP_ENDED(noun)                                                                                     \
+  "(?i:.{0,80}\\b(?:command|process|stage|step|script|task)\\b.* (?:returned|exited|ended|finished|failed)"  \
+  "(?: with)?(?: non-zero)?(?: exit| return| error)?)" noun ":? \\d+\\.?$"
 
 #define STARTS LINE_TEST, TRAIT_STARTS
 #define FAILS LINE_TEST, TRAIT_FAILS
@@ -65,8 +68,9 @@ const ToolRule tool_rules[] = {
   { GIVES_UP, "(?i:(?:error:? )?(?:the )?(?:command|process|step|script|job|task|test|build)?.{0,12}"
               "exit(?:ed with)?(?: non-zero)?(?: exit)? (?:status|code):? \\d+\\.?$)" },
   { GIVES_UP, "The command \".*\" (?:failed and )?exited with \\d+" },
-  { STEP_FAILED, "(?i:.{0,80}\\b(?:command|process|stage|step|script|task)\\b.* (?:returned|exited|ended|finished|failed)"
-                 "(?: with)?(?: non-zero)?(?: exit| return| error)? (?:status|code|value):? \\d+\\.?$)" },
+  { STEP_FAILED, STEP_ENDED (" status"), " status" },
+  { STEP_FAILED, STEP_ENDED (" code"), " code" },
+  { STEP_FAILED, STEP_ENDED (" value"), " value" },
   { GIVES_UP, "g?make(?:\\[\\d+\\])?: (?:\\*\\*\\* (?:\\[.*\\] Error|Waiting)|Target .* not remade)" },
   { GIVES_UP, "ninja: build stopped|compilation terminated|collect2: error|cc1\\w*: .* treated as errors" },
   { GIVES_UP, "\\d+ (?:warnings? and \\d+ )?errors?(?: generated\\.)?$|clang\\S*: error: linker command failed" },
@@ -104,9 +108,9 @@ const ToolRule tool_rules[] = {
   { PASSES, NAME ("\\w+") " \\([\\w.]+\\) \\.\\.\\. (?:ok|skipped)" },
   { LISTS_FAILED, NAME ("\\w+") " \\([\\w.]+\\) \\.\\.\\. (?:FAIL|ERROR)" },
   { TALK, "\\S+\\.py [.FEsxX]+(?: +\\[ *\\d+%\\])?$|-+ Captured .* -+$|(?:rootdir|plugins|cachedir|Hint): |platform \\w+ --|collected \\d+" },
-  { TRACE, "E *$|(?:E +)?(?:Use -v+ to get|Full diff|\\.\\.\\.Full output truncated|Omitting \\d+ identical|\\? |\\+ +(?:where|and) )" },
+  { TRACE, "E[ ^~]*$|(?:E +)?(?:Use -v+ to get|Full diff|\\.\\.\\.Full output truncated|Omitting \\d+ identical|\\? |\\+ +(?:where|and) )" },
   { TRACE, "(?:ImportError while (?:importing|loading)|collection failure$|failed on (?:setup|teardown) with )" },
-  { LINE_FRAME, TRAIT_INNERMOST_LAST, "(?:E +)?File \"" FILE_ ("[^\"]+") "\", line \\S+$" },
+  { LINE_FRAME, TRAIT_INNERMOST_LAST | TRAIT_SOURCE_NEXT, "(?:E +)?File \"" FILE_ ("[^\"]+") "\", line \\S+$" },
   { VERDICT, "E {3,}" REST },
   { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_WRAPPED_IN | TRAIT_SOURCE_UNTIL, "The above exception was the direct cause|During handling of the above" },
   { TRACE, "Traceback(?: \\(most recent call last\\))?:|(?:Current t|T)hread 0x\\w+ \\(most recent call first\\)|\\[Previous line repeated" },
@@ -158,7 +162,7 @@ const ToolRule tool_rules[] = {
   { LISTS_FAILED, "test " NAME (".+?") " \\.\\.\\. FAILED" },
   { TRACE, "(?:(?:thread|task) '.*?' (?:panicked|failed) at ')?Box<(?:dyn )?Any>" },
   { VERDICT, "(?:thread|task) '.*?' (?:panicked|failed) at '(?<message>.*?)(?:', \\S+)?$" },
-  { INTRODUCES, "thread '.*' (?:\\(\\d+\\) )?panicked at \\S+:$" },
+  { LINE_FRAME, TRAIT_INTRODUCES, "thread '.*' (?:\\(\\d+\\) )?panicked at " FILE_ (PATH) ":\\S+:$" },
   { GIVES_UP, "test result: |failures:$|error: (?:test failed, to rerun|could not compile|aborting due to|\\d+ targets? failed)" },
   { TALK, "For more information about|Some errors have detailed|running \\d+ tests?$|(?:Compiling|Finished|Running|Doc-tests) \\S+ [v(`p]" },
   { TRACE, "stack backtrace:$" },
@@ -168,7 +172,7 @@ const ToolRule tool_rules[] = {
   { SUMMARY, "(?:Test Suites|Tests|Snapshots|Time): +\\d|Test Files +\\d|Ran all test|\\d+ (?:passing|failing|pending)\\b|⎯" },
   { SUMMARY, "(?:# |ℹ )(?:tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) \\d|\\d+\\.\\.\\d+$|✖ failing tests" },
   { SUMMARY, "# Looks like you|Dubious, test returned|Failed \\d+/\\d+ subtests|Test Summary Report|Result: FAIL|Files=\\d|● Console" },
-  { LINE_TEST, TRAIT_FAILS, "● " NAME (".+") },
+  { FAILS_BECAUSE, "● " NAME (".+") },
   { FAILS, "FAIL +\\S+ > " NAME (".+") },
   { PASSES, "(?:[✓✔√○]|ok \\d+(?: -)?) " NAME (".+?") "(?: [[(][\\d. ]+m?s[\\])])?$" },
   { LISTS_FAILED, "[✕×] " NAME (".+?") "(?: \\(?[\\d. ]+m?s\\)?)?$" },
@@ -180,7 +184,7 @@ const ToolRule tool_rules[] = {
   { VERDICT, "error: ['\"](?<message>.* .*)['\"]$" },
   { TRACE, "(?:duration_ms|failureType|location|operator|generatedMessage|stack|type): \\S+$|(?:code|name): '|stack: \\|-?$|test at \\S+$" },
   { TRACE, "[-+] (?:expected|actual|Expected|Received)(?: +[-+] (?:expected|actual|\\d+))?$|# +at \\S+ line \\d+" },
-  { VERDICT, "(?:thrown: \"|Error: )(?<message>Exceeded timeout of \\d+ ?ms|Timeout of \\d+ms exceeded)" },
+  { VERDICT, "(?:Error: )?(?:thrown: \")?(?<message>Exceeded timeout of \\d+ ?ms|Timeout of \\d+ms exceeded)" },
   { TRACE, "Add a timeout value to this test|If it should pass with deep|Snapshot name: |[-+] (?:Snapshot|Received) +[-+] \\d" },
   { VERDICT, "(?:Error: )?(?<message>expect\\(.*?\\)\\.\\S+\\(.*?\\))" },
   { FRAME, "(?:\\S+: +)?at (?:async |new )?" NAME ("[^\\s(]+") "(?: \\[as \\w+\\])? ?\\(" FILE_ ("(?:node:|file:)?[^:)]*") "[^)]*\\)(?: ~?\\[.*\\]| \\{)?$" },
@@ -203,7 +207,7 @@ const ToolRule tool_rules[] = {
   { TALK, "[\\w :.-]+ \\.{3,} (?:FAILURE|SUCCESS|SKIPPED)", "... " },
   { TRACE, "\\.\\.\\. \\d+ (?:more|common frames omitted)|Suppressed: " },
   { CAUSED_BY, "(?:(?i:caused by)|\\[cause\\]):? " REST },
-  { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_INTRODUCES | TRAIT_CAUSED_BY, "[# -]*Caused by[: -]*$" },
+  { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_INTRODUCES | TRAIT_CAUSED_BY, "[# -]*Caused by[: -]*$|Cause:$" },
   { TRACE, "For documentation on this error|\\(Session info: |(?:Build|System|Driver) info: " },
 
   /* .NET */
@@ -246,7 +250,7 @@ const ToolRule tool_rules[] = {
   { FRAME, "(?:# +)?" FILE_ (PATH "\\.[a-z]{1,5}") ":\\d+(?::\\d+)?$" },
   { TRACE, "\\(compared using |@@ ?@@$" },
   { SUMMARY, "There (?:was|were) \\d+ (?:fail|error)|(?:FAILURES|ERRORS)!$|Summary of (?:all failing|non-successful)" },
-  { VERDICT, ".*?(?<message>Fatal error: .*)" },
+  { VERDICT, ".*?(?<message>Fatal error: .*)", "Fatal error: " },
   { DETAIL, "(?i:(?:# +)?(?:expected|actual|received|got|want|left|right|but|which is|value of)(?: \\w+)? *:)|At index \\d+ diff|what\\(\\):" },
   { VERDICT, "(?:Exception in thread \".*\" |Uncaught |Unhandled exception\\. |# )?(?<message>" EXCEPTION "(?: \\[\\w+\\])?(?: ?:.*| at \\S+)?)$" },
   { LINE_MESSAGE, TRAIT_LABELLED, "(?:[\\w./-]+: )?(?i:fatal|error|fatal error)\\b ?[:!]" },
@@ -257,7 +261,7 @@ const ToolRule tool_rules[] = {
 
 const char foreign_frames[] =
   /* Folders of runtimes and of installed libraries */
-  "(?:^|[ \"(])(?:/usr/(?:lib|include|share|local/(?:go|lib))|/lib(?:64)?/|/opt/hostedtoolcache|node:|<frozen|/rustc/)"
+  "(?:^|[ \"(])(?:/usr/(?:lib|include|share|local/(?:go|lib))|/lib(?:64)?/|/opt/hostedtoolcache|node:|<frozen|/rustc/|library/(?:std|core|alloc)/)"
   "|(?:site|dist)-packages/|node_modules/|/vendor/|/gems/|/\\.cargo/|/pkg/mod/|/lib/python\\d|sysdeps/|csu/|libsanitizer"
   /* Go */
   "|^(?:panic\\(|(?:runtime|testing|sync|reflect|fmt|time|internal|os|io|net|bufio|bytes|strings|strconv|sort|syscall|encoding|context)[./])"
@@ -283,5 +287,5 @@ const char passing_cases[] =
 const char comparisons[] =
   "(?i:\\b(?:want|wanted|expected|expecting|got|actual|received|but was|but|which is|to (?:be|equal|eq|have|contain|match|return|include)(?: \\w+){0,3}|left|right)\\b)"
   "[:= ]+(?:<[\\w.]+>: )?[-<[({\"'`]*[\\d\"]|^(?:\\w+: )?assert |\\d\\)? [!=]==? |[!=]= [-[(]*\\d|^<[^>]+>: "
-  "|asserting that|\\d\\)? (?:is|was|should|must|does|did)(?: [a-z]+){1,4} [-\"\\d]";
+  "|[\"'] ?-?\\d[\\d.,]*[\"']|asserting that|\\d\\)? (?:is|was|should|must|does|did)(?: [a-z]+){1,4} [-\"\\d]";
 /* clang-format on */

@@ -15,6 +15,7 @@
 #define STOCK_SUBSTANCE 0.05
 #define QUALIFIER_SUBSTANCE 0.1
 #define EXCEPTION_SUBSTANCE 0.6 /* the class says what kind of fault it is, not which */
+#define LONG_EXCEPTION 21       /* such as NumberFormatException, which is narrow */
 #define MAX_QUOTED 60
 #define LONG_WORD 14 /* such as NetworkPluginNotReady, which is a phrase in itself */
 #define LONG_WORD_SUBSTANCE 2.0
@@ -223,7 +224,7 @@ word_substance (const Word *word)
   if (word->usage & USAGE_COMMON)
     return COMMON_SUBSTANCE;
   if (word->usage & USAGE_EXCEPTION)
-    return EXCEPTION_SUBSTANCE;
+    return word->length >= LONG_EXCEPTION ? 2 * EXCEPTION_SUBSTANCE : EXCEPTION_SUBSTANCE;
   return word->length >= LONG_WORD && word->role != ROLE_PLACE ? LONG_WORD_SUBSTANCE : 1;
 }
 

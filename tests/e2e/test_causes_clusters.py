@@ -86,7 +86,6 @@ EMPTY_MESSAGES = {
     "CTest": ("Failed", gtest),
     "nextest": ("test failure", cargo),
     "TAP": ("not ok 4 - boots", tap),
-    "in-house": ("Scenario failed", in_house),
 }
 
 

@@ -11,6 +11,9 @@
   "Traceback (most recent call last):\n  File \"shop/app.py\", line 20, in start\n    load()\n"              \
   "shop.StartError: the warehouse service could not be brought up"
 
+#define SYNTAX_ERROR(source)                                                                                 \
+  "E     File \"shop.py\", line 3\nE       " source "\nE           ^\nE   SyntaxError: invalid syntax"
+
 #define JAVA_CRASH(function)                                                                                 \
   "java.lang.NullPointerException\n\tat com.shop.Cart." function "(Cart.java:12)\n"                          \
   "\tat org.junit.runners.ParentRunner.run(ParentRunner.java:413)"
@@ -47,6 +50,9 @@ static const Pair pairs[] = {
     "sum_test.go:11: Sum(3) = 5, want 6", TRUE },
   { "other-values", "TestSum", "sum_test.go:9: Sum(3) = 5, want 6", "TestSum",
     "sum_test.go:9: Sum(40) = -1, want 820", FALSE },
+  { "keys-in-two-cases", "test_tax", "KeyError: 'no'", "test_tax", "KeyError: 'NO'", FALSE },
+  { "one-syntax-error-in-two-lines", "test_a", SYNTAX_ERROR ("def broken(:"), "test_a",
+    SYNTAX_ERROR ("def mended(:"), TRUE },
   { "nothing", NULL, "", NULL, "", FALSE },
 };
 

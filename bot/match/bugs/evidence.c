@@ -1,12 +1,16 @@
 #include "bot/match/bugs/evidence.h"
 
+#include "bot/text/stems.h"
 #include "bot/text/test_name.h"
+
+#include <string.h>
 
 #define MAX_COMPARED_FAULTS 20
 
 /* How people say that a test fails. A bug that names a test without any of these is about something else. */
 #define COMPLAINTS                                                                                           \
-  "(?i)fail|flak|intermittent|sporadic|regress|broke|break|crash|segfault|abort|panic|hang|stuck|never|"     \
+  "(?i)fail|flak|intermittent|sporadic|regress|broke|break|crash|segfault|abort|panic|hang|\\bdie[sd]\\b|"   \
+  "stuck|never|"                                                                                             \
   "time[ds]? ?out|timing out|error|\\bred\\b|unstable|not pass|pass rate"
 
 static gboolean
@@ -78,8 +82,50 @@ is_only_name (const Line *line, const char *test)
          && text_substance (line->text) - texts_common_words (line->text, test) < GENERIC_SUBSTANCE;
 }
 
+static gboolean
+shares_stem (const char *text, GHashTable *stems)
+{
+  const char *end = text + strlen (text);
+  for (WordPart part; word_part_next (&text, end, &part);)
+    if (stop_word_usage (part.start, part.length) == 0 && word_part_is_among (&part, stems))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_topic (const Fault *fault, GHashTable *topic)
+{
+  return fault->test != NULL
+         && (shares_stem (fault->test, topic)
+             || (fault_cause (fault) != NULL && shares_stem (fault_cause (fault)->text, topic)));
+}
+
+/* A pasted log has whatever else failed that day. Where the summary speaks of some of its failures, the
+ * others are not the bug's. */
+static gboolean
+is_bystander (const Fault *quoted, const Passage *passage, const Family *family)
+{
+  const Passage *summary = family->passages->pdata[0];
+  if (quoted->test == NULL || passage->faults->len < 2 || summary->comment != IN_SUMMARY
+      || summary->lines->len == 0)
+    return FALSE;
+  g_autoptr (GHashTable) topic = stems_of_texts ((char *[]){ line_at (summary->lines, 0)->printed, NULL });
+  gboolean has_topic = FALSE;
+  for (guint i = 0; i < passage->faults->len; i++)
+    {
+      const Fault *other = passage->faults->pdata[i];
+      if (!is_topic (other, topic))
+        continue;
+      if (other == quoted || faults_compare (quoted, other, TIE_UNKNOWN).sameness != SAME_NOT)
+        return FALSE;
+      has_topic = TRUE;
+    }
+  return has_topic;
+}
+
 static void
-compare_with_passage (Evidence *evidence, const Fault *fault, const Passage *passage, Tie tie)
+compare_with_passage (Evidence *evidence, const Fault *fault, const Passage *passage, const Family *family,
+                      Tie tie)
 {
   for (guint i = 0; i < passage->faults->len; i++)
     {
@@ -87,6 +133,11 @@ compare_with_passage (Evidence *evidence, const Fault *fault, const Passage *pas
       Comparison comparison = faults_compare (fault, quoted, tie);
       if (is_only_name (comparison.theirs, fault->test) && !is_only_name (comparison.ours, fault->test))
         continue;
+      if (comparison.sameness != SAME_NOT && is_bystander (quoted, passage, family))
+        {
+          evidence->is_bystander = TRUE;
+          continue;
+        }
       consider (evidence, comparison, passage);
       evidence->other_cause |= comparison.other_cause && comparison.agreement >= 1;
       evidence->other_frame |= comparison.other_frames;
@@ -122,7 +173,7 @@ evidence_find (GPtrArray *faults, const Family *family)
               evidence.naming_passage = passage;
               evidence.only_names = only_names (family, &evidence, fault->test);
             }
-          compare_with_passage (&evidence, fault, passage,
+          compare_with_passage (&evidence, fault, passage, family,
                                 naming != NULL || is_in_summary ? TIE_TEST : TIE_UNKNOWN);
         }
     }

@@ -15,7 +15,8 @@ typedef struct
 
   const Line *naming; /* the line that names the failure's test, or NULL */
   const Passage *naming_passage;
-  gboolean only_names; /* it reports that this test fails, and quotes no cause */
+  gboolean only_names;   /* it reports that this test fails, and quotes no cause */
+  gboolean is_bystander; /* the bug shows the failure only beside the one that it is about */
 } Evidence;
 
 /* @faults (Fault) are those of one text. The result borrows from them and from @family. */

@@ -46,6 +46,9 @@ digest_text (const Bug *bug)
 static void
 add_keys (const Fault *fault, GArray *terms)
 {
+  Term values = values_key (fault_cause (fault));
+  if (values != 0)
+    g_array_append_val (terms, values);
   g_autoptr (GArray) keys = fault_keys (fault);
   for (guint i = 1; i < fault->statements->len; i++)
     statement_keys (statement_at (fault, i), keys);

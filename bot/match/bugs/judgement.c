@@ -116,7 +116,10 @@ judgement_may_link_by_likeness (const Contender *contender)
   const Evidence *evidence = &contender->evidence;
   const LinePair *pair = &contender->likeness.text;
   if (contender->is_faint || pair->bug == NULL || evidence->other_cause || evidence->other_frame
-      || evidence->comparison.sameness == SAME_BUT_VALUES || evidence->comparison.tie == TIE_APART)
+      || evidence->is_bystander || evidence->comparison.sameness == SAME_BUT_VALUES
+      || evidence->comparison.tie == TIE_APART)
+    return FALSE;
+  if (pair->bug->line->kind == LINE_SOURCE)
     return FALSE;
   if (!pair->failure->is_cause && !(evidence->same_frame && evidence->comparison.agreement >= 1))
     return FALSE;
@@ -198,12 +201,13 @@ judgement_weigh (GArray *contenders, guint n_bugs)
     }
 
   /* A quote does not hold against a bug that is more like the failure as a whole, unless that has one too. */
+  double floor = QUOTE_FLOOR * MIN (1, n_bugs / TRUSTED_TRACKER); /* fewer bugs give fewer chances */
   gboolean is_quoted = FALSE;
   for (guint i = 0; i < contenders->len; i++)
     {
       Contender *contender = contender_at (contenders, i);
       if (!is_beyond_chance (contender)
-          && likelihood_of (contender, margin_of (contenders, contender, TRUE)) < QUOTE_FLOOR)
+          && likelihood_of (contender, margin_of (contenders, contender, TRUE)) < floor)
         contender->basis = BASIS_NONE;
       is_quoted |= contender->basis != BASIS_NONE;
     }

@@ -45,7 +45,8 @@ passage_find_test (const Passage *passage, const char *test)
   for (guint i = 0; i < passage->lines->len; i++)
     {
       const Line *line = line_at (passage->lines, i);
-      gboolean may_name = line->kind == LINE_PROSE || line_can_be_evidence (line);
+      gboolean may_name = line->kind == LINE_PROSE || line_can_be_evidence (line)
+                          || (line->kind == LINE_FRAME && line->traits & TRAIT_INTRODUCES);
       if (line->kind == LINE_TEST
               ? line->traits & TRAIT_FAILS
                     && (test_names_equal (line->name, test) || test_is_parent (line->name, test))

@@ -77,6 +77,9 @@ contenders_read (Ranking *ranking, GArray *found, GPtrArray *faults, GError **er
     {
       g_autoptr (GArray) keys = fault_keys (faults->pdata[i]);
       retrieve_by_keys (ranking->index, keys, found);
+      gint64 values = values_key (fault_cause (faults->pdata[i]));
+      if (values != 0)
+        retrieve_by_keys (ranking->index, g_array_append_val (g_array_set_size (keys, 0), values), found);
     }
 
   g_autoptr (GArray) contenders = g_array_sized_new (FALSE, FALSE, sizeof (Contender), found->len);

@@ -137,11 +137,13 @@ partner_by_cause (Store *store, const Cluster *cluster, Cluster **out_partner, G
   return others != NULL;
 }
 
-/* One message with another operator or container in it, from the same day on, is one more victim. */
+/* One message with another operator or container in it, from the same day on, is one more victim. What
+ * stands in single quotes is mostly a key or a module, and so the fault itself. */
 static gboolean
 partner_by_onset (Store *store, const Cluster *cluster, Cluster **out_partner, GError **error)
 {
-  if (cluster->runs < MIN_RUNS_FOR_TWINS || cluster->mark != NULL || cluster->test == NULL)
+  if (cluster->runs < MIN_RUNS_FOR_TWINS || cluster->mark != NULL || cluster->test == NULL
+      || strchr (cluster->signature, '\'') != NULL)
     return TRUE;
 
   g_autoptr (GPtrArray) others =

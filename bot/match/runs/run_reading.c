@@ -1,5 +1,6 @@
 #include "bot/match/runs/run_reading.h"
 
+#include "bot/match/clusters/unexplained.h"
 #include "bot/match/runs/log_reading.h"
 #include "bot/match/symptom.h"
 #include "bot/ports/store_runs.h"
@@ -76,20 +77,31 @@ typedef struct
   GPtrArray *found;    /* Occurrence, from the logs */
 } FailureSearch;
 
-static gboolean
-add_span (FailureSearch *search, const LogOutline *log, const Span *span, GError **error)
+/* @span as a failure of @test, which may be NULL. */
+static Occurrence *
+read_span (const FailureSearch *search, const LogOutline *log, const Span *span, const char *test,
+           GError **error)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   if (!store_text_walk_file (search->store, log->file, span->first, span->last, append_line, text, error))
-    return FALSE;
-  Occurrence *occurrence = failure_new (search->baseline, span->test, text->str, log->file->name);
+    return NULL;
+  Occurrence *occurrence = failure_new (search->baseline, test, text->str, log->file->name);
   g_autofree char *main = text_line_dup (text->str, MAX (occurrence->symptom.main_number, 1));
   occurrence->time = main != NULL ? line_time (main, strlen (main), search->run->finished) : 0;
   occurrence->aside = FALSE;
   occurrence->console = log->console;
   occurrence->line = span->first;
   occurrence->text = g_strdup (text->str);
+  return occurrence;
+}
 
+static gboolean
+add_span (FailureSearch *search, const LogOutline *log, const Span *span, GError **error)
+{
+  Occurrence *occurrence = read_span (search, log, span, span->test, error);
+  if (occurrence == NULL)
+    return FALSE;
+  g_autofree char *main = text_line_dup (occurrence->text, MAX (occurrence->symptom.main_number, 1));
   gboolean is_reported = FALSE;
   for (guint i = 0; main != NULL && span->test == NULL && i < search->reported->len; i++)
     {
@@ -129,6 +141,34 @@ add_failed_tests (FailureSearch *search, const LogReading *logs, GError **error)
         if (says_something && !is_known_test (search, span->test)
             && !add_span (search, log_at (logs, i), span, error))
           return FALSE;
+      }
+  return TRUE;
+}
+
+static gboolean
+is_wrapped (const Occurrence *failure)
+{
+  g_autoptr (Fault) fault = fault_read (failure->symptom.test, failure->symptom.sample);
+  return fault_is_wrapped (fault);
+}
+
+/* Some runners put only the outer exception in their reports, and print its cause in the log. */
+static gboolean
+take_causes_from_log (const FailureSearch *search, const LogOutline *log, GPtrArray *reported, GError **error)
+{
+  for (guint i = 0; reported->len < OUTAGE_TESTS && i < reported->len; i++)
+    for (guint k = 0; k < log->tests->len; k++)
+      {
+        Occurrence *failure = reported->pdata[i];
+        const Span *span = &g_array_index (log->tests, Span, k);
+        if (!span->has_inner_cause || !test_names_equal (span->test, failure->symptom.test)
+            || is_wrapped (failure))
+          continue;
+        Occurrence *fuller = read_span (search, log, span, failure->symptom.test, error);
+        if (fuller == NULL)
+          return FALSE;
+        reported->pdata[i] = is_wrapped (fuller) ? fuller : failure;
+        occurrence_free (reported->pdata[i] == fuller ? failure : fuller);
       }
   return TRUE;
 }
@@ -205,15 +245,19 @@ run_read_against (Store *store, const JobBaseline *baseline, const LogsConfig *c
     return NULL;
 
   g_autoptr (GPtrArray) reported = read_reported (baseline, config, failures);
+  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func ((GDestroyNotify)occurrence_free);
+  FailureSearch search = { store, baseline, run, failures, found };
+  for (guint i = 0; i < logs->outlines->len; i++)
+    if (!take_causes_from_log (&search, log_at (logs, i), reported, error))
+      return NULL;
+
   gboolean is_explained = FALSE, is_telling = FALSE;
   for (guint i = 0; i < reported->len; i++)
     {
       is_explained |= !((const Occurrence *)reported->pdata[i])->aside;
       is_telling |= !((const Occurrence *)reported->pdata[i])->symptom.vague;
     }
-  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func ((GDestroyNotify)occurrence_free);
-  if (!find_in_logs (&(FailureSearch){ store, baseline, run, failures, found }, logs, is_explained,
-                     is_telling, error))
+  if (!find_in_logs (&search, logs, is_explained, is_telling, error))
     return NULL;
 
   /* A step that merely failed gives way to the cause in the log. */
