@@ -20,10 +20,12 @@ exact_key (const ClusterSeed *seed, const Fault *fault)
 {
   const Statement *cause = fault_cause (fault);
   gint64 key = cause != NULL ? digest_pair (digest_line (cause->text), digest_line (cause->values)) : 0;
+  const Frame *frame = &fault->frames[0];
   if (fault->n_frames > 0)
-    key = digest_pair (key, digest_line (fault->frames[0].line->text));
+    key = digest_pair (digest_pair (key, digest_line (frame->file != NULL ? frame->file : "")),
+                       digest_line (frame->function != NULL ? frame->function : ""));
   if (fault->test != NULL)
-    return digest_pair (key, digest_line (fault->test));
+    return digest_pair (key, test_name_key (fault->test));
   return digest_pair (key, digest_line (fault_is_generic (fault) ? seed->job : ""));
 }
 
