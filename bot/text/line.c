@@ -340,6 +340,7 @@ line_discount (Line *line)
 {
   line->kind = LINE_SCAFFOLD;
   line->traits = TRAIT_TRACE | (line->traits & TRAIT_ENDS);
+  line->is_discounted = TRUE;
 }
 
 char *

@@ -19,6 +19,7 @@ typedef struct
   char *file;    /* a frame's, or NULL */
   gint64 number; /* in its text, from 1 */
   guint indent;
+  gboolean is_discounted;
 } Line;
 
 void line_free (Line *line);

@@ -15,7 +15,7 @@ bug_of_fields (json_object *fields)
 }
 
 static void
-print_contenders (Matcher *matcher, json_object *failure)
+print_contenders (Matcher *matcher, guint n_bugs, json_object *failure)
 {
   MatchQuery query = { json_get_string (failure, "test"), json_get_string (failure, "text"),
                        .lists_faint = TRUE };
@@ -34,7 +34,7 @@ print_contenders (Matcher *matcher, json_object *failure)
       json_put_string (row, "quote", comparison->theirs != NULL ? comparison->theirs->text : NULL);
       json_put_bool (row, "faint", contender->is_faint);
       json_put_string (row, "basis", basis_name (contender->basis));
-      json_put_bool (row, "may_link", judgement_may_link_by_likeness (contender));
+      json_put_bool (row, "may_link", judgement_may_link_by_likeness (contender, n_bugs));
       json_put_real (row, "confidence", contender->confidence);
       json_object *features = json_put_array (row, "features");
       for (guint feature = 0; feature < N_FEATURES; feature++)
@@ -55,7 +55,7 @@ main (void)
         g_ptr_array_add (bugs, bug_of_fields (bug));
       g_autoptr (TestTracker) tracker = tracker_of_bugs (bugs, NULL, NULL);
       JSON_FOREACH (failure, json_get (input, "failures"))
-        print_contenders (tracker->matcher, failure);
+        print_contenders (tracker->matcher, bugs->len, failure);
     }
   return 0;
 }

@@ -39,7 +39,7 @@ static gboolean
 quotes_cause (const Fault *quoted, const char *test)
 {
   const Statement *cause = fault_cause (quoted);
-  if (quoted->n_frames > 1)
+  if (quoted->n_frames > 0)
     return TRUE;
   if (cause == NULL || cause->line->kind != LINE_MESSAGE || text_names_test (cause->line->message, test))
     return FALSE;
@@ -140,6 +140,9 @@ compare_with_passage (Evidence *evidence, const Fault *fault, const Passage *pas
         }
       consider (evidence, comparison, passage);
       evidence->other_cause |= comparison.other_cause && comparison.agreement >= 1;
+      evidence->fails_otherwise |= comparison.tie >= TIE_FRAME && comparison.sameness == SAME_NOT
+                                   && comparison.by_causes && comparison.theirs->traits & TRAIT_VERDICT
+                                   && comparison.agreement < GENERIC_SUBSTANCE;
       evidence->other_frame |= comparison.other_frames;
       evidence->same_frame |= fault->n_frames > 0 && quoted->n_frames > 0 && !comparison.other_frames;
     }

@@ -15,8 +15,9 @@ typedef struct
 
   const Line *naming; /* the line that names the failure's test, or NULL */
   const Passage *naming_passage;
-  gboolean only_names;   /* it reports that this test fails, and quotes no cause */
-  gboolean is_bystander; /* the bug shows the failure only beside the one that it is about */
+  gboolean only_names;      /* it reports that this test fails, and quotes no cause */
+  gboolean is_bystander;    /* the bug shows the failure only beside the one that it is about */
+  gboolean fails_otherwise; /* it shows this test, or this function, failing with another message */
 } Evidence;
 
 /* @faults (Fault) are those of one text. The result borrows from them and from @family. */

@@ -13,9 +13,10 @@
 #define MOST_OF_TRACE 0.4
 #define ABOUT_EQUAL 0.5
 
-#define MAX_SHARERS 1    /* a fault is filed twice at times; a line that more bugs have is a symptom */
-#define QUOTE_FLOOR 0.45 /* the likelihood below which a quote counts as chance */
+#define MAX_SHARERS 1   /* a fault is filed twice at times; a line that more bugs have is a symptom */
+#define QUOTE_FLOOR 0.7 /* the likelihood below which a quote counts as chance */
 
+#define SURE_LIKENESS 0.8
 #define MAX_MARGIN 6.0
 #define TRUSTED_TRACKER 100.0 /* among fewer bugs, being the nearest says less */
 #define NEAR_LINE_CONFIDENCE 0.3
@@ -110,22 +111,29 @@ likelihood_of (const Contender *contender, double margin)
   return 1 / (1 + exp (-odds));
 }
 
-gboolean
-judgement_may_link_by_likeness (const Contender *contender)
+static gboolean
+meets_in_cause (const Contender *contender)
 {
   const Evidence *evidence = &contender->evidence;
   const LinePair *pair = &contender->likeness.text;
-  if (contender->is_faint || pair->bug == NULL || evidence->other_cause || evidence->other_frame
-      || evidence->is_bystander || evidence->comparison.sameness == SAME_BUT_VALUES
-      || evidence->comparison.tie == TIE_APART)
-    return FALSE;
-  if (pair->bug->line->kind == LINE_SOURCE)
-    return FALSE;
-  if (!pair->failure->is_cause && !(evidence->same_frame && evidence->comparison.agreement >= 1))
+  if (evidence->other_frame || evidence->comparison.tie == TIE_APART || pair->bug->line->kind == LINE_SOURCE
+      || (!pair->failure->is_cause && !(evidence->same_frame && evidence->comparison.agreement >= 1)))
     return FALSE;
   Alignment alignment = alignment_of (pair->failure->line->words, pair->bug->line->words);
   return is_telling (pair->failure->line, alignment.cause + alignment.places)
          && !alignment_tells_apart (&alignment);
+}
+
+gboolean
+judgement_may_link_by_likeness (const Contender *contender, guint n_bugs)
+{
+  const Evidence *evidence = &contender->evidence;
+  if (contender->is_faint || contender->likeness.text.bug == NULL || evidence->other_cause
+      || evidence->is_bystander || evidence->comparison.sameness == SAME_BUT_VALUES)
+    return FALSE;
+  return meets_in_cause (contender)
+         || (n_bugs >= TRUSTED_TRACKER && !evidence->fails_otherwise
+             && contender->confidence >= SURE_LIKENESS);
 }
 
 /* The one contender for which @holds, or NULL if there are none or several. */
@@ -163,7 +171,7 @@ has_other_values (const Contender *contender)
 
 /* For a failure that no bug quotes. */
 static void
-weigh_lesser_grounds (GArray *contenders)
+weigh_lesser_grounds (GArray *contenders, guint n_bugs)
 {
   Contender *named = find_only (contenders, only_names_test);
   named = named != NULL ? named : find_only (contenders, only_names_test_while_open);
@@ -175,7 +183,7 @@ weigh_lesser_grounds (GArray *contenders)
     named->basis = BASIS_NAME;
   else if (alike != NULL)
     alike->basis = BASIS_VALUES;
-  else if (judgement_may_link_by_likeness (nearest))
+  else if (judgement_may_link_by_likeness (nearest, n_bugs))
     nearest->basis = BASIS_LIKENESS;
 }
 
@@ -212,7 +220,7 @@ judgement_weigh (GArray *contenders, guint n_bugs)
       is_quoted |= contender->basis != BASIS_NONE;
     }
   if (!is_quoted && contenders->len > 0)
-    weigh_lesser_grounds (contenders);
+    weigh_lesser_grounds (contenders, n_bugs);
 
   for (guint i = 0; i < contenders->len; i++)
     {

@@ -11,9 +11,9 @@ void judgement_weigh (GArray *contenders, guint n_bugs);
 /* The same for the result of ranking_find_line (). */
 void judgement_weigh_line (GArray *contenders);
 
-/* Being clearly the nearest bug bears a link only where the two texts meet in a cause, and nothing in either
- * tells of another fault. */
-gboolean judgement_may_link_by_likeness (const Contender *contender);
+/* Being clearly the nearest of @n_bugs bears a link only where nothing tells of another fault. Among few bugs
+ * the two texts must also meet in a cause. */
+gboolean judgement_may_link_by_likeness (const Contender *contender, guint n_bugs);
 
 /* How often a link on @basis was right on the recorded sites. */
 double basis_confidence (Basis basis);

@@ -6,6 +6,8 @@
 /* Added to denominators, so that a text of a few common words is not "fully covered". */
 #define DAMPING 0.5
 
+#define LONG_BUG 500 /* lines */
+
 #define KIND_BIT(kind) (1 << (kind))
 
 typedef struct
@@ -118,15 +120,17 @@ static void
 compare_summary (Measuring *measuring, const ProfileLine *summary)
 {
   double *features = measuring->likeness->features;
-  double echoed = 0;
+  double echoed = 0, found = 0;
   for (guint i = 0; i < summary->n_terms; i++)
     {
       const ProfileTerm *term = measuring->partners[measuring->bug->line_terms[summary->first_term + i]];
       if (term == NULL)
         continue;
       raise_to (&features[FEATURE_IN_SUMMARY], sqrtf (term->rarity) * term->weight);
+      found += is_word (term) ? term->rarity : 0;
       echoed += term->line_kinds & KIND_BIT (LINE_MESSAGE) ? term->rarity : 0;
     }
+  raise_to (&features[FEATURE_SUMMARY_FOUND], sqrt (found / (summary->mass + DAMPING)));
   raise_to (&features[FEATURE_SUMMARY_ECHO], sqrt (echoed / (summary->mass + DAMPING)));
 }
 
@@ -135,6 +139,8 @@ compare_pair (Measuring *measuring, const ProfileLine *own, const ProfileLine *q
               double quoted_mass)
 {
   Likeness *likeness = measuring->likeness;
+  if (own->line->kind == LINE_SCAFFOLD || quoted->line->kind == LINE_SCAFFOLD)
+    return;
   double dice = 2 * shared / (own->mass + quoted_mass);
   gboolean is_test = own->line->kind == LINE_TEST || quoted->line->kind == LINE_TEST;
   if (own->line->kind == LINE_TEST)
@@ -229,6 +235,7 @@ likeness_measure (const Profile *failure, const Profile *bug, Likeness *out_like
   g_autofree const ProfileTerm **partners = g_new0 (const ProfileTerm *, bug->terms->len + 1);
   Measuring measuring = { failure, bug, partners, MIN (failure->lines->len, PROFILE_LEADING_LINES),
                           out_likeness };
+  out_likeness->features[FEATURE_LENGTH] = log1p (bug->lines->len) / log (LONG_BUG);
   compare_terms (&measuring);
   compare_lines (&measuring);
   if (out_likeness->text.bug != NULL)

@@ -21,6 +21,8 @@ typedef enum
   FEATURE_NAME_IN_LINE,  /* the bug's evidence line has a name that the failure lacks */
   FEATURE_NAME_IN_TEST,  /* the test and its text have a name that the bug lacks */
   FEATURE_STEMS,         /* the cosine of their stems */
+  FEATURE_LENGTH,        /* a bug that many have hit has grown long */
+  FEATURE_SUMMARY_FOUND, /* the share of its summary that the failure has */
   FEATURE_TOPIC,         /* how like its summary the other contenders' are; set by ranking_rank () */
   /* Set from the bug's Evidence: */
   FEATURE_SAME,        /* it quotes the same failure */

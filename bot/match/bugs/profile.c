@@ -119,10 +119,11 @@ mention_terms (const Line *printed, guint line, GArray *mentions)
   mention_stems (printed, line, mentions);
 }
 
+/* What a tool says around a failure proves nothing, but it tells of the package and the place. */
 static gboolean
 is_compared (const Line *line)
 {
-  return line->kind != LINE_SCAFFOLD && (line->kind != LINE_TEST || line->traits & TRAIT_FAILS);
+  return !line->is_discounted && (line->kind != LINE_TEST || line->traits & TRAIT_FAILS);
 }
 
 void
@@ -240,6 +241,7 @@ weight_in_failure (const Line *line, guint *frames)
              / (1 + FRAME_DEPTH_DECAY * (*frames)++);
     case LINE_TEST:
       return WEIGHT_OF_TEST;
+    case LINE_SCAFFOLD:
     case LINE_SOURCE:
       return WEIGHT_OF_SOURCE;
     default:
