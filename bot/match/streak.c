@@ -1,12 +1,21 @@
 #include "bot/match/streak.h"
 
 #include "bot/ports/store_symptoms.h"
+#include "bot/text/fault.h"
+
+/* Another key or module in a message is another fault, while another result of one check need not be. */
+static gboolean
+compares_values (const Symptom *symptom)
+{
+  g_autoptr (Fault) fault = fault_read (symptom->test, symptom->sample);
+  return fault_cause (fault) != NULL && fault_cause (fault)->compares;
+}
 
 GPtrArray *
 streak_failures_before (Store *store, const Run *run, const Occurrence *failure, GError **error)
 {
   g_autoptr (GPtrArray) before = g_ptr_array_new_with_free_func ((GDestroyNotify)occurrence_free);
-  if (failure->symptom.test == NULL)
+  if (failure->symptom.test == NULL || !compares_values (&failure->symptom))
     return g_steal_pointer (&before);
 
   g_autoptr (GArray) runs = store_runs_just_before (store, run->id, error);

@@ -145,6 +145,7 @@ statement_new (GPtrArray *lines, guint index, const Line *test)
   statement->line = head;
   statement->n_lines = end - index;
   statement->role = STATEMENT_OTHER;
+  statement->compares = compares;
   statement->text = g_string_free (text, FALSE);
   statement->values = g_string_free (values, FALSE);
   statement->words = end > index + 1 ? words_split (statement->text) : g_array_ref (head->words);

@@ -17,6 +17,7 @@ typedef struct
   const Line *line; /* borrowed */
   guint n_lines;    /* from that one on, in Fault.lines */
   StatementRole role;
+  gboolean compares; /* it says what was expected and what came */
   char *text;        /* normalised */
   GArray *words;     /* Word, of @text */
   char *values;      /* what was expected and what came, each with a space after it; may be empty */

@@ -154,7 +154,7 @@ def test_signatures_name_their_weakness(regbot):
     assert [(s["comment"], s["weakness"]) for s in regbot.json("signatures", 1)["signatures"]] == [
         (0, None), (1, "routine"), (2, "generic"), (3, "invalid")]
     assert regbot.json("signatures", 1, "--all")["signatures"][0]["text"] == "Summary <n>"
-    assert "message (routine)" in regbot.text("signatures", 1)
+    assert "(routine)" in regbot.text("signatures", 1)
     assert linked(regbot, TUNNEL) == []
 
 

@@ -121,7 +121,7 @@ meets_in_cause (const Contender *contender)
     return FALSE;
   Alignment alignment = alignment_of (pair->failure->line->words, pair->bug->line->words);
   return is_telling (pair->failure->line, alignment.cause + alignment.places)
-         && !alignment_tells_apart (&alignment);
+         && !alignment_tells_apart (&alignment) && MIN (alignment.ours.quoted, alignment.theirs.quoted) == 0;
 }
 
 gboolean
