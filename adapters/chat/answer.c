@@ -73,7 +73,8 @@ render_result (Bot *bot, const Delivery *delivery, const Command *command, json_
   g_autoptr (json_object) view = view_new (delivery);
   g_autofree char *name = command_template (command, "chat/commands");
   gboolean has_own = templates_has (bot->templates, name);
-  if (!project_put (bot, view, &error) || (!has_own && !terminal_text_add (bot, command, result, view, &error)))
+  if (!project_put (bot, view, &error)
+      || (!has_own && !terminal_text_add (bot, command, result, view, &error)))
     return render_error (bot, delivery, NULL, error);
 
   json_put (view, "typed", json_object_get (args));

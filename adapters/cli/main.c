@@ -101,7 +101,8 @@ static gboolean
 text_print (Bot *bot, const Command *command, json_object *args, json_object *result, GError **error)
 {
   g_autofree char *name = command_template (command, "terminal");
-  if (!(command->flags & COMMAND_LONG_LIST) || json_get (args, "limit") != NULL || json_length (result) <= SCREEN_ROWS)
+  if (!(command->flags & COMMAND_LONG_LIST) || json_get (args, "limit") != NULL
+      || json_length (result) <= SCREEN_ROWS)
     return template_print (bot, name, result, error);
 
   g_autoptr (json_object) rest = json_object_new_object ();

@@ -12,7 +12,8 @@ GResource *sample_get_resource (void);
 static gboolean
 holds_sample (const char *folder)
 {
-  for (const char *const *name = (const char *const[]){ "now", "bugs.json", "regbot.yaml", NULL }; *name != NULL; name++)
+  for (const char *const *name = (const char *const[]){ "now", "bugs.json", "regbot.yaml", NULL };
+       *name != NULL; name++)
     {
       g_autofree char *path = g_build_filename (folder, *name, NULL);
       if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))

@@ -13,8 +13,8 @@ static json_object *
 schema_make (const Param *param)
 {
   static const char *const names[] = {
-    [PARAM_TEXT] = "Text", [PARAM_JOBS] = "Text", [PARAM_FLAG] = "Flag", [PARAM_COUNT] = "Count",     [PARAM_DURATION] = "Duration",
-    [PARAM_TIME] = "Time", [PARAM_BUG] = "Bug",   [PARAM_SUBJECT] = "Subject",
+    [PARAM_TEXT] = "Text",         [PARAM_JOBS] = "Text", [PARAM_FLAG] = "Flag", [PARAM_COUNT] = "Count",
+    [PARAM_DURATION] = "Duration", [PARAM_TIME] = "Time", [PARAM_BUG] = "Bug",   [PARAM_SUBJECT] = "Subject",
   };
   json_object *schema = json_object_new_object ();
   if (param->flags & PARAM_MANY)

@@ -77,7 +77,8 @@ static void
 page_answer (const Service *service, Bot *bot, ServerRequest *request)
 {
   PageRequest asked = { request->path, request->query, service->form_secret, request->may_write };
-  Page page = request_is (request, "POST") ? pages_submit (bot, &asked, request->body) : pages_render (bot, &asked);
+  Page page =
+      request_is (request, "POST") ? pages_submit (bot, &asked, request->body) : pages_render (bot, &asked);
   g_autoptr (GBytes) body = page.body;
   g_autofree char *location = page.location;
   reply_bytes (request, page.status, page.content_type, g_bytes_get_data (body, NULL),

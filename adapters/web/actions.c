@@ -33,7 +33,7 @@ actions_page (const Visit *visit, GError **error)
         visit_put (visit, "actions", previews);
         visit_cut (visit, "actions", PAGE_ROWS);
         JSON_FOREACH (preview, previews)
- linked_text_put (preview, "comment", NULL);
+          linked_text_put (preview, "comment", NULL);
         return previews != NULL;
       }
   return fail_with (error, ERROR_USAGE, "list is '%s', and must be decide, queued, sent or stopped", name);

@@ -35,7 +35,8 @@ address_with (const char *path, GHashTable *query, ...)
   char separator = '?';
   for (GTreeNode *node = g_tree_node_first (parameters); node != NULL; node = g_tree_node_next (node))
     {
-      g_string_append_uri_escaped (g_string_append_c (address, separator), g_tree_node_key (node), NULL, FALSE);
+      g_string_append_uri_escaped (g_string_append_c (address, separator), g_tree_node_key (node), NULL,
+                                   FALSE);
       g_string_append_uri_escaped (g_string_append_c (address, '='), g_tree_node_value (node), NULL, FALSE);
       separator = '&';
     }

@@ -33,8 +33,9 @@ sender_check (const Bot *bot, const PageRequest *request, GHashTable *form, GErr
     return fail_with (error, ERROR_DENIED, "%s has no write access", bot->actor);
   g_autofree char *token = signature_new (bot, request, "csrf", "");
   return secret_equal (g_hash_table_lookup (form, "csrf"), token)
-         || fail_with (error, ERROR_DENIED,
-                       "that form came from another site, or from before regbot restarted; try it again here");
+         || fail_with (
+             error, ERROR_DENIED,
+             "that form came from another site, or from before regbot restarted; try it again here");
 }
 
 /* A field that was left empty is no argument. */
@@ -67,7 +68,8 @@ notice_address (Bot *bot, const PageRequest *request, const Command *command, js
 char *
 form_submit (Bot *bot, const PageRequest *request, const GString *body, GError **error)
 {
-  g_autoptr (GHashTable) form = g_uri_parse_params (body->str, (gssize)body->len, "&", G_URI_PARAMS_WWW_FORM, NULL);
+  g_autoptr (GHashTable) form =
+      g_uri_parse_params (body->str, (gssize)body->len, "&", G_URI_PARAMS_WWW_FORM, NULL);
   if (form == NULL)
     return fail_null_with (error, ERROR_USAGE, "the body is not a URL-encoded form in UTF-8");
   if (!sender_check (bot, request, form, error))

@@ -6,7 +6,8 @@
 
 #include "adapters/web/pages.h"
 
-/* Puts `csrf` into @view for one who may write, and `notice` if the query has one that form_submit () made. */
+/* Puts `csrf` into @view for one who may write, and `notice` if the query has one that form_submit ()
+ * made. */
 void form_put_state (const Bot *bot, const PageRequest *request, json_object *view);
 
 /* Runs the form's command, and gives the page's address with a notice of what it did. The caller frees it. */

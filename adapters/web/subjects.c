@@ -25,7 +25,8 @@ subject_read (const Visit *visit, Subject *out_subject, GError **error)
   return visit_put (visit, "subject", heading);
 }
 
-/* The statement has its questions at the margin and their answers indented: [{text, parts, heading, quoted}]. */
+/* The statement has its questions at the margin and their answers indented:
+ * [{text, parts, heading, quoted}]. */
 static json_object *
 outline_new (json_object *facts)
 {

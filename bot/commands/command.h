@@ -13,7 +13,7 @@
 typedef enum
 {
   PARAM_TEXT,
-  PARAM_JOBS, /* typed as a job's name, a part of one or a glob; given as a name or a glob */
+  PARAM_JOBS,     /* typed as a job's name, a part of one or a glob; given as a name or a glob */
   PARAM_FLAG,     /* read with json_get_bool () */
   PARAM_COUNT,    /* 0 or more; read with json_get_int (), like the next three */
   PARAM_DURATION, /* typed as 14d, given in seconds */
@@ -44,7 +44,7 @@ typedef enum
   COMMAND_WRITES = 1 << 0,     /* changes something, so chat and HTTP ask for authority */
   COMMAND_LOCAL = 1 << 1,      /* only on the terminal */
   COMMAND_STANDALONE = 1 << 2, /* runs without a configuration or a store */
-  COMMAND_LONG_LIST = 1 << 3, /* without --json or --limit, the terminal prints only the first rows */
+  COMMAND_LONG_LIST = 1 << 3,  /* without --json or --limit, the terminal prints only the first rows */
 } CommandFlags;
 
 typedef struct

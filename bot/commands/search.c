@@ -36,10 +36,13 @@ search_run (Bot *bot, json_object *args, GError **error)
 {
   SearchRequest request = { .typed = json_get_string (args, "regex"),
                             .is_literal = json_get_bool (args, "literal"),
-                            .runs = { .since = bot->now - json_get_int (args, "since"), .until = bot->now, .job = json_get_string (args, "job") },
+                            .runs = { .since = bot->now - json_get_int (args, "since"),
+                                      .until = bot->now,
+                                      .job = json_get_string (args, "job") },
                             .context = (int)json_get_int (args, "context"),
                             .limit = json_get_int (args, "limit") };
-  if (!check_at_most (args, "context", MAX_CONTEXT, error) || !check_at_most (args, "limit", SEARCH_MAX_LIMIT, error)
+  if (!check_at_most (args, "context", MAX_CONTEXT, error)
+      || !check_at_most (args, "limit", SEARCH_MAX_LIMIT, error)
       || !read_types (args, &request.kinds, &request.in_bugs, error))
     return NULL;
   return search_view (bot, &request, error);

@@ -10,8 +10,9 @@ verify_run (Bot *bot, json_object *args, GError **error)
   if (facts == NULL)
     return NULL;
 
-  static const char *const context[] = { "bug",   "release", "scope",        "scope_list",
-                                         "onset", "ended",   "duplicate_of", "counts_elsewhere", "project" };
+  static const char *const context[] = { "bug",    "release", "scope",        "scope_list",
+                                         "onset",  "ended",   "duplicate_of", "counts_elsewhere",
+                                         "project" };
   json_object *result = json_object_get (json_get (facts, "fix"));
   for (guint i = 0; i < G_N_ELEMENTS (context); i++)
     json_put (result, context[i], json_object_get (json_get (facts, context[i])));

@@ -26,6 +26,6 @@ gboolean search_runs (const Search *search, const RunFilter *filter, TextKind ki
 /* Puts `bugs` and `more_bugs` into @result. */
 gboolean search_bugs (const Search *search, json_object *result, GError **error);
 
-/* Appends {line, text, match} to the `hits` of @match, a run or bug, and lends it. When there are enough already, it
- * sets `more` and gives NULL. */
+/* Appends {line, text, match} to the `hits` of @match, a run or bug, and lends it. When there are enough
+ * already, it sets `more` and gives NULL. */
 json_object *search_add_hit (const Search *search, json_object *match, const ScanHit *hit, gint64 line);

@@ -28,7 +28,7 @@ typedef struct
   gboolean passed;
   RunMatch matched;
   GPtrArray *failures; /* NULL until a line matches; empty if none of them is a flake */
-  json_object *match; /* this run's entry in @shown, or NULL */
+  json_object *match;  /* this run's entry in @shown, or NULL */
   const TextChunk *chunk;
 } RunSearch;
 
@@ -160,8 +160,8 @@ on_run (RunId run, const char *job, RunResult result, gpointer data)
   state->passed = result == RUN_SUCCESS;
   state->matched = MATCHED_NOWHERE;
   state->match = NULL;
-  gboolean walked = store_text_walk_chunks (state->search->bot->store, run, state->kinds, state->selection, on_chunk,
-                               state, &state->error);
+  gboolean walked = store_text_walk_chunks (state->search->bot->store, run, state->kinds, state->selection,
+                                            on_chunk, state, &state->error);
   g_clear_pointer (&state->failures, g_ptr_array_unref);
   if (!walked)
     return FALSE;

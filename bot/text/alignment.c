@@ -7,8 +7,8 @@
 #define SKIP_COST 0.1
 #define SKIP_COST_PER_SUBSTANCE 0.3
 
-#define OWN_CAUSE_SHARE 0.3 /* of what agrees; it counts as OWN_CAUSE unless both start a new clause there   \
-                             */
+/* Of what agrees; it counts as OWN_CAUSE unless both start a new clause there. */
+#define OWN_CAUSE_SHARE 0.3
 
 typedef struct
 {

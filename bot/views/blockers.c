@@ -104,7 +104,8 @@ blockers_recommend (Bot *bot, json_object *rows, GError **error)
   g_autoptr (Assessor) assessor = assessor_new (bot);
   JSON_FOREACH (row, rows)
     {
-      g_autoptr (Assessment) assessment = assessor_assess (assessor, (Subject){ json_get_int (row, "bug") }, NULL, error);
+      g_autoptr (Assessment) assessment =
+          assessor_assess (assessor, (Subject){ json_get_int (row, "bug") }, NULL, error);
       if (assessment == NULL)
         return FALSE;
       g_autoptr (json_object) facts = impact_facts (bot, assessment, error);

@@ -64,7 +64,8 @@ fix_add (Bot *bot, json_object *rows, BugId bug, json_object *trail, gint64 sinc
 {
   json_object *change = NULL, *shipment = NULL;
   JSON_FOREACH (fix, json_get (trail, "fixes"))
-    if (json_get (fix, "reverted_by") == NULL && json_get_time (fix, "merged") >= json_get_time (change, "merged"))
+    if (json_get (fix, "reverted_by") == NULL
+        && json_get_time (fix, "merged") >= json_get_time (change, "merged"))
       change = fix;
   JSON_FOREACH (stream, json_get (trail, "streams"))
     if (json_get_time (stream, "created") > MAX (since, json_get_time (shipment, "created")))
@@ -108,7 +109,8 @@ news_view (Bot *bot, gint64 since, gsize limit, GError **error)
   json_object *broken = put_first (bot, news, "broken", broken_view (bot, since, error), limit);
   if (!causes_describe (bot, broken, error))
     return NULL;
-  json_object *rejected = put_first (bot, news, "rejected", store_rejected_payloads (bot->store, since, bot->now, error), limit);
+  json_object *rejected =
+      put_first (bot, news, "rejected", store_rejected_payloads (bot->store, since, bot->now, error), limit);
   if (!payloads_describe (bot, rejected, error))
     return NULL;
   if (put_first (bot, news, "fixes", fixes_find (bot, since, error), limit) == NULL)

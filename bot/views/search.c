@@ -39,12 +39,14 @@ has_runs (json_object *result)
 static gboolean
 has_anything (json_object *result)
 {
-  return has_runs (result) || json_length (json_get (result, "bugs")) > 0 || json_get_int (result, "more_bugs") > 0;
+  return has_runs (result) || json_length (json_get (result, "bugs")) > 0
+         || json_get_int (result, "more_bugs") > 0;
 }
 
-/* Text such as "[sig-node] up" is also a regular expression, and as one it matches something else. So text with
- * brackets that a run printed word for word is taken as text. A bug that has it proves less, since people paste
- * their regular expressions into bugs: that, and text with other signs, counts if the expression finds nothing. */
+/* Text such as "[sig-node] up" is also a regular expression, and as one it matches something else. So text
+ * with brackets that a run printed word for word is taken as text. A bug that has it proves less, since
+ * people paste their regular expressions into bugs: that, and text with other signs, counts if the expression
+ * finds nothing. */
 json_object *
 search_view (Bot *bot, const SearchRequest *request, GError **error)
 {

@@ -13,6 +13,6 @@ json_object *subject_view (Bot *bot, Subject subject, const char *release, GErro
 /* The same over impact_facts (), with the rendered `statement`, from one assessment. */
 json_object *subject_impact_view (Bot *bot, Subject subject, const char *release, GError **error);
 
-/* Puts `suspect` into @row, which has a `bug` or a `cluster`: the change that its impact statement names first,
- * or null. */
+/* Puts `suspect` into @row, which has a `bug` or a `cluster`: the change that its impact statement names
+ * first, or null. */
 gboolean put_first_suspect (Assessor *assessor, Bot *bot, json_object *row, GError **error);

@@ -26,7 +26,8 @@ failed_fix_note (const Deliberation *deliberation, GError **error)
   FailedFix fix = { deliberation->assessment->release, input->fix_payload, with_fix.runs, with_fix.matched };
   gboolean has_failed = input->fix == FIX_STATE_NOT_FIXED && !input->has_ended;
   return input->bug == NULL
-         || store_failed_fix_set (deliberation->bot->store, input->subject.bug, has_failed ? &fix : NULL, error);
+         || store_failed_fix_set (deliberation->bot->store, input->subject.bug, has_failed ? &fix : NULL,
+                                  error);
 }
 
 static GPtrArray *
@@ -37,7 +38,8 @@ deliberate (Deliberation *deliberation, GError **error)
   if (filing != NULL && filing->state == ACTION_DONE
       && !filed_bug_link (deliberation->bot, filing, input->subject.cluster, error))
     return NULL;
-  if (!failed_fix_note (deliberation, error) || !deliberation_load (deliberation, policies_need (input), error))
+  if (!failed_fix_note (deliberation, error)
+      || !deliberation_load (deliberation, policies_need (input), error))
     return NULL;
   g_autoptr (Plan) plan = policies_decide (input);
   return deliberation_word (deliberation, plan, error);
