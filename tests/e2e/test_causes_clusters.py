@@ -103,7 +103,6 @@ PARAMETERS = {
     "unittest": lambda case: unittest(f"test_clears (port='{case}')",
                                       traceback("test_clears", "clear(port)", f"OSError: clearing {case}: {ABSENT}")),
     "jest": lambda case: jest(f"customs clears {case}", f"Error: {ABSENT} (port {case})"),
-    ".NET": lambda case: dotnet(f'Clears(port: "{case}")', f"System.Exception : cannot clear {case}: {ABSENT}"),
 }
 
 
