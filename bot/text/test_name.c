@@ -15,7 +15,7 @@ typedef struct
   gboolean is_identifier; /* such as test_refund or TestRefund */
   gboolean is_joined;     /* to the part before, with no space between */
   gboolean starts_child;  /* a slash or a bracket stands before it */
-  gsize start;
+  gsize start, length;
 } Part;
 
 typedef struct
@@ -24,10 +24,14 @@ typedef struct
   Part at[MAX_PARTS];
 } Parts;
 
-static gboolean
-is_name_character (char c)
+/* The bytes of the character at @text if it is a letter, a digit or an underscore; otherwise 0. */
+static gsize
+name_character_length (const char *text)
 {
-  return g_ascii_isalnum (c) || c == '_';
+  if ((guchar)*text < 0x80)
+    return g_ascii_isalnum (*text) || *text == '_';
+  gunichar c = g_utf8_get_char_validated (text, -1);
+  return g_unichar_validate (c) && g_unichar_isalnum (c) ? g_utf8_next_char (text) - text : 0;
 }
 
 static void
@@ -38,7 +42,7 @@ split (const char *name, Parts *parts)
     {
       gsize length = 0;
       gboolean has_joint = FALSE;
-      for (; is_name_character (at[length]); length++)
+      for (gsize step; (step = name_character_length (at + length)) > 0; length += step)
         has_joint |=
             length > 0
             && (at[length] == '_' || (g_ascii_isupper (at[length]) && g_ascii_islower (at[length - 1])));
@@ -47,9 +51,19 @@ split (const char *name, Parts *parts)
           at++;
           continue;
         }
+      /* A report leaves out the ending of the test's file. */
+      if (at > name && at[-1] == '.' && g_str_has_prefix (at + length, "::"))
+        {
+          at += length;
+          continue;
+        }
       gboolean is_joined = last != NULL && memchr (last, ' ', at - last) == NULL;
-      parts->at[parts->count++] = (Part){ term_of_text (at, length), has_joint && length >= MIN_IDENTIFIER,
-                                          is_joined, is_joined && (*last == '/' || *last == '['), at - name };
+      parts->at[parts->count++] = (Part){ term_of_text (at, length),
+                                          has_joint && length >= MIN_IDENTIFIER,
+                                          is_joined,
+                                          is_joined && (*last == '/' || *last == '['),
+                                          at - name,
+                                          length };
       last = at += length;
     }
 }
@@ -70,6 +84,25 @@ end_alike (const Parts *first, guint first_count, const Parts *second)
   return agree (first->at + first_count - count, second->at + second->count - count, count);
 }
 
+/* The signs in @text that tell "a+b" from "a-b". A ">" between spaces only parts a suite from its test. */
+static LineHash
+digest_signs (const char *text)
+{
+  LineHash signs = 0;
+  for (const char *c = text; *(c += strcspn (c, "+-<>=!*%&^~?")) != '\0'; c++)
+    if (c == text || !g_str_has_prefix (c - 1, " > "))
+      signs = digest_pair (signs, *c);
+  return signs;
+}
+
+/* Parameters are data, so every character counts. */
+static gboolean
+parameters_differ (const char *first, const char *second)
+{
+  const char *one = test_parameters (first), *other = test_parameters (second);
+  return one != NULL && other != NULL && *one == *other && *one != '(' && !g_str_equal (one, other);
+}
+
 /* The letters and digits of @name from its last identifier on, without a "test" before them. Some runners
  * print testStartedKiloCounts as "Started kilo counts". */
 static char *
@@ -79,9 +112,10 @@ squash (const char *name, const Parts *parts)
   while (first > 0 && !(first < parts->count && parts->at[first].is_identifier))
     first--;
   GString *letters = g_string_new (NULL);
-  for (const char *c = parts->count > 0 ? name + parts->at[first].start : ""; *c != '\0'; c++)
-    if (g_ascii_isalnum (*c) || (guchar)*c >= 0x80)
-      g_string_append_c (letters, g_ascii_tolower (*c));
+  for (guint i = first; i < parts->count; i++)
+    g_string_append_len (letters, name + parts->at[i].start, parts->at[i].length);
+  g_string_replace (letters, "_", "", 0);
+  g_string_ascii_down (letters);
   g_string_erase (letters, 0, g_str_has_prefix (letters->str, "test") ? strlen ("test") : 0);
   return g_string_free (letters, FALSE);
 }
@@ -104,6 +138,10 @@ test_names_equal (const char *first, const char *second)
   const Parts *longer = a.count > b.count ? &a : &b;
   guint count = MIN (a.count, b.count);
   const Part *start = &longer->at[longer->count - count];
+  if (parameters_differ (first, second)
+      || digest_signs (first + a.at[a.count - count].start)
+             != digest_signs (second + b.at[b.count - count].start))
+    return FALSE;
   return a.count == b.count || start->is_joined || start->is_identifier || count > 1;
 }
 
@@ -188,7 +226,9 @@ text_names_test (const char *text, const char *test)
   Parts words, name;
   split (text, &words);
   split (test, &name);
-  for (guint end = name.count; end > 0; end--)
+  const char *parameters = test_parameters (test);
+  gboolean may_be_whole = parameters == NULL || *parameters == '(' || strstr (text, parameters) != NULL;
+  for (guint end = name.count - (name.count > 0 && !may_be_whole); end > 0; end--)
     if ((end == name.count || (name.at[end].starts_child && name.at[end - 1].is_identifier))
         && holds (&words, &name, end))
       return TRUE;
@@ -203,5 +243,8 @@ test_name_key (const char *test)
   Parts parts;
   split (test, &parts);
   g_autofree char *letters = squash (test, &parts);
-  return digest_line (letters);
+  const char *parameters = test_parameters (test);
+  if (parameters != NULL && *parameters != '(')
+    return digest_pair (digest_line (letters), digest_line (parameters));
+  return digest_pair (digest_line (letters), strchr (test, ' ') != NULL ? digest_signs (test) : 0);
 }

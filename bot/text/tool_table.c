@@ -125,7 +125,7 @@ const ToolRule tool_rules[] = {
   /* go test, gotestsum, testify and the race detector */
   { STARTS, "=== (?:RUN|CONT|NAME) +" NAME ("\\S+") },
   { SUMMARY, "=== (?:PAUSE|Failed|Errors|Skipped)|(?:FAIL|PASS)$|DONE \\d+ (?:tests|runs)|(?:ok|\\?) +\\S+ +(?:[\\d.]+s|[[(])" },
-  { FAILS, "(?:--- FAIL:|=== FAIL: \\S+) " NAME ("\\S+?") "(?:-\\d+)?(?: \\(.*\\))?$" },
+  { FAILS, "(?:--- FAIL:|=== FAIL: \\S+) " NAME ("\\S+/\\S*|\\S+?") "(?:-\\d+)?(?: \\(.*\\))?$" },
   { PASSES, "(?:--- (?:PASS|SKIP):|=== SKIP: \\S+|PASS|SKIP) " NAME ("\\S+") },
   { LISTS_FAILED, "FAIL \\S*?\\." NAME ("(?:Test|Example|Fuzz)\\S*") " \\(" },
   { SUMMARY, "FAIL +[^\\s]+(?: +[\\d.]+s| \\[(?:build|setup) failed\\]| \\([\\d.]+ s\\))?$" },

@@ -42,7 +42,7 @@ static const Report reports[] = {
     "(Client.Timeout exceeded while awaiting headers)" },
   { 20, "Names", "error reserving ctr name k8s_web_vfk4v: name is reserved by conmon" },
   { 21, "A panic",
-    "panic: runtime error: invalid memory address or nil pointer dereference\ngoscaffolding 7 [running]:\n"
+    "panic: runtime error: invalid memory address or nil pointer dereference\ngoroutine 7 [running]:\n"
     "example.com/shop/pkg/checkout/basket.(*manager).TerminateOrder(0xc0001, "
     "0xc0002)\n\t/go/src/shop/pkg/basket/manager.go:329 +0x1c5\n"
     "example.com/shop/pkg/checkout.(*Till).syncTerminatedOrder(0xc0003)" },
@@ -169,7 +169,7 @@ static const Case cases[] = {
   { "same-trace",
     "21",
     { "panics", "panic: runtime error: invalid memory address or nil pointer dereference\n[signal SIGSEGV: "
-                "segmentation violation code=0x1 addr=0x18 pc=0xc0009]\n\ngoscaffolding 91 [running]:\n"
+                "segmentation violation code=0x1 addr=0x18 pc=0xc0009]\n\ngoroutine 91 [running]:\n"
                 "example.com/shop/pkg/checkout/basket.(*manager).TerminateOrder(0xc0004, "
                 "0xc0005)\n\t/go/src/shop/pkg/basket/manager.go:331 +0x1c5\n"
                 "example.com/shop/pkg/checkout.(*Till).syncTerminatedOrder(0xc0006)\n\t/go/src/shop/pkg/"
@@ -177,7 +177,7 @@ static const Case cases[] = {
   { "other-trace",
     "-",
     { "panics",
-      "panic: runtime error: invalid memory address or nil pointer dereference\ngoscaffolding 91 [running]:\n"
+      "panic: runtime error: invalid memory address or nil pointer dereference\ngoroutine 91 [running]:\n"
       "example.com/shop/pkg/checkout/coupon.(*book).Redeem(0xc0004, "
       "0xc0005)\n\t/go/src/shop/pkg/coupon/book.go:31 +0x1c5" } },
   { "another-device",
