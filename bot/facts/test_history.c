@@ -1,5 +1,6 @@
 #include "bot/facts/test_history.h"
 
+#include "bot/facts/assessment.h"
 #include "bot/model/version.h"
 #include "bot/ports/store_measures.h"
 #include "bot/ports/store_test_history.h"
@@ -19,6 +20,7 @@ typedef struct
   TestLedger *ledger;
   TestId only;           /* or 0 */
   TestResults *narrowed; /* to that test */
+  GPtrArray *failed_in;  /* by TestId: an array of RunId, or NULL */
 } HistoryWalk;
 
 void
@@ -143,13 +145,39 @@ arrange (const TestHistory *history, guint first_compared)
 }
 
 static void
+runs_free (gpointer runs)
+{
+  if (runs != NULL)
+    g_array_unref (runs);
+}
+
+static void
+add_results (HistoryWalk *walk, const HistoryEntry *entry, const TestResults *results)
+{
+  test_ledger_add (walk->ledger, &entry->place, results);
+  GPtrArray *failed_in = walk->failed_in;
+  for (guint i = 0; !entry->place.only_compared && i < results->stretches->len; i++)
+    {
+      TestStretch stretch = g_array_index (results->stretches, TestStretch, i);
+      if (stretch.outcome != TEST_FAILED)
+        continue;
+      for (TestId test = stretch.first; test < MIN (stretch.first + stretch.count, failed_in->len); test++)
+        {
+          if (failed_in->pdata[test] == NULL)
+            failed_in->pdata[test] = g_array_new (FALSE, FALSE, sizeof (RunId));
+          g_array_append_val (failed_in->pdata[test], entry->run.id);
+        }
+    }
+}
+
+static void
 add_run (guint index, const TestResults *results, gpointer data)
 {
   HistoryWalk *walk = data;
-  const LedgerRun *place = &g_array_index (walk->entries, HistoryEntry, index).place;
+  const HistoryEntry *entry = &g_array_index (walk->entries, HistoryEntry, index);
   if (walk->only == 0)
     {
-      test_ledger_add (walk->ledger, place, results);
+      add_results (walk, entry, results);
       return;
     }
 
@@ -157,9 +185,58 @@ add_run (guint index, const TestResults *results, gpointer data)
   g_array_set_size (walk->narrowed->stretches, 0);
   if (outcome >= TEST_SKIPPED)
     test_results_append (walk->narrowed, walk->only, outcome);
-  test_ledger_add (walk->ledger, place, walk->narrowed);
-  if (!place->only_compared)
+  add_results (walk, entry, walk->narrowed);
+  if (!entry->place.only_compared)
     g_array_append_val (walk->history->outcomes, outcome);
+}
+
+/* @judged keeps the answers, by subject_key (). */
+static gboolean
+is_regression (Assessor *assessor, json_object *judged, Subject subject, gboolean *out_is, GError **error)
+{
+  g_autofree char *key = subject_key (subject);
+  if (json_get (judged, key) == NULL)
+    {
+      g_autoptr (GError) problem = NULL;
+      g_autoptr (Assessment) assessment = assessor_assess (assessor, subject, NULL, &problem);
+      if (assessment == NULL && !error_is (problem, ERROR_NOT_FOUND))
+        return fail (error, "%s", problem->message);
+      json_put_bool (judged, key,
+                     assessment != NULL && assessment->measurements.comparison.regression == REGRESSION_YES);
+    }
+  *out_is = json_get_bool (judged, key);
+  return TRUE;
+}
+
+/* A regression that strikes only some runs makes a sound test fail and pass by turns. */
+static gboolean
+drop_explained_flips (Bot *bot, GArray *records, GPtrArray *failed_in, GError **error)
+{
+  g_autoptr (Assessor) assessor = assessor_new (bot);
+  g_autoptr (json_object) judged = json_object_new_object ();
+  for (TestId test = 0; test < records->len; test++)
+    {
+      TestRecord *record = &g_array_index (records, TestRecord, test);
+      if (record->flips == 0)
+        continue;
+      g_autoptr (json_object) subjects =
+          store_test_subjects (bot->store, test, failed_in->pdata[test], error);
+      if (subjects == NULL)
+        return FALSE;
+
+      gint64 explained = 0;
+      JSON_FOREACH (row, subjects)
+        {
+          Subject subject = { json_get_int (row, "bug"), json_get_string (row, "cluster") };
+          gboolean counts = FALSE;
+          if (!is_regression (assessor, judged, subject, &counts, error))
+            return FALSE;
+          explained += counts ? json_get_int (row, "runs") : 0;
+        }
+      if (2 * explained > record->failed)
+        record->flips = 0;
+    }
+  return TRUE;
 }
 
 static TestHistory *
@@ -189,10 +266,14 @@ load (Bot *bot, const TestQuery *query, TestId end, TestId only, GError **error)
 
   g_autoptr (TestLedger) ledger = test_ledger_new (end);
   g_autoptr (TestResults) narrowed = test_results_new ();
+  g_autoptr (GPtrArray) failed_in = g_ptr_array_new_with_free_func (runs_free);
+  g_ptr_array_set_size (failed_in, (int)end);
   if (!store_results_walk (bot->store, all, add_run,
-                           &(HistoryWalk){ history, entries, ledger, only, narrowed }, error))
+                           &(HistoryWalk){ history, entries, ledger, only, narrowed, failed_in }, error))
     return NULL;
   history->records = test_ledger_finish (ledger);
+  if (!drop_explained_flips (bot, history->records, failed_in, error))
+    return NULL;
   history->seconds = store_test_usual_seconds (bot->store, selected, only, error);
   return history->seconds != NULL ? g_steal_pointer (&history) : NULL;
 }

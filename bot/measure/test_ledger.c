@@ -1,11 +1,18 @@
 #include "bot/measure/test_ledger.h"
 
 #include "bot/measure/shift_rule.h"
+#include "bot/measure/stats.h"
 
 #include <math.h>
 
 /* A test that is broken and mended twice is not yet flaky. */
 #define MIN_FLIPS 3
+
+/* In a job where a test surely fails more often than this, it is failing, though it passes at times. */
+#define MOSTLY_FAILING 0.5
+
+/* The chance below which the passes before a test's first failures show that something began there. */
+#define ONSET_CHANCE 0.001
 
 /* The chance, at its earlier rate, below which a streak of failures is news. It is this low because every
  * test has a streak's chance in every job. */
@@ -39,7 +46,11 @@ typedef struct
 {
   gboolean is_red; /* it has a streak */
   int flips;
+  int first_failure; /* which of its runs that was, from 1; or 0 */
   Count sides[SIDE_NEITHER];
+
+  /* Over all the series in which it flips: its runs on each side of the first failure there. */
+  Count before, after;
 } Progress;
 
 /* One test's failures on each side of one stratum. */
@@ -121,13 +132,19 @@ failures_of (Rise sum)
 }
 
 static void
-record_series (TestRecord *record, Rise sum, int flips)
+record_series (TestRecord *record, Rise sum, Progress *progress)
 {
   record->runs += failures_of (sum).runs;
   record->failed += RISE_OF (sum, TEST_FAILED);
   record->flaked += RISE_OF (sum, TEST_FLAKED);
   record->skipped += RISE_OF (sum, TEST_SKIPPED);
-  record->flips += flips >= MIN_FLIPS ? flips : 0;
+  if (progress->flips < MIN_FLIPS || wilson_interval (failures_of (sum)).low > MOSTLY_FAILING)
+    return;
+
+  record->flips += progress->flips;
+  progress->before.runs += progress->first_failure - 1;
+  progress->after =
+      count_plus (progress->after, count_minus (failures_of (sum), (Count){ progress->first_failure, 1 }));
 }
 
 static void
@@ -147,8 +164,8 @@ close_series (TestLedger *ledger)
       if (side != SIDE_NEITHER)
         progress->sides[side] = count_plus (progress->sides[side], failures_of (sums[test]));
       if (!ledger->latest.only_compared)
-        record_series (record_of (ledger, test), sums[test], progress->flips);
-      progress->flips = 0;
+        record_series (record_of (ledger, test), sums[test], progress);
+      progress->flips = progress->first_failure = 0;
       progress->is_red = FALSE;
     }
 
@@ -213,6 +230,29 @@ note_failure (TestLedger *ledger, TestId test, gint64 finished)
   ledger->progress[test].is_red = TRUE;
 }
 
+/* Call it before @results are added to the rises, whose sum up to a test is then its earlier runs. */
+static void
+note_failures (TestLedger *ledger, const TestResults *results, gint64 finished)
+{
+  TestId summed = ledger->in_series.start;
+  int earlier_runs = 0;
+  for (guint i = 0; i < results->stretches->len; i++)
+    {
+      TestStretch stretch = g_array_index (results->stretches, TestStretch, i);
+      if (stretch.outcome != TEST_FAILED)
+        continue;
+      for (TestId test = stretch.first; test < MIN (stretch.first + stretch.count, ledger->end); test++)
+        {
+          note_failure (ledger, test, finished);
+          if (ledger->progress[test].first_failure > 0)
+            continue;
+          for (; summed <= test; summed++)
+            earlier_runs += failures_of (ledger->rises[summed]).runs;
+          ledger->progress[test].first_failure = earlier_runs + 1;
+        }
+    }
+}
+
 void
 test_ledger_add (TestLedger *ledger, const LedgerRun *run, const TestResults *results)
 {
@@ -222,6 +262,8 @@ test_ledger_add (TestLedger *ledger, const LedgerRun *run, const TestResults *re
     close_stratum (ledger);
   ledger->latest = *run;
   follow_streaks (ledger, results);
+  if (!run->only_compared)
+    note_failures (ledger, results, run->finished);
 
   const TestStretch *stretches = (const TestStretch *)results->stretches->data;
   guint count = results->stretches->len;
@@ -233,9 +275,6 @@ test_ledger_add (TestLedger *ledger, const LedgerRun *run, const TestResults *re
       end = MIN (stretch.first + stretch.count, ledger->end);
       RISE_OF (rises[stretch.first], stretch.outcome)++;
       RISE_OF (rises[end], stretch.outcome)--;
-      if (stretch.outcome == TEST_FAILED && !run->only_compared)
-        for (TestId test = stretch.first; test < end; test++)
-          note_failure (ledger, test, run->finished);
     }
   if (end > 0)
     ledger->in_series = range_join (ledger->in_series, (IdRange){ stretches[0].first, end });
@@ -297,6 +336,12 @@ count_same_test (GArray *array, guint start)
   return end - start;
 }
 
+static gboolean
+began_to_fail (const TestRecord *record, const Progress *progress)
+{
+  return record->streak > 0 || fisher_p (progress->after, progress->before) < ONSET_CHANCE;
+}
+
 GArray *
 test_ledger_finish (TestLedger *ledger)
 {
@@ -309,6 +354,13 @@ test_ledger_finish (TestLedger *ledger)
       const Streak *first = &g_array_index (ledger->streaks, Streak, i);
       count = count_same_test (ledger->streaks, i);
       judge_streaks (record_of (ledger, first->test), first, count);
+    }
+
+  for (TestId test = 0; test < ledger->end; test++)
+    {
+      TestRecord *record = record_of (ledger, test);
+      if (record->flips > 0 && began_to_fail (record, &ledger->progress[test]))
+        record->flips = 0;
     }
 
   g_array_sort (ledger->pairs, compare_tests);

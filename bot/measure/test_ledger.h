@@ -28,7 +28,7 @@ typedef struct
   int skipped;
   gint64 last_failed;
 
-  int flips; /* failures that a pass followed, in the jobs where that keeps happening */
+  int flips; /* failures that a pass followed, in the jobs where that keeps happening; 0 after a break */
 
   int streak; /* its latest failures in a row, in the jobs where it is newly broken; else 0 */
   gint64 broken_since;

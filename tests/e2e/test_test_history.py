@@ -5,6 +5,7 @@ import sqlite3
 import pytest
 
 from chat import Chat
+from measured_release import CAUSE, START, TEST, Release
 from prow_runs import Bucket, DAY, HOUR, NOW, iso, junit, seconds
 from service import Service, configure_service
 
@@ -69,6 +70,27 @@ def test_flaky_and_newly_broken_are_told_apart(regbot):
     assert names(regbot, "flaky") == ["comes and goes", "needs retries"]
     assert regbot.json("test", "broke")["broken"] == {"since": iso(seconds(NOW) - 92 * HOUR), "failed": 3}
     assert regbot.json("test", "retries")["flake_rate"] == pytest.approx(2 / 12, abs=1e-3)
+
+
+def test_a_test_that_began_to_fail_or_mostly_fails_is_not_flaky(regbot):
+    add_runs(Bucket(regbot), "nightly", {
+        "began": "." * 28 + "FF.FF.F.FFF.", "came late": "-" * 28 + "FF.FF.F.FFF.",
+        "broke": ".F...F...F" + "." * 20 + "F" * 10, "mostly fails": "FFFFFFF." * 5})
+    assert names(regbot, "flaky") == ["came late"]
+    assert "flaky" not in regbot.text("test", "began") + regbot.text("test", "broke")
+
+
+def test_failures_that_a_regression_explains_are_not_flaky(regbot):
+    release = Release(regbot, days=11)
+    for day in release.days:
+        if day >= 6:
+            release.runs(day, 2, {TEST: CAUSE}, finished=START + day * DAY + 20000)
+        release.runs(day, 4, passes=[TEST], finished=START + day * DAY + 40000)
+    release.bug()
+    release.sync()
+    regbot.now = iso(START + 11 * DAY)
+    view = regbot.json("test", TEST, "--since", "5d")  # the onset lies outside
+    assert (view["failed"], view["runs"], view["flaky"]) == (10, 30, False)
 
 
 def test_a_break_on_one_platform_shows_among_passes_on_another(regbot):
