@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define MAX_WORD_LENGTH 48
+#define MAX_QUALIFIED_NAME 32
 #define MIN_ENDING 30
 #define MIN_ENDING_SUBSTANCE 2.5
 
@@ -81,6 +82,10 @@ without_tags (const char *test)
   const char *rest = test;
   for (const char *end; *rest == '[' && (end = strchr (rest, ']')) != NULL;)
     rest = end + 1 + strspn (end + 1, " ");
+  /* A module and a class would take the cause's room. */
+  const char *dot = strpbrk (rest, " [(/") == NULL ? strrchr (rest, '.') : NULL;
+  if (dot != NULL && strlen (rest) > MAX_QUALIFIED_NAME)
+    rest = dot + 1;
   return *rest != '\0' ? rest : test;
 }
 

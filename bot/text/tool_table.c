@@ -46,6 +46,7 @@ const ToolRule tool_rules[] = {
   { TALK, "\\{? *\\d+ (?:unexpected|unwelcome but acceptable) clusteroperator state transitions" },
   { TALK, "\\{? *\\d+ (?:events happened too frequently|tests failed during this blip)" },
   { LINE_OUTPUT, TRAIT_MINOR, "error: non-fatal" },
+  { LINE_OUTPUT, 0, "\\* \\S+Z \\d+x [\\w-]*: " REST },
   { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_INTRODUCES, "Error running \\S*(?:oc|kubectl) .*:$" },
   { LINE_TEST, TRAIT_FAILS | TRAIT_ENDS | TRAIT_RENAMES, "failed: \\(\\S+\\) \\S+ \"" NAME (".+") "\"$" },
   { PASSES, "(?:passed|skipped): \\(\\S+\\) \\S+ \"" NAME (".+") "\"$" },
