@@ -253,7 +253,7 @@ after_last (const char *text, const char *separators)
 static gboolean
 is_second_half (const Line *line, const Line *before)
 {
-  if (line == NULL || before == NULL || line->kind != LINE_FRAME || line->name != NULL)
+  if (before == NULL || line->kind != LINE_FRAME || line->name != NULL)
     return FALSE;
   return before->kind == LINE_FRAME ? before->file == NULL : g_str_has_prefix (before->text, "created by");
 }
@@ -270,7 +270,7 @@ take_frames (Fault *fault, GPtrArray *lines, guint first, guint end)
       echoed_function = line->kind == LINE_SOURCE && line->name != NULL ? line->name : echoed_function;
       if (line->kind != LINE_FRAME || is_second_half (line, i > first ? line_at (lines, i - 1) : NULL))
         continue;
-      const Line *place = is_second_half (next, line) ? next : line;
+      const Line *place = next != NULL && is_second_half (next, line) ? next : line;
       const char *function = line->name != NULL ? line->name : echoed_function;
       echoed_function = NULL;
       if ((line->traits | place->traits) & TRAIT_FOREIGN)

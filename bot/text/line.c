@@ -85,6 +85,18 @@ is_field (const char *text)
   return g_ascii_islower (*key) && *value == ':' && strchr (value + 1 + (value[1] == ' '), ' ') == NULL;
 }
 
+static void
+judge_words (Line *line, const Prefix *prefix)
+{
+  gboolean is_marked = prefix->is_error || line->traits & TRAIT_COMPARES;
+  if (!is_marked && tools_line_passes (line->message))
+    line_discount (line);
+  else if (text_is_code (line->text))
+    line->kind = LINE_SOURCE;
+  else if (!is_field (line->text) && (is_marked || words_report_fault (line->text, line->words)))
+    line->kind = LINE_MESSAGE;
+}
+
 /* Decides what no tool's rule did, from the line's words and from what came before. */
 static void
 judge_output (Line *line, const LineContext *context, const Prefix *prefix, gboolean is_introduced)
@@ -97,19 +109,12 @@ judge_output (Line *line, const LineContext *context, const Prefix *prefix, gboo
     }
   else if (context->in_source || (context->pending & TRAIT_SOURCE_NEXT && is_indented))
     line->kind = LINE_SOURCE;
-  else if (context->in_verdict && (line->indent > context->verdict_indent || context->ends_in_colon)
-           && prefix->length == prefix->stamp)
+  else if (context->in_verdict && prefix->length == prefix->stamp
+           && (line->indent > context->verdict_indent || context->ends_in_colon
+               || line->traits & TRAIT_COMPARES))
     line->kind = LINE_DETAIL;
-  else if (!prefix->is_error && !(line->traits & TRAIT_COMPARES) && tools_line_passes (line->message))
-    line_discount (line);
-  else if (context->in_verdict && line->traits & TRAIT_COMPARES && prefix->length == prefix->stamp)
-    line->kind = LINE_DETAIL;
-  else if (text_is_code (line->text))
-    line->kind = LINE_SOURCE;
-  else if (!is_field (line->text)
-           && (prefix->is_error || line->traits & TRAIT_COMPARES
-               || words_report_fault (line->text, line->words)))
-    line->kind = LINE_MESSAGE;
+  else
+    judge_words (line, prefix);
 }
 
 static void

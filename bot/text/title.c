@@ -143,10 +143,9 @@ char *
 title_of_fault (const Fault *fault, const Fault *other)
 {
   g_autofree char *cause = fault_cause (fault) != NULL ? cause_in_words (fault, other) : NULL;
-  const Frame *frame = fault_is_crash (fault) ? &fault->frames[0] : NULL;
   g_autofree char *where = NULL;
-  if (frame != NULL)
-    where = g_strdup (frame->function != NULL ? frame->function : frame->file);
+  if (fault_is_crash (fault))
+    where = g_strdup (fault->frames[0].function != NULL ? fault->frames[0].function : fault->frames[0].file);
   else if (fault->test != NULL && (fault_is_generic (fault) || *fault_cause (fault)->values != '\0'))
     where = text_one_line (without_tags (fault->test));
 

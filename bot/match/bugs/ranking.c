@@ -175,7 +175,7 @@ retrieve_by_test (Ranking *ranking, const Profile *failure, GArray *found)
   retrieve_by_keys (ranking->index, keys, found);
 
   /* People leave out its file and its class. */
-  for (guint i = 0; keys->len > 0 && i < test->line->words->len; i++)
+  for (guint i = 0; test != NULL && keys->len > 0 && i < test->line->words->len; i++)
     {
       const Word *word = word_at (test->line->words, i);
       g_autofree char *text = g_strndup (test->line->text + word->start, word->length);
