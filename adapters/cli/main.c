@@ -134,7 +134,8 @@ exit_status (const GError *error, const Command *command)
           g_strdup_printf ("%s\nusage: regbot %s", error->message, json_get_string (help, "usage"));
       terminal_complain (message);
     }
-  return error_is (error, ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
+  gboolean gives_verdict = command != NULL && (command->flags & COMMAND_VERDICT);
+  return error_is (error, ERROR_USAGE) || gives_verdict ? EXIT_USAGE : EXIT_FAILURE;
 }
 
 static int

@@ -109,4 +109,4 @@ static const Param params[] = {
   { "variant", PARAM_TEXT, PARAM_MANY | PARAM_LOCAL },
   { 0 },
 };
-const Command command_check = { "check", check_run, params };
+const Command command_check = { "check", check_run, params, COMMAND_VERDICT };

@@ -45,6 +45,7 @@ typedef enum
   COMMAND_LOCAL = 1 << 1,      /* only on the terminal */
   COMMAND_STANDALONE = 1 << 2, /* runs without a configuration or a store */
   COMMAND_LONG_LIST = 1 << 3,  /* without --json or --limit, the terminal prints only the first rows */
+  COMMAND_VERDICT = 1 << 4,    /* exit status 1 is one of its answers, so every error exits with 2 */
 } CommandFlags;
 
 typedef struct

@@ -216,8 +216,16 @@ def test_a_long_list_is_cut_in_the_comment_alone(project):
     assert len(answer["failures"]) == 40 and "- and 25 more" in answer["markdown"]
 
 
+def test_a_log_alone_gives_no_count_of_tests(project, regbot):
+    log = regbot.write("go.log", f"=== RUN   TestPost\n    post_test.go:12: {LOCK}\n--- FAIL: TestPost (0.01s)\nFAIL\n")
+    text = project.check(log, "--result", "failure")["markdown"]
+    assert "TestPost" in text and "These results have no report that counts the tests." in text
+    assert "These results ran 3 tests." in project.check(project.write({}))["markdown"]
+
+
 def test_what_is_refused(project, regbot):
-    assert "no stored run" in regbot.error("check", "tests/1")
+    assert "no stored run" in regbot.error("check", "tests/1", status=2)
+    assert "nosuch" in regbot.error("check", "nosuch", status=2)
     assert "takes no options" in regbot.error("check", project.pull({}), "--branch", "main", status=2)
 
 
