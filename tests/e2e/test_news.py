@@ -71,3 +71,15 @@ def test_a_rejected_payload_comes_with_its_causes(regbot, release):
     [rejected] = regbot.json("news")["rejected"]
     assert (rejected["name"], rejected["failed"], rejected["runs"]) == (tag(11), 8, 10)
     assert "4 for bug 1: Upgrades hang on GCP" in regbot.text("news")
+
+
+def test_an_old_bug_that_breaks_another_job_is_not_itself_the_news(regbot, release):
+    release.runs(11, 4, {"it mounts": MOUNT}, job="azure", finished=START + 11 * DAY + 60000)
+    regbot.run("sync")
+    with Chat() as chat:
+        configure_service(regbot, chat)
+        with Service(regbot, chat) as service:
+            for text in [service.say("news --since 1d"), service.request("/").text]:
+                assert "1 job began to fail every run" in text
+    assert "  1 job began to fail every run, with bug 2: Mounts fail" in regbot.text("news")
+    assert "  Bug 1: Upgrades hang on GCP" in regbot.text("news")
