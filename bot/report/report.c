@@ -68,7 +68,7 @@ state_put (const ReportDraft *draft, GError **error)
 {
   json_object *blockers = restricted_filter (draft->bot, blockers_view (draft->bot, FALSE, error));
   json_put (draft->facts, "blockers", blockers);
-  if (blockers == NULL)
+  if (blockers == NULL || !blockers_recommend (draft->bot, blockers, error))
     return FALSE;
   json_object *sources = sources_freshness (draft->bot, error);
   json_put (draft->facts, "sources", sources);

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 
 import pytest
@@ -53,6 +54,11 @@ def test_rates_against_the_week_before_mark_only_real_changes(regbot):
     assert [(bug["bug"], bug["runs"], bug["previous_runs"]) for bug in report["worse"]] == [(1, 16, 1)]
     assert (report["explained"]["share"], report["new"], report["clusters"][0]["runs"]) == (0.8, [], 4)
     assert sum(day["runs"] for day in report["days"]) == 80 and report["blockers"][0]["bug"] == 1
+    assert "4 of 20 upgrades passed (20%), worse than 95%" in regbot.text("report")
+    assert report["blockers"][0]["recommendation"] == regbot.json("blockers")[0]["recommendation"]
+    advice = re.search("declare a risk|declare no risk|need more runs", regbot.text("blockers"))[0]
+    for form in ["markdown", "html"]:
+        assert f"Recommendation: {advice}" in regbot.text("report", "--format", form)
     assert [bug["bug"] for bug in regbot.json("report", "--week", "2020-09-06")["new"]] == [1]
     assert f"| {UPGRADE} | 80% of 20 | 5% of 20 | **worse** |" in regbot.text("report", "--week", "2020-W37")
     assert json.loads(regbot.text("report", "--format", "json"))["jobs"] == report["jobs"]
