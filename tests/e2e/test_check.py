@@ -223,6 +223,14 @@ def test_a_log_alone_gives_no_count_of_tests(project, regbot):
     assert "These results ran 3 tests." in project.check(project.write({}))["markdown"]
 
 
+def test_a_bug_with_no_status_gets_no_empty_brackets(project, regbot):
+    project.bug(LOCK, status="")
+    project.run({"posts entries": LOCK})
+    assert "Bug 4711 `Posting hangs`" in project.check(project.pull({"posts entries": LOCK}))["markdown"]
+    assert "bug 4711: Posting hangs" in regbot.text("test", "posts entries")
+    assert "4711 Posting hangs" in regbot.text("match", regbot.write("pasted.log", LOCK))
+
+
 def test_what_is_refused(project, regbot):
     assert "no stored run" in regbot.error("check", "tests/1", status=2)
     assert "nosuch" in regbot.error("check", "nosuch", status=2)
