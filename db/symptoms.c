@@ -191,6 +191,7 @@ store_run_candidates (Store *store, RunId run, GError **error)
       " iif (o.failure IS NULL, o.line + max (c.line_number - 1, 0), c.line_number) AS line,"
       " iif (o.is_failure, y.headline, o.text) AS text,"
       " c.signature, c.quote, c.quoted_in, nullif (c.comment, -1) AS comment, c.basis,"
+      " o.failure IS NOT NULL AND c.line_number = 0 AS \"by_name:bool\","
       " iif (h.reason IS NULL, NULL, json_object ('reason', h.reason, 'hits', h.hits, 'runs', h.runs)) AS "
       "\"held:json\""
       " FROM occurrences o JOIN symptoms y ON y.id = o.symptom JOIN candidates c ON c.symptom = y.id"

@@ -55,8 +55,8 @@ gboolean store_symptom_decide (Store *store, const Symptom *symptom, const Match
 GPtrArray *store_symptom_links (Store *store, SymptomId id, GError **error);
 
 /* The bugs that a run's occurrences resemble without linking, best first:
- * [{bug, confidence, test, file, line, text, signature, quote, quoted_in, comment, basis, held: {reason,
- * hits, runs} or null}]. */
+ * [{bug, confidence, test, file, line, text, signature, quote, quoted_in, comment, basis, by_name, held:
+ * {reason, hits, runs} or null}]. */
 json_object *store_run_candidates (Store *store, RunId run, GError **error);
 
 /* What matching last read in a bug, 0 for nothing, and when time alone will change that, 0 for never. */

@@ -5,6 +5,7 @@
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_symptoms.h"
 #include "bot/text/digest.h"
+#include "bot/text/normalise.h"
 #include "bot/views/differences.h"
 #include "bot/views/links.h"
 #include "bot/views/restricted.h"
@@ -51,6 +52,20 @@ put_link (Bot *bot, json_object *item, RunId run, BugId bug, GError **error)
   return links != NULL;
 }
 
+/* The line of @text that was normalised to @headline, or else its first. */
+static char *
+line_of_headline (const char *text, const char *headline)
+{
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+  for (GStrv line = lines; *line != NULL; line++)
+    {
+      g_autofree char *normalised = normalise_line_dup (*line, -1);
+      if (strstr (normalised, headline) != NULL)
+        return text_line_dup (*line, 1);
+    }
+  return text_line_dup (text, 1);
+}
+
 /* A candidate has its failure's line without the ids and numbers, which would all show as differences. */
 static gboolean
 put_printed_line (Bot *bot, json_object *item, RunId run, GError **error)
@@ -62,7 +77,9 @@ put_printed_line (Bot *bot, json_object *item, RunId run, GError **error)
       if (g_strcmp0 (failure->test, json_get_string (item, "test")) != 0)
         continue;
       gint64 number = json_get_int (item, "line");
-      g_autofree char *line = number > 0 ? text_line_dup (failure->text, number) : NULL;
+      g_autofree char *line = number > 0
+                                  ? text_line_dup (failure->text, number)
+                                  : line_of_headline (failure->text, json_get_string (item, "text") ?: "");
       if (line != NULL && *line != '\0')
         json_put_string (item, "text", line);
       break;
@@ -99,8 +116,8 @@ item_append (Bot *bot, json_object *items, json_object *question, GError **error
 
   /* Before the quote is copied into the differences. */
   restricted_filter (bot, item);
-  json_put (item, "differences",
-            differences_view (json_get_string (item, "text") ?: "", json_get_string (item, "quote") ?: ""));
+  const char *compared = json_get_string (item, json_get_bool (item, "by_name") ? "test" : "text");
+  json_put (item, "differences", differences_view (compared ?: "", json_get_string (item, "quote") ?: ""));
   json_put_string (item, "why", json_get_string (question, "why"));
   json_put_int (item, "runs", json_get_int (question, "runs"));
   json_put (item, "run", run_to_json (run));

@@ -100,3 +100,14 @@ def test_a_link_that_regbot_did_not_make_is_answered_in_a_run_with_several_fault
     regbot.run(answer, 1, item["run"]["name"])
     assert [bug["runs"] for bug in regbot.json("bugs")] == runs and queue(regbot) == {}
     assert regbot.json("review")["record"]["judged"] == 0
+
+
+def test_a_bug_that_only_names_the_test_is_shown_beside_the_printed_line(regbot):
+    release = Release(regbot, days=1)
+    place = "fail [example.com/storage/test/snapshots.go:66]: "
+    release.runs(0, 3, {NAMED: place + "alert HandleVanished fired for 7894 seconds: the catalogue is locked"})
+    release.bug(summary=NAMED)
+    release.bugs[0]["comments"][0]["text"] = place + "alert QuotaUnset fired for 3644 seconds: no quota is configured"
+    release.sync()
+    text = regbot.text("review")
+    assert "7894 seconds" in text and "shares only the test's name" in text and "Differs" not in text
