@@ -2,6 +2,7 @@
 #include "adapters/web/address.h"
 #include "adapters/web/charts.h"
 #include "adapters/web/visit.h"
+#include "bot/util/error.h"
 
 #define PAGE_ROWS 100
 
@@ -23,12 +24,23 @@ tests_page (const Visit *visit, GError **error)
 {
   const char *by = visit_parameter (visit, "by") ?: "failing";
   Paging paging;
-  if (!paging_read (visit, PAGE_ROWS, &paging, error)
-      || !visit_call (visit, "tests", error, "tests", "by", by, "text", visit_parameter (visit, "q"),
-                      "component", visit_parameter (visit, "component"), "job",
-                      visit_parameter (visit, "job"), "release", visit_parameter (visit, "release"), "since",
-                      visit_parameter (visit, "since"), "limit", paging.limit_text))
+  if (!paging_read (visit, PAGE_ROWS, &paging, error))
     return FALSE;
+  g_autoptr (GError) problem = NULL;
+  if (!visit_call (visit, "tests", &problem, "tests", "by", by, "text", visit_parameter (visit, "q"),
+                   "component", visit_parameter (visit, "component"), "job", visit_parameter (visit, "job"),
+                   "release", visit_parameter (visit, "release"), "since", visit_parameter (visit, "since"),
+                   "limit", paging.limit_text))
+    {
+      /* The tab is there on a site with one release too. */
+      if (!g_str_equal (by, "worse") || !error_is (problem, ERROR_NOT_FOUND))
+        {
+          g_propagate_error (error, g_steal_pointer (&problem));
+          return FALSE;
+        }
+      json_put_array (visit->view, "tests");
+      json_put_string (visit->view, "lacking", problem->message);
+    }
   paging_apply (visit, &paging, "tests");
   json_put_string (visit->view, "by", by);
   put_tabs (visit);

@@ -216,6 +216,9 @@ tests_view (Bot *bot, const TestRanking *ranking, GError **error)
   g_autoptr (TestHistory) history = test_history_of_all (bot, &ranking->runs, names->len, error);
   if (history == NULL)
     return NULL;
+  if (score == score_worse && history->previous == NULL && history->tested->runs->len > 0)
+    return fail_null_with (error, ERROR_NOT_FOUND,
+                           "no runs of an earlier release are stored, so there is nothing to compare with");
   g_autoptr (Owners) owners = owners_load (bot, error);
   if (owners == NULL)
     return NULL;

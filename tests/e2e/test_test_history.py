@@ -117,6 +117,15 @@ def test_releases_are_compared_on_the_same_variants(regbot, hours_ago):
     assert "4.11" in regbot.error("tests", "--release", "4.11")
 
 
+def test_worse_says_when_there_is_no_previous_release(regbot):
+    add_runs(Bucket(regbot), "e2e-aws-4.10", {"pays": "..FF"})
+    assert "no runs of an earlier release" in regbot.error("tests", "--by", "worse")
+    with Chat() as chat:
+        configure_service(regbot, chat)
+        with Service(regbot, chat) as service:
+            assert "No test fits: no runs of an earlier release" in service.request("/tests?by=worse").text
+
+
 def test_slow_goes_by_the_usual_time(regbot):
     for number, time in enumerate([0.25, 900, 0.25]):
         ingest(regbot, number, "a.xml", report({"pays": "."}, time))
