@@ -69,6 +69,7 @@ ranking_to_json (GArray *ranking)
       json_object *suspect = change_to_json (ranked->candidate->change);
       json_put_real (suspect, "score", ranked->score);
       json_put_bool (suspect, "confident", ranked->confident);
+      json_put_string (suspect, "doubt", ranked->doubt);
       json_put_string (suspect, "component", ranked->candidate->component);
       json_object *reasons = json_put_array (suspect, "reasons");
       for (guint r = 0; r < ranked->reasons->len; r++)

@@ -2,7 +2,7 @@
  *
  * Both functions give
  *   { from, to,              the payloads compared; from is null when there is no earlier one
- *     suspects: [change_to_json() + {score, confident, component, reasons: [{kind, text, path}]}],
+ *     suspects: [change_to_json() + {score, confident, doubt, component, reasons: [{kind, text, path}]}],
  *     gaps: [{repo, reason}] }
  * with every change in the range, best first. At most one is `confident`. The partial
  * "suspect-reasons" puts the reasons of one into words, one a line.

@@ -127,12 +127,17 @@ compare_suspects (gconstpointer a, gconstpointer b)
   return (int)left->candidate - (int)right->candidate;
 }
 
-static gboolean
-first_stands_alone (const Blame *suspects, guint count)
+/* Why the first of @suspects cannot be named as the cause, or NULL. */
+static const char *
+doubt_of_first (const FailureTexts *failures, const Blame *suspects, guint count, gboolean complete)
 {
-  return suspects[0].quoted_share >= CONFIDENT_QUOTED_SHARE
-         && (count == 1
-             || (suspects[0].score >= CONFIDENT_LEAD * suspects[1].score && suspects[1].quoted_share == 0));
+  if (failures->on_older_code)
+    return "older-code";
+  if (count > 1 && (suspects[0].score < CONFIDENT_LEAD * suspects[1].score || suspects[1].quoted_share > 0))
+    return "rival";
+  if (suspects[0].quoted_share < CONFIDENT_QUOTED_SHARE)
+    return "no-quote";
+  return complete ? NULL : "gaps";
 }
 
 static void
@@ -193,15 +198,16 @@ blame_rank (const FailureTexts *failures, const Candidate *candidates, guint cou
     hand_out_blame (finder, failures->list->pdata[i], shares[i], suspects, count);
   qsort (suspects, count, sizeof *suspects, compare_suspects);
 
-  gboolean confident = complete && !failures->on_older_code && first_stands_alone (suspects, count);
   GArray *ranking = g_array_new (FALSE, FALSE, sizeof (RankedChange));
   g_array_set_clear_func (ranking, ranked_change_clear);
   for (guint i = 0; i < count; i++)
     {
       const Candidate *candidate = &candidates[suspects[i].candidate];
-      RankedChange ranked = { candidate, suspects[i].score,
-                              confident && i == 0 && !candidate->change->dropped,
-                              list_reasons (finder, &suspects[i]) };
+      const char *doubt = i == 0 ? doubt_of_first (failures, suspects, count, complete) : NULL;
+      if (i == 0 && doubt == NULL && candidate->change->dropped)
+        doubt = "dropped";
+      RankedChange ranked = { candidate, suspects[i].score, i == 0 && doubt == NULL,
+                              list_reasons (finder, &suspects[i]), doubt };
       g_array_append_val (ranking, ranked);
     }
   return ranking;

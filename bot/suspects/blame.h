@@ -21,6 +21,7 @@ typedef struct
   double score;
   gboolean confident; /* sure enough to be named in a comment; only ever the first */
   GArray *reasons;    /* SuspectReason */
+  const char *doubt;  /* why the first is not confident: older-code, rival, no-quote, gaps or dropped */
 } RankedChange;
 
 /* An array of RankedChange, best first. @complete says that the candidates are all the changes there are;

@@ -74,6 +74,8 @@ def test_stack_path(story):
     story.break_with({"login works": "panic: nil map\n\t/src/app/pkg/server/session.go:88 +0x1d"})
     first = story.suspects()[0]
     assert first["pr"] == 3 and "stack" in kinds(first) and not first["confident"]
+    assert first["doubt"] == "no-quote"
+    assert "too little of the failure quotes text" in story.regbot.text("suspects", "--payload", story.bad)
 
 
 @pytest.mark.parametrize("owned, failures", [
