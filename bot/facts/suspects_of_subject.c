@@ -4,6 +4,7 @@
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_payloads.h"
 #include "bot/ports/store_runs.h"
+#include "bot/ports/store_symptoms.h"
 #include "bot/util/clock.h"
 #include "bot/util/error.h"
 
@@ -35,6 +36,22 @@ fails_in_most (const GPtrArray *runs, const char *test)
   return count >= MOST_RUNS * runs->len;
 }
 
+/* A failure that was found in a log has its frames and its test there, not in a report. */
+static gboolean
+add_logged_failure (Store *store, FailureTexts *texts, const Link *link, double weight, GError **error)
+{
+  g_autoptr (GPtrArray) failures = store_occurrences_list (store, link->run, OCCURRENCES_FAILURES, error);
+  const char *text = link->test == NULL ? link->text : NULL;
+  for (guint i = 0; failures != NULL && i < failures->len; i++)
+    {
+      const Occurrence *failure = failures->pdata[i];
+      text = failure->symptom.id == link->symptom && failure->failure == 0 ? failure->text : text;
+    }
+  if (text != NULL)
+    failure_texts_add (texts, ONE_JOB, link->test, text, weight);
+  return failures != NULL;
+}
+
 /* What each sampled run matched on, and the tests that nearly always fail along with that. */
 static gboolean
 add_runs (Bot *bot, FailureTexts *texts, const GPtrArray *links, GError **error)
@@ -54,8 +71,8 @@ add_runs (Bot *bot, FailureTexts *texts, const GPtrArray *links, GError **error)
     {
       const Link *link = links->pdata[i * links->len / sampled];
       const GPtrArray *failures = runs->pdata[i];
-      if (link->test == NULL && link->text != NULL)
-        failure_texts_add (texts, ONE_JOB, NULL, link->text, MATCHED_WEIGHT / sampled);
+      if (!add_logged_failure (bot->store, texts, link, MATCHED_WEIGHT / sampled, error))
+        return FALSE;
       for (guint j = 0; j < failures->len; j++)
         {
           const Failure *failure = failures->pdata[j];

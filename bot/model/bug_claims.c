@@ -35,7 +35,7 @@ typedef enum
 static const char *const PATTERNS[CLAIM_PATTERN_COUNT] = {
   [CLAIM_LEAD] = "\\A\\s*" TAGS WORD "(" NUMBER
                  "(?:(?:\\s*[,&]\\s*|\\s+and\\s+|\\s+|:\\s*(?=Bug))(?:Bug\\s*)?" NUMBER ")*)\\s*[:-]",
-  [CLAIM_ASIDE] = "[(\\[](" NAMED MORE ")[)\\]]",
+  [CLAIM_ASIDE] = "(?:[(\\[]|, for )(" NAMED MORE ")(?:[)\\]]|\\.?$)",
   /* Such a change names the bug that it lives with. */
   [CLAIM_NO_FIX] =
       "\\A\\s*" TAGS "(?:[\\w./-]+:\\s*)*(?:temporarily )?(?:disable|skip|quarantine|xfail|debug|"

@@ -173,6 +173,7 @@ const ToolRule tool_rules[] = {
   { SUMMARY, "(?:Test Suites|Tests|Snapshots|Time): +\\d|Test Files +\\d|Ran all test|\\d+ (?:passing|failing|pending)\\b|⎯" },
   { SUMMARY, "(?:# |ℹ )(?:tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) \\d|\\d+\\.\\.\\d+$|✖ failing tests" },
   { SUMMARY, "# Looks like you|Dubious, test returned|Failed \\d+/\\d+ subtests|Test Summary Report|Result: FAIL|Files=\\d|● Console" },
+  { LINE_SCAFFOLD, TRAIT_SOURCE_UNTIL, "console\\.(?:log|info|debug|warn)$" },
   { FAILS_BECAUSE, "● " NAME (".+") },
   { FAILS, "FAIL +\\S+ > " NAME (".+") },
   { PASSES, "(?:[✓✔√○]|ok \\d+(?: -)?) " NAME (".+?") "(?: [[(][\\d. ]+m?s[\\])])?$" },

@@ -57,6 +57,8 @@ test_fixed_bugs (void)
     { "BZ#1: a", { 1 } },
     { "net: close the socket (bug 1)", { 1 } },
     { "Close the socket [BZ #1, #2] (#12)", { 1, 2 } },
+    { "Index the last reading, for bug 1", { 1 } },
+    { "Add a test, for bug 1", { 0 } },
     { "Fix bug 1 in the lexer", { 1 } },
     { "a\n\nThis fixes bugs 1 and 2.", { 1, 2 } },
     { "a\n\nFixes bug 1, 3 times over", { 1 } },

@@ -14,6 +14,7 @@
 
 /* The least line_score () at which a block of a log stands for a run's failure. */
 #define LEAST_FOR_BLOCK 1.5
+#define MIN_RUNS_FOR_CONSOLE 3
 
 /* @text with a blank line for each that passing runs print. */
 static char *
@@ -268,13 +269,14 @@ run_read_against (Store *store, const JobBaseline *baseline, const LogsConfig *c
   for (guint i = 0; i < found->len; i++)
     is_telling |= !((const Occurrence *)found->pdata[i])->symptom.vague;
 
-  /* With no passing run to compare, a console is full of lines that every run prints. A remark in passing
+  gboolean knows_console = baseline->is_own && baseline_runs (baseline->lines) >= MIN_RUNS_FOR_CONSOLE;
+  /* With few passing runs to compare, a console is full of lines that others print. A remark in passing
    * does not stand against a failure that says why. */
   for (guint i = 0; i < logs->lines->len; i++)
     {
       Occurrence *line = logs->lines->pdata[i];
       line->symptom.sample = g_strdup (line->text);
-      line->aside |= line->console && is_telling && (!baseline->is_own || prefix_read (line->text).is_minor);
+      line->aside |= line->console && is_telling && (!knows_console || prefix_read (line->text).is_minor);
     }
 
   RunOccurrences *reading = g_new (RunOccurrences, 1);
