@@ -166,6 +166,8 @@ test_names_related (const char *first, const char *second)
 const char *
 test_parameters (const char *test)
 {
+  if (*test == '[') /* a title with tags */
+    return NULL;
   const char *file_end = g_strrstr (test, "::");
   for (const char *at = file_end != NULL ? file_end : test; *at != '\0' && *at != ' '; at++)
     if (at > test

@@ -10,7 +10,7 @@
 #include "bot/views/links.h"
 #include "bot/views/restricted.h"
 
-#define SURE_CONFIDENCE 0.9
+#define SURE_CONFIDENCE 0.95 /* a quoted cause reaches it, and a name alone does not */
 #define MIN_CANDIDATE_CONFIDENCE 0.3
 
 /* The rows of store_review_evidence () that are worth asking about, each with `why`. A bug is asked about

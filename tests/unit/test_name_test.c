@@ -40,6 +40,8 @@ test_naming (void)
   g_assert_false (text_names_test ("test_登录 is red", "tests.test_shop.test_支付"));
   g_assert_true (text_names_test ("test_operator[a+b] is red", "test_operator[a+b]"));
   g_assert_false (text_names_test ("test_operator[a+b] is red", "test_operator[a-b]"));
+  g_assert_true (
+      text_names_test ("dns pods should not restart is red", "[Late][sig-net] dns pods should not restart"));
   g_assert_true (text_names_test ("test_operator is red", "test_operator[a-b]"));
 }
 
