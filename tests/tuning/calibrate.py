@@ -23,7 +23,8 @@ PRIOR_LINKS, PRIOR_RATE = 40, 0.8
 
 def judged_links(program: Path, site: dict[str, Any], home: Path) -> Iterator[tuple[str, bool]]:
     def ask(*args: Any) -> Any:
-        done = subprocess.run([program, "--now", site["now"], "--json", *args], cwd=home, capture_output=True, check=True)
+        command = [program, "--now", site["now"], "--json", *args]
+        done = subprocess.run(command, cwd=home, capture_output=True, check=True)
         return json.loads(done.stdout)
 
     (home / "regbot.yaml").write_text(f"state_dir: state\nretention: 400d\n{site.get('config', '')}")
