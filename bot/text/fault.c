@@ -2,6 +2,7 @@
 
 #include "bot/text/normalise.h"
 #include "bot/text/outline.h"
+#include "bot/text/shape.h"
 #include "bot/text/test_name.h"
 
 #include <math.h>
@@ -355,6 +356,17 @@ has_reason_after_first (GPtrArray *lines)
   return FALSE;
 }
 
+/* It is the test's name and no more, after its class or its place in a file. */
+static gboolean
+is_heading (const Line *line, const char *test)
+{
+  const char *space = strchr (line->message, ' ');
+  if (space == NULL)
+    return line->kind == LINE_OUTPUT && test_names_equal (line->message, test);
+  return line_can_be_evidence (line) && shape_source_line (line->message) > 0
+         && test_names_equal (space + 1, test);
+}
+
 /* Whatever the runner, it repeats the test's name, gives its reason, and then says where. */
 static void
 find_unknown_verdict (GPtrArray *lines, const char *test)
@@ -370,8 +382,7 @@ find_unknown_verdict (GPtrArray *lines, const char *test)
       Line *line = line_at (lines, i);
       if (line->traits & TRAIT_VERDICT)
         return;
-      if (line->kind == LINE_OUTPUT && strchr (line->text, ' ') == NULL
-          && test_names_equal (line->message, test))
+      if (is_heading (line, test))
         line_discount (line);
     }
   guint frame = 0;
@@ -384,6 +395,8 @@ find_unknown_verdict (GPtrArray *lines, const char *test)
     first--;
   while (first < frame && !line_can_be_evidence (line_at (lines, first)))
     first++;
+  for (guint i = first; i < frame && !(line_at (lines, first)->traits & TRAIT_LABELLED); i++)
+    first = line_at (lines, i)->traits & TRAIT_LABELLED ? i : first;
   if (first < frame && frame < lines->len && frame - first <= MAX_DETAILS
       && !(line_at (lines, frame)->traits & TRAIT_INNERMOST_LAST))
     {

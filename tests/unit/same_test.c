@@ -81,6 +81,11 @@ test_titles (void)
       NULL, NULL, "step two of the backup went wrong: ledger checksum failed against manifest" },
     { "error: shard 4 lost 17 pallets", "error: shard 4 lost 23 pallets", NULL,
       "error: shard 4 lost … pallets" },
+    { "cart.spec.ts:8:5 refuses an invalid card\nbasket is hidden behind the consent banner\n  at "
+      "cart.spec.ts:9:3",
+      NULL, "refuses an invalid card", "basket is hidden behind the consent banner" },
+    { "while paying\nError: basket is hidden behind the consent banner\n  at cart.spec.ts:9:3", NULL, "pays",
+      "Error: basket is hidden behind the consent banner" },
     { JAVA_CRASH ("total"), NULL, "adds", "total: java.lang.NullPointerException" },
     { PYTHON_CHAIN ("KeyError: 'pallet_size'"), NULL, NULL, "KeyError: 'pallet_size'" },
   };
