@@ -189,9 +189,9 @@ def test_jobs_counts_by_finish_time(regbot):
     regbot.now = NOW
     (job,) = regbot.json("jobs")
     assert (job["runs"], job["failed"], job["aborted"], job["errors"], job["failure_rate"]) \
-        == (4, 1, 1, 1, pytest.approx(1 / 3, abs=0.001))
-    assert regbot.json("jobs", "--since", "15d")[0]["failed"] == 2
-    assert regbot.text("jobs").splitlines()[1].split()[:4] == ["job", "4", "1", "33%"]
+        == (4, 2, 1, 1, pytest.approx(2 / 3, abs=0.001))
+    assert regbot.json("jobs", "--since", "15d")[0]["failed"] == 3
+    assert regbot.text("jobs").splitlines()[1].split()[:4] == ["job", "4", "2", "67%"]
     assert regbot.text("jobs", "--job", "other*").startswith("No run finished")
 
 
@@ -207,7 +207,8 @@ def test_retention_gives_space_back(regbot):
 
     regbot.configure(retention="10d")
     assert regbot.json("sync")["retain"]["deleted"] == 4
-    assert only_run(regbot)["build"] == kept.name and rows(regbot, "SELECT name FROM tests") == [{"name": "new test"}]
+    assert only_run(regbot)["build"] == kept.name
+    assert rows(regbot, "SELECT name FROM tests ORDER BY name") == [{"name": "it installs"}, {"name": "new test"}]
     assert database.stat().st_size < size - 2_000_000
     assert collect(regbot)["stored"] == 0
 
