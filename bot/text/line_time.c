@@ -23,7 +23,8 @@ two_digits (const char *at)
 static gint64
 midnight (int year, int month, int day)
 {
-  if (!g_date_valid_dmy ((GDateDay)day, (GDateMonth)month, (GDateYear)year))
+  gboolean fits_types = year > 0 && year <= 9999 && day > 0 && day <= 31;
+  if (!fits_types || !g_date_valid_dmy ((GDateDay)day, (GDateMonth)month, (GDateYear)year))
     return 0;
   struct tm date = { .tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day };
   return MAX (0, timegm (&date));
