@@ -1,0 +1,115 @@
+#include "bot/text/marks.h"
+
+#include "bot/text/normalise.h"
+#include "bot/text/shape.h"
+#include "bot/text/test_name.h"
+
+#include <string.h>
+
+/* A message that repeats its test's parameters says where the fault struck, not what it is. A title has them
+ * at its end. */
+static void
+mark_parameters (GPtrArray *lines, const char *test)
+{
+  const char *parameters = test_parameters (test) != NULL ? test_parameters (test) : strrchr (test, ' ');
+  g_autofree char *normalised = normalise_line_dup (parameters != NULL ? parameters : "", -1);
+  g_autoptr (GArray) words = words_split (normalised);
+  for (guint i = 0; words->len > 0 && i < lines->len; i++)
+    for (guint k = 0; k < line_at (lines, i)->words->len; k++)
+      {
+        Word *word = word_at (line_at (lines, i)->words, k);
+        if (word->role == ROLE_NONE && !word->is_stock && !(word->usage & (USAGE_FILLER | USAGE_FAULT))
+            && words_have (words, words->len, word->term))
+          word->role = ROLE_PLACE;
+      }
+}
+
+static gboolean
+has_reason_after_first (GPtrArray *lines)
+{
+  for (guint i = 1; i < lines->len && line_at (lines, i)->kind != LINE_FRAME; i++)
+    if (line_can_be_evidence (line_at (lines, i)) && !(line_at (lines, i)->traits & TRAIT_CAUSED_BY))
+      return TRUE;
+  return FALSE;
+}
+
+/* It is the test's name and no more, after its class or its place in a file. */
+static gboolean
+is_heading (const Line *line, const char *test)
+{
+  const char *space = strchr (line->message, ' ');
+  if (space == NULL)
+    return line->kind == LINE_OUTPUT && test_names_equal (line->message, test);
+  return line_can_be_evidence (line) && shape_source_line (line->message) > 0
+         && test_names_equal (space + 1, test);
+}
+
+/* Whatever the runner, it repeats the test's name, gives its reason, and then says where. */
+static void
+find_unknown_verdict (GPtrArray *lines, const char *test)
+{
+  /* A report gives the failure's type before its text, which says more. */
+  if (lines->len > 1 && strpbrk (line_at (lines, 0)->text, " (") == NULL
+      && line_can_be_evidence (line_at (lines, 0)) && !g_str_has_suffix (line_at (lines, 0)->text, ":")
+      && line_at (lines, 1)->kind != LINE_FRAME && !(line_at (lines, 0)->traits & TRAIT_CRASH)
+      && has_reason_after_first (lines))
+    line_discount (line_at (lines, 0));
+  for (guint i = 0; i < lines->len; i++)
+    {
+      Line *line = line_at (lines, i);
+      if (line->traits & TRAIT_VERDICT)
+        return;
+      if (is_heading (line, test))
+        line_discount (line);
+    }
+  guint frame = 0;
+  while (frame < lines->len && line_at (lines, frame)->kind != LINE_FRAME)
+    frame++;
+  guint first = frame;
+  while (first > 0
+         && (line_can_be_evidence (line_at (lines, first - 1))
+             || line_at (lines, first - 1)->traits == TRAIT_TRACE))
+    first--;
+  while (first < frame && !line_can_be_evidence (line_at (lines, first)))
+    first++;
+  for (guint i = first; i < frame && !(line_at (lines, first)->traits & TRAIT_LABELLED); i++)
+    first = line_at (lines, i)->traits & TRAIT_LABELLED ? i : first;
+  if (first < frame && frame < lines->len && frame - first <= MAX_DETAILS
+      && !(line_at (lines, frame)->traits & TRAIT_INNERMOST_LAST))
+    {
+      line_at (lines, first)->kind = LINE_MESSAGE;
+      line_at (lines, first)->traits |= TRAIT_VERDICT;
+    }
+}
+
+/* All that stands between an exception and its trace is its message. */
+static void
+mark_continuations (GPtrArray *lines)
+{
+  for (guint i = 0; i < lines->len; i++)
+    {
+      if (line_at (lines, i)->kind != LINE_MESSAGE || !(line_at (lines, i)->traits & TRAIT_VERDICT))
+        continue;
+      guint end = i + 1;
+      while (end < lines->len && end - i <= MAX_DETAILS && !(line_at (lines, end)->traits & TRAIT_VERDICT)
+             && (line_can_be_evidence (line_at (lines, end)) || line_at (lines, end)->traits == TRAIT_TRACE))
+        end++;
+      const Line *next = end < lines->len ? line_at (lines, end) : NULL;
+      gboolean is_trace =
+          next != NULL && !(next->traits & TRAIT_INNERMOST_LAST)
+          && (next->kind == LINE_FRAME || (next->kind == LINE_SOURCE && strchr (next->printed, '|') != NULL));
+      for (guint k = i + 1; is_trace && k < end; k++)
+        if (line_can_be_evidence (line_at (lines, k)))
+          line_at (lines, k)->kind = LINE_DETAIL;
+    }
+}
+
+void
+lines_mark_failure (GPtrArray *lines, const char *test)
+{
+  if (test != NULL)
+    find_unknown_verdict (lines, test);
+  mark_continuations (lines);
+  if (test != NULL)
+    mark_parameters (lines, test);
+}
