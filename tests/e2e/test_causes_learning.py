@@ -121,7 +121,8 @@ def test_a_line_that_leads_unrelated_causes_is_learnt_as_scaffolding(site, row):
 
 
 def test_evidence_is_held_when_its_runs_fail_in_many_ways(site):
-    site.run()
+    for _ in range(3):
+        site.run()
     builds = [site.run(dict([cargo(test, cause)]), console=[SPOOL]) for test, cause in zip(TESTS, CAUSES)]
     site.bug(1, SPOOL)
     site.sync()
