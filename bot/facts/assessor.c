@@ -2,6 +2,7 @@
 #include "bot/facts/assessment.h"
 
 #include "bot/facts/culprit_revert.h"
+#include "bot/facts/logged_passes.h"
 #include "bot/measure/subject_counts.h"
 #include "bot/model/version.h"
 #include "bot/ports/store_bugs.h"
@@ -73,6 +74,20 @@ test_counted_runs (Assessor *assessor, TestId test, GError **error)
         g_hash_table_insert (assessor->failures, GSIZE_TO_POINTER (test), linked);
     }
   return linked;
+}
+
+/* Borrowed. */
+static const TestedRuns *
+tested_runs_of (Assessor *assessor, const char *release, GError **error)
+{
+  TestedRuns *tested = g_hash_table_lookup (assessor->tested, release);
+  if (tested == NULL)
+    {
+      tested = store_tested_runs (assessor->bot->store, release, assessor->bot->now, TRUE, error);
+      if (tested != NULL)
+        g_hash_table_insert (assessor->tested, g_strdup (release), tested);
+    }
+  return tested;
 }
 
 /* Choosing the release */
@@ -186,14 +201,9 @@ count_test (Assessor *assessor, TestId test, const char *release, Tallies *talli
   if (failures == NULL)
     return FALSE;
 
-  TestedRuns *tested = g_hash_table_lookup (assessor->tested, release);
+  const TestedRuns *tested = tested_runs_of (assessor, release, error);
   if (tested == NULL)
-    {
-      tested = store_tested_runs (assessor->bot->store, release, assessor->bot->now, TRUE, error);
-      if (tested == NULL)
-        return FALSE;
-      g_hash_table_insert (assessor->tested, g_strdup (release), tested);
-    }
+    return FALSE;
   subject_count_test (tallies, matches, test, failures, tested);
   return TRUE;
 }
@@ -218,12 +228,18 @@ count_own_release (Assessor *assessor, Assessment *assessment, GArray *linked, G
   if (tallies == NULL)
     return FALSE;
   assessment->matches = subject_count_matches (tallies, linked);
-  if (assessment->trail != NULL && fix_trail_has_fix (assessment->trail))
+  gboolean has_fix = assessment->trail != NULL && fix_trail_has_fix (assessment->trail);
+  if (has_fix)
     FOREACH_CELL (cell, tallies)
       cell->code =
           code_state (assessment->trail, assessment->release, tallies_step (tallies, cell->step), cell->from);
-  return find_own_test (assessor, assessment, error)
-         && count_test (assessor, assessment->test, assessment->release, tallies, assessment->matches, error);
+  if (!find_own_test (assessor, assessment, error))
+    return FALSE;
+  if (assessment->test != 0 || !has_fix)
+    return count_test (assessor, assessment->test, assessment->release, tallies, assessment->matches, error);
+
+  const TestedRuns *tested = tested_runs_of (assessor, assessment->release, error);
+  return tested != NULL && logged_passes_count (assessor->bot, assessment, tested, error);
 }
 
 /* There, the bug's runs are linked to its clone if it has one. */

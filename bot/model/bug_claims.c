@@ -35,11 +35,11 @@ typedef enum
 static const char *const PATTERNS[CLAIM_PATTERN_COUNT] = {
   [CLAIM_LEAD] = "\\A\\s*" TAGS WORD "(" NUMBER
                  "(?:(?:\\s*[,&]\\s*|\\s+and\\s+|\\s+|:\\s*(?=Bug))(?:Bug\\s*)?" NUMBER ")*)\\s*[:-]",
-  [CLAIM_ASIDE] = "(?:[(\\[]|, for )(" NAMED MORE ")(?:[)\\]]|\\.?$)",
+  [CLAIM_ASIDE] = "(?:[(\\[]|, (?:for )?)(" NAMED MORE ")(?:[)\\]]|\\.?$)",
   /* Such a change names the bug that it lives with. */
-  [CLAIM_NO_FIX] =
-      "\\A\\s*" TAGS "(?:[\\w./-]+:\\s*)*(?:temporarily )?(?:disable|skip|quarantine|xfail|debug|"
-      "(?:add|mark|ignore)\\b.*\\b(?:tests?|logging|logs|flaky))\\b",
+  [CLAIM_NO_FIX] = "\\A\\s*" TAGS
+                   "(?:[\\w./-]+:\\s*)*(?:temporarily )?(?:disable|skip|quarantine|xfail|debug|work ?around|"
+                   "(?:add|mark|ignore)\\b.*\\b(?:tests?|logging|logs|flaky))\\b",
   [CLAIM_VERB] = VERB BEFORE_BUG "(" NAMED MORE ")",
   [CLAIM_HASH] = VERB BEFORE_BUG "(#" NUMBER MORE ")",
   [CLAIM_TRAILER] = "^[ \\t]*" TRAILER "((?:" NAMED "|" NUMBER ")" MORE ")[ \\t.\\r]*$",

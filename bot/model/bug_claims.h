@@ -6,7 +6,8 @@
 
 #include "bot/model/subject.h"
 
-/* "Bug 1: ...", "[release-4.6] Bugs 1, 2 - ..." and "... (bug 1)", in a title that is no revert's. */
+/* "Bug 1: ...", "[release-4.6] Bugs 1, 2 - ...", "... (bug 1)" and "..., bug 1", in a title that is no
+ * revert's. */
 void claims_read_title (GStrv *claims, const char *title);
 
 /* Only the first two of those, which a revert's own title can have too. */

@@ -42,6 +42,34 @@ def test_a_streak_is_fixed_after_three_clean_runs(project):
     assert fix_of(project) == ("fixed", fix)
 
 
+@pytest.mark.parametrize("line, state", [
+    ("test thumbs::keeps_ratio ... ok", "fixed"),
+    ("test thumbs::keeps_ratio ... ignored", "too-early"),
+    ("test thumbs::keeps_ratio_of_squares ... ok", "too-early"),
+    ("test thumbs::keeps_ratio ... ok\ntest thumbs::keeps_ratio ... FAILED", "too-early")])
+def test_a_run_that_fails_for_another_test_verifies_a_fix_if_its_log_shows_the_pass(regbot, project, line, state):
+    def night(lines, failing=None, message=""):
+        project.commit("Add to the news")
+        failure = (f"test {failing} ... FAILED\n\nfailures:\n\n---- {failing} stdout ----\n"
+                   f"thread '{failing}' panicked at src/lib.rs:7:5:\n{message}\n\ntest result: FAILED.\n")
+        project.ingest("build-log.txt", f"running 2 tests\n{lines}\n{failure if failing else ''}",
+                       "--result", "failure" if failing else "success")
+
+    fault = "portrait photograph has no usable width for the thumbnail"
+    regbot.run("bugs", "import", regbot.write("bugs.json", {"bugs": [
+        {"id": BUG + 1, "summary": "Portraits crash", "status": "NEW", "comments": [
+            {"count": 0, "text": f"```\nthread 'thumbs::keeps_ratio' panicked at src/lib.rs:7:5:\n{fault}\n```"}]}]}))
+    for _ in range(4):
+        night("test thumbs::keeps_ratio ... ok")
+    for _ in range(3):
+        night("", "thumbs::keeps_ratio", fault)
+    project.commit(f"Guard against empty boxes, bug {BUG + 1}", REPAIR)
+    for _ in range(3):
+        night(line, "albums::sorts", "the album's cover is missing from the shelf index")
+    answer = project.ask("verify", BUG + 1)
+    assert (answer["state"], answer["before"]["matched"]) == (state, 3)
+
+
 @pytest.mark.parametrize("body, is_fix", [
     (f"This resolves bug #{BUG}.", True),
     (f"Bug: {BUG}\nReviewed-by: A Developer", True),
