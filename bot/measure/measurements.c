@@ -4,7 +4,7 @@
 #include "bot/measure/fix_status.h"
 #include "bot/measure/onset.h"
 #include "bot/measure/scope_search.h"
-#include "bot/measure/streak_onset.h"
+#include "bot/measure/streak.h"
 #include "bot/util/clock.h"
 
 /* Scope and onset each sharpen the other, and settle within a round or two. */
