@@ -1,5 +1,5 @@
+#include "bot/views/match.h"
 #include "bot/commands/command.h"
-#include "bot/match/bugs/match_json.h"
 #include "bot/match/pasted_log.h"
 #include "bot/ports/input.h"
 #include "bot/util/error.h"
@@ -29,7 +29,7 @@ decide_batch_line (Bot *bot, Triage *triage, const char *line, GError **error)
 
   MatchQuery query = query_from (fields, text);
   g_autoptr (Match) match = triage_decide (triage, &query, NULL, error);
-  json_object *answer = match != NULL ? match_to_json (bot, match, error) : NULL;
+  json_object *answer = match != NULL ? match_view (bot, match, error) : NULL;
   if (answer != NULL)
     json_put (answer, "id", json_object_get (json_get (fields, "id")));
   return answer;
@@ -93,7 +93,7 @@ match_run (Bot *bot, json_object *args, GError **error)
   MatchQuery query = query_from (args, text);
   g_autoptr (Match) match = query.test != NULL ? triage_decide (triage, &query, NULL, error)
                                                : pasted_log_decide (triage, &query, error);
-  return match != NULL ? match_to_json (bot, match, error) : NULL;
+  return match != NULL ? match_view (bot, match, error) : NULL;
 }
 
 static const Param params[] = {

@@ -9,6 +9,7 @@
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_rules.h"
 #include "bot/util/error.h"
+#include "bot/views/rules.h"
 
 static Rule *
 rule_from_args (Bot *bot, json_object *args, GError **error)
@@ -42,15 +43,9 @@ audit (Bot *bot, const char *event, const Rule *rule, GError **error)
 }
 
 static json_object *
-backtest_result (Bot *bot, Rule *rule, json_object *args, GError **error)
+backtest_run (Bot *bot, Rule *rule, json_object *args, GError **error)
 {
-  json_object *backtest = rule_backtest (bot, rule, bot->now - json_get_int (args, "since"), error);
-  if (backtest == NULL)
-    return NULL;
-  json_object *result = json_object_new_object ();
-  json_put (result, "rule", rule_to_json (rule));
-  json_put (result, "backtest", backtest);
-  return result;
+  return rule_backtest (bot, rule, bot->now - json_get_int (args, "since"), error);
 }
 
 static json_object *
@@ -61,7 +56,8 @@ rule_test_run (Bot *bot, json_object *args, GError **error)
     return fail_null_with (error, ERROR_USAGE, "--id tests a stored rule, so it takes no bug or pattern");
   g_autoptr (Rule) rule =
       stored ? visible_rule (bot, json_get_int (args, "id"), error) : rule_from_args (bot, args, error);
-  return rule != NULL ? backtest_result (bot, rule, args, error) : NULL;
+  g_autoptr (json_object) backtest = rule != NULL ? backtest_run (bot, rule, args, error) : NULL;
+  return backtest != NULL ? rule_tested_view (rule, backtest) : NULL;
 }
 
 static gboolean
@@ -78,54 +74,26 @@ static json_object *
 rule_add_run (Bot *bot, json_object *args, GError **error)
 {
   g_autoptr (Rule) rule = rule_from_args (bot, args, error);
-  g_autoptr (json_object) result = rule != NULL ? backtest_result (bot, rule, args, error) : NULL;
-  if (result == NULL)
+  g_autoptr (json_object) backtest = rule != NULL ? backtest_run (bot, rule, args, error) : NULL;
+  if (backtest == NULL)
     return NULL;
 
-  rule->forced = json_length (json_get (json_get (result, "backtest"), "broad")) > 0;
-  gboolean allowed = !rule->forced || json_get_bool (args, "force");
-  json_put_bool (result, "ok", allowed);
-  if (!allowed)
-    return g_steal_pointer (&result);
+  gboolean is_broad = json_length (json_get (backtest, "broad")) > 0;
+  if (is_broad && !json_get_bool (args, "force"))
+    return rule_added_view (rule, backtest, NULL);
 
+  rule->forced = is_broad;
   g_autoptr (LinksLock) lock = links_lock ();
-  if (!save (bot, rule, error) || !match_new_rule (bot, rule, result, error))
+  g_autoptr (json_object) applied = json_object_new_object ();
+  if (!save (bot, rule, error) || !match_new_rule (bot, rule, applied, error))
     return NULL;
-  json_put (result, "rule", rule_to_json (rule));
-  return g_steal_pointer (&result);
-}
-
-static json_object *
-rule_with_hits (Bot *bot, const Rule *rule, GError **error)
-{
-  gint64 hits = 0;
-  if (!store_rule_count_hits (bot->store, rule->id, bot->now, &hits, error))
-    return NULL;
-  json_object *shown = rule_to_json (rule);
-  json_put_int (shown, "hits", hits);
-  return shown;
+  return rule_added_view (rule, backtest, applied);
 }
 
 static json_object *
 rule_list_run (Bot *bot, json_object *args, GError **error)
 {
-  g_autoptr (GPtrArray) rules = store_rules_list (bot->store, error);
-  if (rules == NULL)
-    return NULL;
-
-  BugId only = json_get_int (args, "bug");
-  g_autoptr (json_object) list = json_object_new_array ();
-  for (guint i = 0; i < rules->len; i++)
-    {
-      const Rule *rule = rules->pdata[i];
-      if (only != 0 && rule->bug != only)
-        continue;
-      json_object *shown = rule_with_hits (bot, rule, error);
-      if (shown == NULL)
-        return NULL;
-      json_append (list, shown);
-    }
-  return g_steal_pointer (&list);
+  return rules_view (bot, json_get_int (args, "bug"), error);
 }
 
 static json_object *
@@ -134,7 +102,7 @@ rule_remove_run (Bot *bot, json_object *args, GError **error)
   g_autoptr (LinksLock) lock = links_lock ();
   g_autoptr (Transaction) transaction = store_begin (bot->store, error);
   g_autoptr (Rule) rule = transaction != NULL ? visible_rule (bot, json_get_int (args, "id"), error) : NULL;
-  g_autoptr (json_object) removed = rule != NULL ? rule_with_hits (bot, rule, error) : NULL;
+  g_autoptr (json_object) removed = rule != NULL ? rule_view (bot, rule, error) : NULL;
   if (removed == NULL || !store_rule_hits_remove (bot->store, rule->id, error)
       || !store_rule_remove (bot->store, rule->id, error) || !audit (bot, "rule-remove", rule, error)
       || !store_commit (transaction, error) || !triage_settle (bot, error))

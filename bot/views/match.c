@@ -1,4 +1,4 @@
-#include "bot/match/bugs/match_json.h"
+#include "bot/views/match.h"
 
 #include "bot/ports/store_bugs.h"
 
@@ -29,7 +29,7 @@ append_evidence (Bot *bot, const MatchCandidate *candidate, json_object *list, G
 }
 
 json_object *
-match_to_json (Bot *bot, const Match *match, GError **error)
+match_view (Bot *bot, const Match *match, GError **error)
 {
   g_autoptr (json_object) result = json_object_new_object ();
   json_object *bugs = json_put_array (result, "bugs");
