@@ -86,9 +86,22 @@ journal_start (Store *store, GError **error)
   return status == SQLITE_OK || db_fail (store, error);
 }
 
+/* SQLite would otherwise take one lock, across all threads, to count each allocation. */
+static void
+configure_library (void)
+{
+  static gsize done;
+  if (g_once_init_enter (&done))
+    {
+      sqlite3_config (SQLITE_CONFIG_MEMSTATUS, 0);
+      g_once_init_leave (&done, 1);
+    }
+}
+
 Store *
 store_open (const char *state_dir, GError **error)
 {
+  configure_library ();
   /* The folder holds restricted bugs, so it is its owner's alone. */
   if (g_mkdir_with_parents (state_dir, 0700) != 0)
     return fail_null (error, "cannot create state_dir %s: %s", state_dir, g_strerror (errno));

@@ -4,13 +4,14 @@
 
 #include <string.h>
 
-#define SEPARATORS " ,;()[]{}\"'=|"
 #define BLANK "*"
 
 /* A token is a variable once so many lines differ in it alone, and agree in so many other words. */
 #define MIN_FILLINGS 3
 #define MIN_FIXED_WORDS 3
 #define MAX_TOKENS 40
+
+#define GUESSES 3 /* at an entry's place, after which it is a few steps away */
 
 /* An entry is a hash, with a count of runs in place of its low bits. The first is the number of runs. */
 #define COUNT_MASK G_GUINT64_CONSTANT (0xff)
@@ -34,20 +35,38 @@ is_blank (const char *token, gsize length)
   return digits > 0 && digits + (token[length - 1] == ':' || token[length - 1] == '.') < length;
 }
 
+static gboolean
+ends_token (char c)
+{
+  static const gboolean ends[256] = {
+    ['\0'] = 1, [' '] = 1, [','] = 1, [';'] = 1, ['('] = 1,  [')'] = 1, ['['] = 1,
+    [']'] = 1,  ['{'] = 1, ['}'] = 1, ['"'] = 1, ['\''] = 1, ['='] = 1, ['|'] = 1
+  };
+  return ends[(guchar)c];
+}
+
 void
 line_pattern (const char *normalised, GString *out)
 {
-  g_string_truncate (out, 0);
+  char *end = g_string_set_size (out, strlen (normalised) + 1)->str;
   gboolean after_blank = FALSE;
-  for (const char *token = normalised; *(token += strspn (token, SEPARATORS)) != '\0';)
+  for (const char *token = normalised; *token != '\0';)
     {
-      gsize length = strcspn (token, SEPARATORS);
-      gboolean blank = is_blank (token, length);
-      if (!blank || !after_blank)
-        g_string_append_c (g_string_append_len (out, blank ? BLANK : token, blank ? 1 : length), ' ');
-      after_blank = blank;
-      token += length;
+      gsize length = 0;
+      for (; !ends_token (token[length]); length++)
+        end[length] = token[length];
+      if (length > 0)
+        {
+          gboolean blank = is_blank (token, length);
+          if (!blank)
+            end = stpcpy (end + length, " ");
+          else if (!after_blank)
+            end = stpcpy (end, BLANK " ");
+          after_blank = blank;
+        }
+      token += MAX (length, 1);
     }
+  g_string_truncate (out, end - out->str);
 }
 
 typedef struct
@@ -64,18 +83,35 @@ mix (guint64 hash)
   return hash ^ hash >> 29;
 }
 
+/* Every token of a pattern has a space after it. */
+static guint64
+hash_token (const char *token, guint place, const char **out_end)
+{
+  guint64 hash = DIGEST_START + place;
+  for (; *token != ' ' && *token != '\0'; token++)
+    hash = digest_step (hash, *token);
+  *out_end = token;
+  return mix (hash);
+}
+
+static guint64
+hash_whole (const char *pattern)
+{
+  guint64 whole = 0;
+  for (guint place = 0; *pattern != '\0'; place++, pattern++)
+    whole += hash_token (pattern, place, &pattern);
+  return whole;
+}
+
 /* The hash is a sum over the tokens and their places, so leaving one out is a subtraction. */
 static void
-hash_pattern (const char *pattern, gsize pattern_length, Hashes *out)
+hash_pattern (const char *pattern, gsize length, Hashes *out)
 {
   guint count = 0, words = 0;
-  *out = (Hashes){ 0 };
-  for (const char *token = pattern, *end; token < pattern + pattern_length; token = end + 1, count++)
+  out->whole = out->n_holes = 0;
+  for (const char *token = pattern, *end; token < pattern + length; token = end + 1, count++)
     {
-      guint64 hash = DIGEST_START + count;
-      for (end = token; end < pattern + pattern_length && *end != ' '; end++)
-        hash = digest_step (hash, *end);
-      hash = mix (hash);
+      guint64 hash = hash_token (token, count, &end);
       out->whole += hash;
       words += g_ascii_isalpha (*token);
       /* An outcome is no variable: FAILED must be news however many other words passing runs put there. */
@@ -120,19 +156,33 @@ add_entries (GArray *entries, GArray *seen, guint least)
     }
 }
 
+static gsize
+pattern_length (const char *pattern)
+{
+  return strchr (pattern, '\n') - pattern;
+}
+
 static guint
 pattern_hash (gconstpointer pattern)
 {
-  guint hash = 0;
-  for (const char *c = pattern; *c != '\n'; c++)
-    hash = hash * 33 + *c;
+  gsize length = pattern_length (pattern);
+  guint64 hash = length;
+  for (gsize i = 0; i < length; i += sizeof hash)
+    {
+      guint64 bytes = 0;
+      if (length >= sizeof bytes)
+        memcpy (&bytes, (const char *)pattern + MIN (i, length - sizeof bytes), sizeof bytes);
+      else
+        memcpy (&bytes, pattern, length);
+      hash = mix (hash + bytes);
+    }
   return hash;
 }
 
 static gboolean
 pattern_equal (gconstpointer a, gconstpointer b)
 {
-  return strncmp (a, b, strcspn (a, "\n") + 1) == 0;
+  return strncmp (a, b, pattern_length (a) + 1) == 0;
 }
 
 Baseline *
@@ -153,7 +203,7 @@ baseline_learn (const GPtrArray *runs)
   for (gpointer pattern, bits; g_hash_table_iter_next (&iter, &pattern, &bits);)
     {
       Hashes hashes;
-      hash_pattern (pattern, strcspn (pattern, "\n"), &hashes);
+      hash_pattern (pattern, pattern_length (pattern), &hashes);
       g_array_append_vals (lines, &(Seen){ hashes.whole, GPOINTER_TO_SIZE (bits) }, 1);
       for (guint i = 0; i < hashes.n_holes; i++)
         g_array_append_vals (holes, &(Seen){ hashes.holes[i], GPOINTER_TO_SIZE (bits) }, 1);
@@ -198,34 +248,57 @@ baseline_runs (const Baseline *baseline)
   return size >= sizeof *entries ? entries[0] : 0;
 }
 
-static int
-entry_compare (gconstpointer hash, gconstpointer entry)
-{
-  return hash_compare (&(guint64){ *(const guint64 *)hash & ~COUNT_MASK },
-                       &(guint64){ *(const guint64 *)entry & ~COUNT_MASK });
-}
-
+/* Hashes are spread evenly, so each look at an entry tells about how far away the wanted one is. */
 static guint
 count_of (const Baseline *baseline, guint64 hash)
 {
   gsize size = 0;
   const guint64 *entries = g_bytes_get_data (baseline->entries, &size);
-  const guint64 *found =
-      bsearch (&hash, entries + 1, size / sizeof *entries - 1, sizeof *entries, entry_compare);
-  return found != NULL ? *found & COUNT_MASK : 0;
+  gint64 last = (gint64)(size / sizeof *entries) - 1, at = 1;
+  if (last < 1)
+    return 0;
+  hash &= ~COUNT_MASK;
+  for (int i = 0; i < GUESSES; i++)
+    {
+      gint64 distance = ((gint64)(hash >> 32) - (gint64)(entries[at] >> 32)) * last / ((gint64)1 << 32);
+      at = CLAMP (at + distance, 1, last);
+    }
+  while (at > 1 && entries[at] > hash)
+    at--;
+  while (at < last && entries[at] < hash)
+    at++;
+  return (entries[at] & ~COUNT_MASK) == hash ? entries[at] & COUNT_MASK : 0;
 }
 
-guint
-baseline_count (const Baseline *baseline, const char *normalised)
+/* It stops looking once it has found @enough. */
+static guint
+count_up_to (const Baseline *baseline, const char *normalised, guint enough)
 {
   if (baseline_runs (baseline) == 0)
     return 0;
   g_autoptr (GString) pattern = g_string_sized_new (strlen (normalised) + 1);
   line_pattern (normalised, pattern);
+  guint count = count_of (baseline, hash_whole (pattern->str));
+  if (count >= enough)
+    return count;
   Hashes hashes;
   hash_pattern (pattern->str, pattern->len, &hashes);
-  guint count = count_of (baseline, hashes.whole);
-  for (guint i = 0; count < baseline_runs (baseline) && i < hashes.n_holes; i++)
-    count = MAX (count, count_of (baseline, hashes.holes[i]));
+  for (guint i = 0; count < enough && i < hashes.n_holes; i++)
+    {
+      guint alike = count_of (baseline, hashes.holes[i]);
+      count = MAX (count, alike);
+    }
   return count;
+}
+
+guint
+baseline_count (const Baseline *baseline, const char *normalised)
+{
+  return count_up_to (baseline, normalised, baseline_runs (baseline));
+}
+
+gboolean
+baseline_reaches (const Baseline *baseline, const char *normalised, guint least)
+{
+  return count_up_to (baseline, normalised, least) >= least;
 }

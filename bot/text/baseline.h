@@ -22,3 +22,6 @@ Baseline *baseline_from_bytes (GBytes *bytes);
  * thread. */
 guint baseline_runs (const Baseline *baseline);
 guint baseline_count (const Baseline *baseline, const char *normalised);
+
+/* Whether that count is @least or more, which is quicker to tell. */
+gboolean baseline_reaches (const Baseline *baseline, const char *normalised, guint least);

@@ -262,14 +262,11 @@ line_read (LineContext *context, const char *printed, gint64 number, LineOrigin 
 }
 
 void
-line_skim (LineContext *context, const char *printed, gint64 number, GPtrArray *lines)
+line_skim (LineContext *context, const char *printed, const CleanLine *clean, gint64 number, GPtrArray *lines)
 {
-  char clean[MAX_LINE_READ + 1];
-  clean_line (printed, -1, clean);
-  Prefix prefix = prefix_read (clean);
-  if (recognise (clean, &prefix, &(ToolLine){ 0 }))
+  if (recognise (clean->text, &clean->prefix, &(ToolLine){ 0 }))
     line_read (context, printed, number, ORIGIN_MACHINE, lines);
-  else if (clean[prefix.position] != '\0')
+  else if (clean->text[clean->prefix.position] != '\0')
     *context = (LineContext){ .in_source = context->in_source };
 }
 

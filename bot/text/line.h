@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bot/text/digest.h"
+#include "bot/text/normalise.h"
 #include "bot/text/tools.h"
 #include "bot/text/words.h"
 
@@ -49,8 +50,9 @@ void line_read (LineContext *context, const char *printed, gint64 number, LineOr
                 GPtrArray *lines);
 
 /* The same for a line whose words do not matter: it appends nothing, and takes little time, unless a tool is
- * known to print the line. */
-void line_skim (LineContext *context, const char *printed, gint64 number, GPtrArray *lines);
+ * known to print the line. @clean is made from @printed. */
+void line_skim (LineContext *context, const char *printed, const CleanLine *clean, gint64 number,
+                GPtrArray *lines);
 
 /* Of a longer text, the first and the last half of this many bytes are read. */
 #define MAX_TEXT_READ (512 * 1024)

@@ -5,13 +5,14 @@
 #include "bot/util/clock.h"
 
 #include <string.h>
-#include <time.h>
 
 /* A time further into the line is part of its message. */
 #define MAX_PREFIX 24
 #define MAX_TIME 64
 #define CLOCK_LENGTH (sizeof "12:00:00" - 1)
 #define YEAR (365 * DAY)
+#define EPOCH_DAY ((gint64)719163) /* GDate's number for 1970-01-01 */
+#define LATEST_TIME (9000 * YEAR)
 
 static int
 two_digits (const char *at)
@@ -19,28 +20,30 @@ two_digits (const char *at)
   return (at[0] - '0') * 10 + at[1] - '0';
 }
 
-/* 0 for a date that does not exist. */
+/* 0 for a date that does not exist. GDate only counts, where timegm () and gmtime () take a lock. */
 static gint64
 midnight (int year, int month, int day)
 {
   gboolean fits_types = year > 0 && year <= 9999 && day > 0 && day <= 31;
   if (!fits_types || !g_date_valid_dmy ((GDateDay)day, (GDateMonth)month, (GDateYear)year))
     return 0;
-  struct tm date = { .tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day };
-  return MAX (0, timegm (&date));
+  GDate date = { 0 };
+  g_date_set_dmy (&date, (GDateDay)day, (GDateMonth)month, (GDateYear)year);
+  return MAX (0, (g_date_get_julian (&date) - EPOCH_DAY) * DAY);
 }
 
 static gint64
 nearest_midnight (int month, int day, gint64 near)
 {
-  struct tm today;
-  if (gmtime_r (&(time_t){ near }, &today) == NULL)
+  if (near < 0 || near > LATEST_TIME)
     return 0;
-  int year = today.tm_year + 1900;
+  GDate today = { 0 };
+  g_date_set_julian (&today, EPOCH_DAY + near / DAY);
+  int year = g_date_get_year (&today);
   gint64 found = midnight (year, month, day);
   if (found != 0 && ABS (found - near) <= YEAR / 2)
     return found;
-  return midnight (month > today.tm_mon + 1 ? year - 1 : year + 1, month, day);
+  return midnight (month > (int)g_date_get_month (&today) ? year - 1 : year + 1, month, day);
 }
 
 static int
@@ -63,7 +66,7 @@ read_date (const char *date, gint64 near)
       gsize digits = shape_length (at, "*");
       if (digits > 0 && count < (int)G_N_ELEMENTS (numbers))
         numbers[count++] = g_ascii_strtoll (at, NULL, 10);
-      if (month == 0)
+      if (month == 0 && shape_length (at, "@@@") > 0)
         month = month_of_name (at);
       at += MAX (digits, 1);
     }
@@ -138,7 +141,9 @@ line_time_usec (const char *line, gsize length, gint64 near)
   length = MIN (length, sizeof head - 1);
   memcpy (head, line, length);
   head[length] = '\0';
-  for (gsize i = 0; strchr (head, ':') != NULL && i < MIN (length, MAX_PREFIX + 1); i++)
+  if (strchr (head, ':') == NULL)
+    return 0;
+  for (gsize i = 0; i < MIN (length, MAX_PREFIX + 1); i++)
     {
       gboolean starts_word = i == 0 || !g_ascii_isalnum (head[i - 1]);
       gsize found = starts_word ? shape_time (head + i) : 0;

@@ -1,6 +1,5 @@
 #include "bot/text/normalise.h"
 
-#include "bot/text/prefix.h"
 #include "bot/text/shape.h"
 
 #include <string.h>
@@ -9,6 +8,7 @@
 #define SUFFIX_LENGTH 5     /* of the suffix that Kubernetes gives a pod */
 #define GENERATED_LENGTH 10 /* of the hash that Kubernetes gives a ReplicaSet */
 #define UUID_HEAD 8
+#define BLOCK 16
 #define LONG_NUMBER 12 /* digits; more than a count, a size or a time in seconds has */
 #define CODE_CUES " code status errno signal exit exitcode statuscode rc http returned "
 #define HTTP_ERRORS " 400 401 403 404 405 408 409 410 413 422 429 500 501 502 503 504 "
@@ -43,15 +43,39 @@ copy_wide_character (const char *text, gsize length, char *clean, gsize *kept)
   return size;
 }
 
+static inline gboolean
+is_clean (guchar c)
+{
+  return ((guchar)(c - ' ') < '\177' - ' ') & (c != '\\');
+}
+
+/* Most lines need no cleaning. The compiler tests a block at once, with vector instructions. */
+static gsize
+clean_blocks_length (const char *line, gsize length)
+{
+  gsize start = 0;
+  for (; start + BLOCK <= length; start += BLOCK)
+    {
+      guchar dirty = 0;
+      for (int i = 0; i < BLOCK; i++)
+        dirty |= !is_clean (line[start + i]);
+      if (dirty)
+        break;
+    }
+  return start;
+}
+
 void
 clean_line (const char *line, gssize given_length, char out_clean[MAX_LINE_READ + 1])
 {
-  gsize length = given_length < 0 ? strlen (line) : (gsize)given_length, kept = 0;
-  for (gsize i = 0; i < length && kept < MAX_LINE_READ; i++)
+  gsize length = given_length < 0 ? strlen (line) : (gsize)given_length;
+  gsize kept = clean_blocks_length (line, MIN (length, MAX_LINE_READ));
+  memcpy (out_clean, line, kept);
+  for (gsize i = kept; i < length && kept < MAX_LINE_READ; i++)
     {
       guchar c = line[i];
       gsize rest = length - i - 1;
-      if (G_LIKELY (c >= ' ' && c < '\177' && c != '\\'))
+      if (G_LIKELY (is_clean (c)))
         out_clean[kept++] = c;
       else if (c > '\177')
         i += copy_wide_character (line + i, rest + 1, out_clean, &kept) - 1;
@@ -406,11 +430,24 @@ normalise_message (const char *message, GString *out, GString *values)
 }
 
 void
+clean_line_read (const char *line, gssize length, CleanLine *out_clean)
+{
+  clean_line (line, length, out_clean->text);
+  out_clean->prefix = prefix_read (out_clean->text);
+}
+
+void
+normalise_clean_line (const CleanLine *clean, GString *out)
+{
+  normalise_message (clean->text + clean->prefix.length, g_string_truncate (out, 0), NULL);
+}
+
+void
 normalise_line (const char *line, gssize length, GString *out)
 {
-  char clean[MAX_LINE_READ + 1];
-  clean_line (line, length, clean);
-  normalise_message (clean + prefix_read (clean).length, g_string_truncate (out, 0), NULL);
+  CleanLine clean;
+  clean_line_read (line, length, &clean);
+  normalise_clean_line (&clean, out);
 }
 
 char *

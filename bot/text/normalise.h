@@ -7,7 +7,7 @@
  * operator, a namespace or an alert, and error codes stay. Safe from any thread, and linear in time. */
 #pragma once
 
-#include <glib.h>
+#include "bot/text/prefix.h"
 
 /* Raised whenever anything in bot/text/ would read a text differently. What was derived is then made anew. */
 #define TEXT_VERSION 2
@@ -26,5 +26,15 @@ void normalise_message (const char *message, GString *out, GString *values);
 /* Replaces the contents of @out with @line cleaned, without its prefixes, and normalised. It may be empty. */
 void normalise_line (const char *line, gssize length, GString *out);
 
-/* The same as a new string, which the caller frees. */
+/* The same in two steps, for a caller that has more to ask of the line. */
+typedef struct
+{
+  char text[MAX_LINE_READ + 1];
+  Prefix prefix;
+} CleanLine;
+
+void clean_line_read (const char *line, gssize length, CleanLine *out_clean);
+void normalise_clean_line (const CleanLine *clean, GString *out);
+
+/* normalise_line () as a new string, which the caller frees. */
 char *normalise_line_dup (const char *line, gssize length);

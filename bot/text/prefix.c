@@ -24,24 +24,33 @@ read_level_word (const char *text, gboolean *is_error)
   return length;
 }
 
+static gboolean
+ends_in_capital (const char *word)
+{
+  gsize length = 0;
+  while (g_ascii_isalpha (word[length]))
+    length++;
+  return length > 0 && g_ascii_isupper (word[length - 1]);
+}
+
 /* [error], "ERROR:", INFO[0012], level=error. A bare "error:" is part of the message. */
 static gsize
 read_level (const char *text, gboolean *is_error)
 {
   /* GitHub Actions shows a line that starts with [ERROR] or ##[error] in this way. */
-  if (g_str_has_prefix (text, "Error:  ") && !g_str_has_prefix (text, "Error:      "))
+  if (shape_starts_with (text, "Error:  ") && !shape_starts_with (text, "Error:      "))
     {
       *is_error = TRUE;
       return strlen ("Error:");
     }
-  if (g_str_has_prefix (text, "##["))
+  if (shape_starts_with (text, "##["))
     {
       gsize level = read_level (text + 2, is_error);
       return level > 0 ? level + 2 : 0;
     }
 
-  gsize open = g_str_has_prefix (text, "level=") ? strlen ("level=") : *text == '[';
-  gsize length = read_level_word (text + open, is_error);
+  gsize open = shape_starts_with (text, "level=") ? strlen ("level=") : *text == '[';
+  gsize length = open > 0 || ends_in_capital (text) ? read_level_word (text + open, is_error) : 0;
   if (length == 0)
     return 0;
   length += open;
@@ -50,8 +59,6 @@ read_level (const char *text, gboolean *is_error)
       length += strspn (text + length, " ");
       return text[length] == ']' ? length + 1 : 0;
     }
-  if (open == 0 && !g_ascii_isupper (text[length - 1]))
-    return 0;
   return strchr (" \t:[", text[length]) != NULL ? length + shape_length (text + length, "[*]") : 0;
 }
 
@@ -63,7 +70,7 @@ unit_length (const char *text)
   if (host == 0 || text[host] != ' ')
     return shape_length (text + host, "[*:") > 0 ? host + strcspn (text + host, " ") : 0;
   const char *unit = text + host + 1;
-  if (g_str_has_prefix (unit, "kernel:"))
+  if (shape_starts_with (unit, "kernel:"))
     return host + strlen (" kernel:");
   gsize name = strcspn (unit, " [");
   gsize process = shape_length (unit + name, "[*]:");
@@ -86,7 +93,7 @@ read_time (const char *text, gboolean *is_error)
   static const char *const openings[] = { "[task ", "[", "time=\"", NULL };
   gsize open = 0;
   for (guint i = 0; open == 0 && openings[i] != NULL; i++)
-    open = g_str_has_prefix (text, openings[i]) ? strlen (openings[i]) : 0;
+    open = shape_starts_with (text, openings[i]) ? strlen (openings[i]) : 0;
   gsize length = shape_time (text + open);
   if (length == 0)
     return 0;
@@ -105,11 +112,10 @@ read_time (const char *text, gboolean *is_error)
 static gsize
 read_grep (const char *text, G_GNUC_UNUSED gboolean *is_error)
 {
-  gsize word = strcspn (text, " \t");
-  for (gsize i = 1; i < word; i++)
+  for (gsize i = 0; text[i] != '\0' && text[i] != ' ' && text[i] != '\t'; i++)
     {
-      gboolean ends_number = text[i] == '-' && g_ascii_isdigit (text[i - 1]);
-      if ((text[i] == ':' || ends_number) && shape_time (text + i + 1) > strlen ("99:99:99"))
+      gboolean ends_place = i > 0 && (text[i] == ':' || (text[i] == '-' && g_ascii_isdigit (text[i - 1])));
+      if (ends_place && shape_time (text + i + 1) > strlen ("99:99:99"))
         return i + 1;
     }
   return 0;
@@ -129,7 +135,7 @@ read_logcat (const char *text, gboolean *is_error)
 static gsize
 read_position (const char *text, gboolean *is_error)
 {
-  *is_error = g_str_has_prefix (text, "fail [");
+  *is_error = shape_starts_with (text, "fail [");
   gsize open = *is_error ? strlen ("fail [") : 0;
   gsize length = shape_source_line (text + open);
   if (length == 0)
@@ -153,11 +159,21 @@ read_step (const char *text, G_GNUC_UNUSED gboolean *is_error)
 }
 
 static gsize
+blanks_length (const char *text)
+{
+  gsize length = 0;
+  while (text[length] == ' ' || text[length] == '\t')
+    length++;
+  return length;
+}
+
+static gsize
 separator_length (const char *text)
 {
-  gsize length = strspn (text, " \t");
-  while (text[length] != '\0' && strchr (":|-", text[length]) != NULL && strchr (" \t", text[length + 1]))
-    length += 1 + strspn (text + length + 1, " \t");
+  gsize length = blanks_length (text);
+  while ((text[length] == ':' || text[length] == '|' || text[length] == '-')
+         && strchr (" \t", text[length + 1]) != NULL)
+    length += 1 + blanks_length (text + length + 1);
   return length;
 }
 
@@ -166,7 +182,7 @@ prefix_read (const char *line)
 {
   static const PrefixReader readers[] = { read_time,     read_level, read_logcat,
                                           read_position, read_grep,  read_step };
-  gsize indent = strspn (line, " \t");
+  gsize indent = blanks_length (line);
   Prefix prefix = { .length = indent, .stamp = indent, .position = G_MAXSIZE };
   for (guint i = 0; i < G_N_ELEMENTS (readers);)
     {

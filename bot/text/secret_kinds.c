@@ -49,6 +49,9 @@
 /* Kubernetes logs name its Secret objects as namespace/name or with dashes. */
 #define NOT_AN_OBJECT "(?!(?-i)" PREFIX "secret[\"']?[:=] ?" QUOTE "?[a-z][a-z0-9]*+[/-][a-z][a-z0-9./-]*+(?![\\w=+]))"
 
+/* "renewed the token for a pod". No form below takes this, and saying so at once saves trying them all. */
+#define NOT_IN_A_SENTENCE "(?!(?-i)[\\w.][\\w.-]*+ (?!is |was )(?:(?!value)[a-z])++ )"
+
 /* How a name and its value are joined. "failed to get token: connection refused" is none of these. */
 #define JOINED QUOTE "?\\]?" SPACES "(?:" EQUALS "|" COLON ")" SPACES
 #define ASSIGNED SURE_NAME QUOTE "?\\]?" SPACES "(?:" EQUALS "(?: ?| ++(?=" QUOTE "|\\S++ *+$))" VALUE \
@@ -80,8 +83,8 @@ const SecretKind secret_kinds[] = {
 
   /* Known by name. */
   { { NAME_CUES },
-    "(?i)(?=" NAME ")" NOT_AN_OBJECT "(?:" AS_PAIR "|" ASSIGNED "|" IN_STRUCT "|" IN_YAML "|" BELOW "|" AS_OPTION
-    "|" AS_ELEMENT "|" IN_PROSE "|" AFTER_VARIABLE "|" BEFORE_RANDOM ")", FROM_NAME },
+    "(?i)" NOT_IN_A_SENTENCE "(?=" NAME ")" NOT_AN_OBJECT "(?:" AS_PAIR "|" ASSIGNED "|" IN_STRUCT "|" IN_YAML "|" BELOW
+    "|" AS_OPTION "|" AS_ELEMENT "|" IN_PROSE "|" AFTER_VARIABLE "|" BEFORE_RANDOM ")", FROM_NAME },
   { { "value\"", "value'", "value\\", "value=", "value:" },
     "(?i)value" JOINED VALUE "(?=(?:" QUOTE "|[\\s,])++(?:name|key)" JOINED QUOTE "?" SURE_NAME "(?![\\w.-]))" },
   { { "apikey", "api_key", "api-key", "accesskey", "access_key", "access-key", "private_key", "privatekey",

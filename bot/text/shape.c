@@ -9,8 +9,17 @@ shape_length_any (const char *text, const char *const *shapes)
 {
   gsize length = 0;
   for (; length == 0 && *shapes != NULL; shapes++)
-    length = shape_length (text, *shapes);
+    length = shape_symbol_length (text, **shapes) > 0 ? shape_length (text, *shapes) : 0;
   return length;
+}
+
+static gboolean
+is_listed_word (const char *listed, const char *word, gsize length)
+{
+  gsize same = 0;
+  while (same < length && listed[same] != '\0' && listed[same] == shape_lower (word[same]))
+    same++;
+  return same == length && listed[length] == ' ';
 }
 
 gboolean
@@ -18,9 +27,9 @@ shape_is_one_of (const char *word, gsize length, const char *words)
 {
   if (length == 0 || *word == '\0')
     return FALSE;
-  char first = g_ascii_isupper (*word) ? *word | ' ' : *word;
+  char first = shape_lower (*word);
   for (const char *listed = words; (listed = strchr (listed + 1, first)) != NULL;)
-    if (listed[-1] == ' ' && g_ascii_strncasecmp (listed, word, length) == 0 && listed[length] == ' ')
+    if (listed[-1] == ' ' && is_listed_word (listed, word, length))
       return TRUE;
   return FALSE;
 }
@@ -35,7 +44,10 @@ clock_length (const char *text)
   if (length == 0 || shape_length (text + length, ":%") > 0 || g_ascii_isdigit (text[length]))
     return 0;
   length += shape_length_any (text + length, fractions);
-  length += shape_length_any (text + length, zones);
+  /* Most times have no zone, and a space and their message after them. */
+  char next = text[length + (text[length] == ' ')];
+  if (next == 'Z' || next == '+' || next == '-' || next == 'U' || next == 'G')
+    length += shape_length_any (text + length, zones);
   return length + shape_length (text + length, " m=+*.*");
 }
 
@@ -70,7 +82,8 @@ shape_time (const char *text)
   if (!g_ascii_isdigit (*text) && !g_ascii_isupper (*text))
     return 0;
 
-  gsize full = shape_length_any (text, dates);
+  gboolean may_be_full = shape_length (text, "9999") > 0 || shape_length (text, "99/") > 0;
+  gsize full = may_be_full ? shape_length_any (text, dates) : 0;
   gsize date = full > 0 ? full : short_date_length (text);
   if (date == 0)
     return clock_length (text);
@@ -149,11 +162,17 @@ shape_is_source_file (const char *text, gsize length)
                              " scala groovy swift sh lua ex exs erl pl pm dart zig ");
 }
 
+static gboolean
+is_in_path (char c)
+{
+  return (guchar)c > ' ' && c != ':' && c != '[' && c != '(' && c != '"' && c != '\'';
+}
+
 gsize
 shape_source_line (const char *text)
 {
   gsize path = 0;
-  while (path < MAX_SOURCE_PATH && (guchar)text[path] > ' ' && strchr (":[(\"'", text[path]) == NULL)
+  while (path < MAX_SOURCE_PATH && is_in_path (text[path]))
     path++;
   gsize line = shape_length (text + path, ":*");
   if (line == 0 || !shape_is_source_file (text, path))

@@ -3,8 +3,9 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
-static inline gsize
+G_ALWAYS_INLINE static inline gsize
 shape_symbol_length (const char *text, char symbol)
 {
   gsize length = 0;
@@ -30,19 +31,33 @@ shape_symbol_length (const char *text, char symbol)
 }
 
 /* In @shape, 9 is a digit, % a hex digit, @ a letter, * one or more digits, _ one or more spaces, and any
- * other character itself. Inline, since most calls fail at the first character. */
-static inline gsize
+ * other character itself. Inline and unrolled, so that a literal shape compiles to plain tests. */
+G_ALWAYS_INLINE static inline gsize
 shape_length (const char *text, const char *shape)
 {
-  gsize length = 0;
-  for (; *shape != '\0'; shape++)
+  gsize length = 0, symbols = strlen (shape);
+#pragma GCC unroll 12
+  for (gsize i = 0; i < symbols; i++)
     {
-      gsize step = shape_symbol_length (text + length, *shape);
+      gsize step = shape_symbol_length (text + length, shape[i]);
       if (step == 0)
         return 0;
       length += step;
     }
   return length;
+}
+
+/* Inline, as GLib's g_str_has_prefix () and g_ascii_tolower () are not. @start is a literal. */
+G_ALWAYS_INLINE static inline gboolean
+shape_starts_with (const char *text, const char *start)
+{
+  return *text == *start && strncmp (text, start, strlen (start)) == 0;
+}
+
+static inline char
+shape_lower (char c)
+{
+  return (char)(c >= 'A' && c <= 'Z' ? c | ' ' : c);
 }
 
 /* The first of @shapes, which ends with NULL, that fits. */

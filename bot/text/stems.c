@@ -1,5 +1,7 @@
 #include "bot/text/stems.h"
 
+#include "bot/text/shape.h"
+
 #include <libstemmer.h>
 #include <string.h>
 
@@ -53,7 +55,7 @@ stem_of (const char *start, gsize length)
 
   sb_symbol lower[MAX_STEMMED] = { 0 };
   for (gsize i = 0; i < length; i++)
-    lower[i] = g_ascii_tolower (start[i]);
+    lower[i] = shape_lower (start[i]);
   Stemmer *stemmer = stemmer_of_thread ();
   guint slot = term_of_text (start, length) % KNOWN_WORDS;
   if (memcmp (stemmer->known[slot].word, lower, sizeof lower) != 0)

@@ -1,6 +1,9 @@
 #include "bot/text/stop_words.h"
 
+#include "bot/text/shape.h"
+
 #define MAX_LISTED_LENGTH 20
+#define SLOTS 4096 /* several times as many as the lists have words */
 
 static const char filler[] =
     "a an the of to in on at by for from with as is are was were be been being has have had do does did "
@@ -139,21 +142,45 @@ const char *const stock_phrases[] = {
   NULL,
 };
 
-static void
-add_words (GHashTable *table, const char *list, Usage usage)
+typedef struct
 {
-  g_autofree GStrv words = g_strsplit (list, " ", -1);
-  for (guint i = 0; words[i] != NULL; i++)
-    g_hash_table_insert (table, words[i], GUINT_TO_POINTER (usage));
+  const char *word; /* not NUL-terminated */
+  guint length;
+  Usage usage;
+} Listed;
+
+/* The slot that holds @lower, or the empty one where it belongs. Every word of every line is looked up, and
+ * a GHashTable is too slow for that. */
+static Listed *
+find_slot (Listed *table, const char *lower, gsize length)
+{
+  guint hash = 0;
+  for (gsize i = 0; i < length; i++)
+    hash = hash * 33 + lower[i];
+  for (guint slot = hash % SLOTS;; slot = (slot + 1) % SLOTS)
+    if (table[slot].word == NULL
+        || (table[slot].length == length && memcmp (table[slot].word, lower, length) == 0))
+      return &table[slot];
 }
 
-static GHashTable *
+static void
+add_words (Listed *table, const char *list, Usage usage)
+{
+  for (const char *word = list; *word != '\0';)
+    {
+      gsize length = strcspn (word, " ");
+      *find_slot (table, word, length) = (Listed){ word, length, usage };
+      word += length + (word[length] == ' ');
+    }
+}
+
+static Listed *
 usage_table (void)
 {
-  static GHashTable *table;
+  static Listed *table;
   if (g_once_init_enter (&table))
     {
-      GHashTable *words = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      Listed *words = g_new0 (Listed, SLOTS);
       add_words (words, common, USAGE_COMMON);
       add_words (words, assertions, USAGE_COMMON);
       add_words (words, filler, USAGE_COMMON | USAGE_FILLER);
@@ -167,10 +194,10 @@ usage_table (void)
 Usage
 stop_word_usage (const char *word, gsize length)
 {
-  char lower[MAX_LISTED_LENGTH + 1] = "";
+  char lower[MAX_LISTED_LENGTH];
   if (length > MAX_LISTED_LENGTH)
     return 0;
   for (gsize i = 0; i < length; i++)
-    lower[i] = g_ascii_tolower (word[i]);
-  return GPOINTER_TO_UINT (g_hash_table_lookup (usage_table (), lower));
+    lower[i] = shape_lower (word[i]);
+  return find_slot (usage_table (), lower, length)->usage;
 }

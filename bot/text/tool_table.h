@@ -10,7 +10,8 @@ typedef struct
   LineKind kind;
   LineTrait traits;
   const char *pattern;
-  const char *cue; /* text that every match has, for a pattern that would search all of every line; or NULL */
+  const char
+      *cue; /* three bytes or more that every match has, if the pattern searches all the line; or NULL */
 } ToolRule;
 
 /* Ends with a rule that has no pattern. */

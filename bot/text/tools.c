@@ -5,20 +5,47 @@
 #include "bot/util/json.h"
 
 #include <pcre2.h>
+#include <stdbool.h>
 #include <string.h>
 
 #define MAX_GROUPS 4 /* the whole match, a name, a file and a message */
 #define NO_RULE G_MAXUINT
+#define CUE_START 3
+#define CUE_SLOTS 4096
+#define OPENING_LENGTH 24
+#define KNOWN_OPENINGS 8192
 
 typedef struct
 {
-  pcre2_code *uncued; /* tells which of the rules without a cue matches, and captures nothing */
-  GArray *cued;       /* the indexes of the others */
-  pcre2_code **alone; /* each rule by itself, compiled when it is first needed */
+  pcre2_code *uncued;            /* tells which of the rules without a cue matches, and captures nothing */
+  GArray *cued;                  /* the indexes of the others */
+  pcre2_code **alone;            /* each rule by itself, compiled when it is first needed */
+  guint32 cue_starts[CUE_SLOTS]; /* by cue_slot (): the cue_bit () of each cue that starts so */
 } ToolRuleSet;
 
+/* By the first three bytes of @text. */
+static guint
+cue_slot (const char *text)
+{
+  return ((guchar)text[0] << 6 ^ (guchar)text[1] << 3 ^ (guchar)text[2]) % CUE_SLOTS;
+}
+
+static guint32
+cue_bit (guint place)
+{
+  return 1U << place % 32;
+}
+
+static void
+add_cued_rule (ToolRuleSet *set, guint index)
+{
+  g_assert (strlen (tool_rules[index].cue) >= CUE_START);
+  set->cue_starts[cue_slot (tool_rules[index].cue)] |= cue_bit (set->cued->len);
+  g_array_append_val (set->cued, index);
+}
+
 static pcre2_code *
-compile (const char *pattern, guint32 options)
+compile (const char *pattern, guint32 options, guint32 jit_mode)
 {
   int code = 0;
   PCRE2_SIZE offset = 0;
@@ -26,7 +53,7 @@ compile (const char *pattern, guint32 options)
                                      options | PCRE2_DUPNAMES | PCRE2_UTF, &code, &offset, NULL);
   if (regex == NULL)
     g_error ("the table of tools has a bad regex before: %.40s", pattern + offset);
-  pcre2_jit_compile (regex, PCRE2_JIT_COMPLETE);
+  pcre2_jit_compile (regex, jit_mode);
   return regex;
 }
 
@@ -42,14 +69,14 @@ rule_set (void)
       guint count = 0;
       for (; tool_rules[count].pattern != NULL; count++)
         if (tool_rules[count].cue != NULL)
-          g_array_append_val (set->cued, count);
+          add_cued_rule (set, count);
         else
           g_string_append_printf (any, "%s(?:%s)(*:%u)", any->len > 0 ? "|" : "", tool_rules[count].pattern,
                                   count);
       g_string_replace (any, "(?<name>", "(?:", 0);
       g_string_replace (any, "(?<file>", "(?:", 0);
       g_string_replace (any, "(?<message>", "(?:", 0);
-      set->uncued = compile (any->str, PCRE2_ANCHORED);
+      set->uncued = compile (any->str, PCRE2_ANCHORED, PCRE2_JIT_PARTIAL_SOFT);
       set->alone = g_new0 (pcre2_code *, count);
       g_once_init_leave (&shared, set);
     }
@@ -60,7 +87,7 @@ static const pcre2_code *
 compile_once (pcre2_code **kept, const char *pattern, guint32 options)
 {
   if (g_once_init_enter (kept))
-    g_once_init_leave (kept, compile (pattern, options));
+    g_once_init_leave (kept, compile (pattern, options, PCRE2_JIT_COMPLETE));
   return *kept;
 }
 
@@ -70,16 +97,81 @@ rule_alone (guint index)
   return compile_once (&rule_set ()->alone[index], tool_rules[index].pattern, PCRE2_ANCHORED);
 }
 
+/* A thread's own. It remembers how lines start, since a log has few distinct starts and most of them rule
+ * out every rule without a cue. */
+typedef struct
+{
+  pcre2_match_data *data;
+  struct
+  {
+    char text[OPENING_LENGTH];
+    bool may_match;
+  } openings[KNOWN_OPENINGS];
+} Recogniser;
+
+static void
+recogniser_free (gpointer data)
+{
+  pcre2_match_data_free (((Recogniser *)data)->data);
+  g_free (data);
+}
+
+static Recogniser *
+recogniser_of_thread (void)
+{
+  static GPrivate kept = G_PRIVATE_INIT (recogniser_free);
+  Recogniser *recogniser = g_private_get (&kept);
+  if (recogniser == NULL)
+    {
+      g_private_set (&kept, recogniser = g_new0 (Recogniser, 1));
+      recogniser->data = pcre2_match_data_create (MAX_GROUPS, NULL);
+    }
+  return recogniser;
+}
+
 /* The thread's match data after a match, or NULL. */
 static pcre2_match_data *
 run (const pcre2_code *regex, const char *text)
 {
-  static GPrivate kept = G_PRIVATE_INIT ((GDestroyNotify)pcre2_match_data_free);
-  pcre2_match_data *data = g_private_get (&kept);
-  if (data == NULL)
-    g_private_set (&kept, data = pcre2_match_data_create (MAX_GROUPS, NULL));
-  return pcre2_match (regex, (PCRE2_SPTR)text, strlen (text), 0, PCRE2_NO_UTF_CHECK, data, NULL) >= 0 ? data
-                                                                                                      : NULL;
+  pcre2_match_data *data = recogniser_of_thread ()->data;
+  int found = pcre2_match (regex, (PCRE2_SPTR)text, strlen (text), 0, PCRE2_NO_UTF_CHECK, data, NULL);
+  return found >= 0 ? data : NULL;
+}
+
+/* Gives PCRE2_ERROR_PARTIAL where more text could have made a match. */
+static int
+run_uncued (Recogniser *recogniser, const char *text, gsize length)
+{
+  return pcre2_match (rule_set ()->uncued, (PCRE2_SPTR)text, length, 0,
+                      PCRE2_NO_UTF_CHECK | PCRE2_PARTIAL_SOFT, recogniser->data, NULL);
+}
+
+static gboolean
+opening_may_match (Recogniser *recogniser, const char *text)
+{
+  guint64 words[OPENING_LENGTH / sizeof (guint64)], hash = 0;
+  memcpy (words, text, sizeof words);
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    hash = (hash ^ words[i] ^ hash >> 32) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+  guint slot = (hash >> 48) % KNOWN_OPENINGS;
+  if (memcmp (recogniser->openings[slot].text, text, OPENING_LENGTH) != 0)
+    {
+      memcpy (recogniser->openings[slot].text, text, OPENING_LENGTH);
+      recogniser->openings[slot].may_match =
+          run_uncued (recogniser, text, OPENING_LENGTH) != PCRE2_ERROR_NOMATCH;
+    }
+  return recogniser->openings[slot].may_match;
+}
+
+static guint
+find_uncued_rule (const char *text, gsize length)
+{
+  Recogniser *recogniser = recogniser_of_thread ();
+  /* An opening must not end inside a character. */
+  gboolean has_opening = length > OPENING_LENGTH && (guchar)text[OPENING_LENGTH - 1] < 0x80;
+  if ((has_opening && !opening_may_match (recogniser, text)) || run_uncued (recogniser, text, length) < 0)
+    return NO_RULE;
+  return g_ascii_strtoull ((const char *)pcre2_get_mark (recogniser->data), NULL, 10);
 }
 
 static Stretch
@@ -96,12 +188,15 @@ static guint
 find_rule (const char *text)
 {
   const ToolRuleSet *set = rule_set ();
-  pcre2_match_data *data = run (set->uncued, text);
-  guint uncued = data != NULL ? g_ascii_strtoull ((const char *)pcre2_get_mark (data), NULL, 10) : NO_RULE;
-  for (guint i = 0; i < set->cued->len; i++)
+  gsize length = strlen (text);
+  guint uncued = find_uncued_rule (text, length);
+  guint32 cues = 0; /* that it may have: one pass costs less than a search for each */
+  for (gsize i = 0; i + CUE_START <= length; i++)
+    cues |= set->cue_starts[cue_slot (text + i)];
+  for (guint i = 0; cues != 0 && i < set->cued->len; i++)
     {
       guint index = g_array_index (set->cued, guint, i);
-      if (index < uncued && strstr (text, tool_rules[index].cue) != NULL
+      if (index < uncued && cues & cue_bit (i) && strstr (text, tool_rules[index].cue) != NULL
           && run (rule_alone (index), text) != NULL)
         return index;
     }

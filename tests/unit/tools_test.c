@@ -73,11 +73,38 @@ test_log (gconstpointer data)
   g_assert_cmpuint (tests, ==, named);
 }
 
+/* The first lines leave their start remembered as one that no rule, or only some ending, may match. */
+static void
+test_lines_that_start_alike (void)
+{
+  static const struct
+  {
+    const char *text;
+    gboolean is_known;
+  } cases[] = {
+    { "test checkout::cart::adds_an_item is slow", FALSE },
+    { "test checkout::cart::adds_an_item ... FAILED", TRUE },
+    { "Waiting for the database to come up", FALSE },
+    { "Waiting for the database Fatal error: no socket", TRUE },
+    { "The following tests FAILED", TRUE },
+    { "The following tests FAILX", FALSE },
+    { "compilation terminated, ünd so weiter", TRUE },
+    { "ninja: build stopped: sü", TRUE },
+  };
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (cases); i++)
+    {
+      gsize k = i % G_N_ELEMENTS (cases);
+      g_test_message ("%s", cases[k].text);
+      g_assert_cmpint (tools_recognise (cases[k].text, &(ToolLine){ 0 }), ==, cases[k].is_known);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_set_nonfatal_assertions ();
+  g_test_add_func ("/tools/lines-that-start-alike", test_lines_that_start_alike);
   g_autofree char *table = NULL;
   g_assert_true (g_file_get_contents (FOLDER "expected.tsv", &table, NULL, NULL));
   g_auto (GStrv) lines = g_strsplit (table, "\n", -1);

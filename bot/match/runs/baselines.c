@@ -6,6 +6,8 @@
 #include "bot/ports/store_text.h"
 #include "bot/text/normalise.h"
 
+#include <math.h>
+
 #define SAMPLED_RUNS 30
 #define USUAL_SHARE 0.2
 #define MAX_PATTERNS_PER_RUN 100000
@@ -73,23 +75,25 @@ baselines_get (Baselines *baselines, const char *job, GError **error)
   return baseline;
 }
 
-static gboolean
-is_often (const Baseline *lines, guint count)
+/* How many runs must print a line for it to be usual. */
+static guint
+often (const Baseline *lines)
 {
-  return count >= MAX (2, USUAL_SHARE * baseline_runs (lines));
+  return MAX (2, (guint)ceil (USUAL_SHARE * baseline_runs (lines)));
 }
 
 gboolean
 baseline_discounts (const JobBaseline *baseline, const char *normalised)
 {
-  return is_often (baseline->lines, baseline_count (baseline->lines, normalised));
+  return baseline_reaches (baseline->lines, normalised, often (baseline->lines));
 }
 
 gboolean
 baseline_has (const JobBaseline *baseline, const char *normalised)
 {
-  guint count = baseline_count (baseline->lines, normalised);
-  return is_often (baseline->lines, count) || (baseline->is_own && count == baseline_runs (baseline->lines));
+  const Baseline *lines = baseline->lines;
+  guint least = baseline->is_own ? MIN (often (lines), baseline_runs (lines)) : often (lines);
+  return baseline_reaches (lines, normalised, least);
 }
 
 gboolean
@@ -177,7 +181,7 @@ find_discounted (Store *store, const char *job, const Baseline *lines, GError **
       const Symptom *symptom = symptoms->pdata[i];
       g_autofree char *line = text_line_dup (symptom->sample, symptom->main_number);
       g_autofree char *normalised = line != NULL ? normalise_line_dup (line, -1) : NULL;
-      if (normalised != NULL && is_often (lines, baseline_count (lines, normalised)))
+      if (normalised != NULL && baseline_reaches (lines, normalised, often (lines)))
         g_array_append_val (ids, symptom->id);
     }
   return ids;

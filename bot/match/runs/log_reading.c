@@ -52,7 +52,8 @@ typedef struct
   /* Of the file being read. */
   Outline *outline;
   LineContext context;
-  GPtrArray *read; /* the Lines of the current line */
+  CleanLine clean; /* the current line */
+  GPtrArray *read; /* the Lines that it holds */
   GArray *recent;  /* SymptomId, of the lines first held since the last span ended */
   gboolean console;
   gint64 near, time;
@@ -216,10 +217,11 @@ outline_line (Reader *reader, const TextLine *printed, gboolean is_usual)
     {
       tools_unwrap_event (event);
       text = event;
+      clean_line_read (text, -1, &reader->clean);
     }
   g_ptr_array_set_size (reader->read, 0);
   if (is_usual)
-    line_skim (&reader->context, text, printed->number, reader->read);
+    line_skim (&reader->context, text, &reader->clean, printed->number, reader->read);
   else if (event == NULL)
     line_read (&reader->context, text, printed->number, ORIGIN_MACHINE, reader->read);
   for (char *rest = is_usual ? NULL : event; rest != NULL;)
@@ -244,7 +246,8 @@ static gboolean
 read_line (const TextLine *printed, gpointer data)
 {
   Reader *reader = data;
-  normalise_line (printed->text, printed->length, reader->normalised);
+  clean_line_read (printed->text, printed->length, &reader->clean);
+  normalise_clean_line (&reader->clean, reader->normalised);
   LineHash hash = digest_line (reader->normalised->str);
   Held *earlier = g_hash_table_lookup (reader->file.index, &hash);
   gboolean is_usual = earlier == NULL && is_in_baseline (reader, hash);

@@ -13,12 +13,14 @@
 struct Repeats
 {
   GHashTable *kinds; /* LineHash to Repeat */
+  gsize longest;     /* of those lines */
 };
 
 static void
 add (Repeats *repeats, const char *normalised, Repeat kind)
 {
   LineHash hash = digest_line (normalised);
+  repeats->longest = MAX (repeats->longest, strlen (normalised));
   if (*normalised != '\0' && GPOINTER_TO_UINT (g_hash_table_lookup (repeats->kinds, &hash)) < kind)
     g_hash_table_insert (repeats->kinds, g_memdup2 (&hash, sizeof hash), GUINT_TO_POINTER (kind));
 }
@@ -43,7 +45,7 @@ add_failure (Repeats *repeats, const Failure *failure, GString *normalised)
 Repeats *
 repeats_new (GPtrArray *failures)
 {
-  Repeats *repeats = g_new (Repeats, 1);
+  Repeats *repeats = g_new0 (Repeats, 1);
   repeats->kinds = hash_set_new ();
   g_autoptr (GString) normalised = g_string_new (NULL);
   for (guint i = 0; i < failures->len; i++)
@@ -63,8 +65,8 @@ repeats_find (const Repeats *repeats, const char *normalised)
 {
   Repeat found = REPEAT_NONE;
   guint64 state = DIGEST_START;
-  gsize length = g_hash_table_size (repeats->kinds) > 0 ? strlen (normalised) : 0;
-  for (gsize start = length; start-- > 0;)
+  gsize length = strlen (normalised);
+  for (gsize start = length; start-- > length - MIN (length, repeats->longest);)
     {
       state = digest_step (state, normalised[start]);
       gsize needed = normalised[start] == '"' ? MIN_QUOTED_ENDING : MIN_ENDING;
