@@ -16,7 +16,7 @@ install: $(BUILD)/regbot $(BUILD)/regbot.1 ## Install under DESTDIR and PREFIX (
 	sed 's|^ExecStart=regbot|ExecStart=$(PREFIX)/bin/regbot|' deploy/systemd/regbot.service \
 	  > "$(INSTALLED)/lib/systemd/system/regbot.service"
 	install -D -m 644 deploy/systemd/regbot.sysusers "$(INSTALLED)/lib/sysusers.d/regbot.conf"
-	cp -R README.md docs "$(INSTALLED)/share/doc/regbot"
+	cp -R README.md CHANGELOG.md docs "$(INSTALLED)/share/doc/regbot"
 	cp -R templates "$(INSTALLED)/share/regbot"
 
 deb: $(BUILD)/regbot $(BUILD)/regbot.1 ## Build a Debian package in DEB_DIR (default build)

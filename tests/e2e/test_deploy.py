@@ -51,6 +51,7 @@ def test_the_installed_unit_starts_the_installed_program(tmp_path):
     make("install", f"DESTDIR={tmp_path}", "PREFIX=/opt/ci")
     unit = (tmp_path / "opt/ci/lib/systemd/system/regbot.service").read_text()
     assert "\nExecStart=/opt/ci/bin/regbot " in unit and (tmp_path / "opt/ci/bin/regbot").exists()
+    assert (tmp_path / "opt/ci/share/doc/regbot/CHANGELOG.md").exists()
 
 
 @needs("lintian")
