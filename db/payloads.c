@@ -285,3 +285,14 @@ store_payload_run_counts (Store *store, const char *payload, gint64 now, GError 
                   "CROSS JOIN tallied_runs t ON run = id WHERE payload = ? AND t.finished <= ?",
                   DB_TEXT (payload), DB_INT (now));
 }
+
+json_object *
+store_named_payloads (Store *store, gint64 now, int limit, GError **error)
+{
+  return db_rows (
+      store, error,
+      "SELECT payload AS name, count (*) AS runs, count (*) FILTER (WHERE failed) AS failed FROM runs "
+      "CROSS JOIN tallied_runs t ON run = id WHERE payload > '' AND t.finished <= ? "
+      "GROUP BY payload ORDER BY min (t.finished) DESC, payload DESC LIMIT ?",
+      DB_INT (now), DB_INT (limit));
+}

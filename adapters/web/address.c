@@ -16,6 +16,13 @@ address_of (const char *prefix, const char *name)
 }
 
 char *
+address_of_run (const char *job, const char *build)
+{
+  g_autofree char *start = address_of ("/run/", job), *end = address_of ("/", build);
+  return g_strconcat (start, end, NULL);
+}
+
+char *
 address_with (const char *path, GHashTable *query, ...)
 {
   g_autoptr (GTree) parameters = g_tree_new ((GCompareFunc)strcmp);

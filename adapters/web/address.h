@@ -9,6 +9,8 @@ gboolean is_web_address (const char *text);
 /* @prefix as it is, and @name escaped as one segment or parameter. */
 char *address_of (const char *prefix, const char *name);
 
+char *address_of_run (const char *job, const char *build);
+
 /* @path and @query again, without a form's notice, and with other values for some parameters: pairs of a name
  * and a value follow. */
 char *address_with (const char *path, GHashTable *query, ...) G_GNUC_NULL_TERMINATED;

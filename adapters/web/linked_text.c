@@ -43,8 +43,17 @@ targets_gather (json_object *targets, json_object *value)
   if (!json_object_is_type (value, json_type_object))
     return;
   const char *url = json_get_string (value, "url"), *title = json_get_string (value, "name");
-  if (url != NULL && title != NULL && is_web_address (url) && is_distinct (title))
+  const char *job = json_get_string (value, "job"), *build = json_get_string (value, "id");
+  if (title != NULL && job != NULL && build != NULL)
+    {
+      g_autofree char *address = address_of_run (job, build);
+      json_put_string (targets, title, address);
+    }
+  else if (url != NULL && title != NULL && is_web_address (url) && is_distinct (title))
     json_put_string (targets, title, url);
+  JSON_FOREACH (test, json_get (value, "tests"))
+    if (is_distinct (json_get_string (test, "name") ?: ""))
+      target_add (targets, prefix_for ("test"), json_get (test, "name"));
   json_object_object_foreach (value, key, member)
     {
       const char *name = json_get_string (value, key), *prefix = name != NULL ? prefix_for (key) : NULL;
@@ -75,6 +84,8 @@ url_at (const char *text, char **out_href)
   if (!is_web_address (text))
     return 0;
   gsize length = strcspn (text, " \t\n\"'<>");
+  if (g_strstr_len (text, (gssize)length, "…") != NULL) /* cut short, so it leads nowhere */
+    return 0;
   while (strchr (".,:;)]", text[length - 1]) != NULL)
     length--;
   *out_href = g_strndup (text, length);

@@ -3,7 +3,7 @@
 
 #include "bot/util/json.h"
 
-/* The addresses of the jobs, tests, payloads and changes that @facts name anywhere, by name. */
+/* The addresses of the jobs, runs, tests, payloads and changes that @facts name anywhere, by name. */
 json_object *link_targets_new (json_object *facts);
 
 /* Puts the text under @key again as `parts`: [{text, href}], where `href` is null for plain text. It links

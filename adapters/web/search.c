@@ -65,11 +65,7 @@ location_of (Bot *bot, const char *typed)
   };
   g_autoptr (json_object) found = find_view (bot, typed);
   if (json_get (found, "build") != NULL)
-    {
-      g_autofree char *job = address_of ("/run/", json_get_string (found, "job"));
-      g_autofree char *build = address_of ("/", json_get_string (found, "build"));
-      return g_strconcat (job, build, NULL);
-    }
+    return address_of_run (json_get_string (found, "job"), json_get_string (found, "build"));
   for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
     if (json_get (found, pages[i][0]) != NULL)
       return address_of (pages[i][1], json_object_get_string (json_get (found, pages[i][0])));

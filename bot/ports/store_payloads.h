@@ -50,3 +50,7 @@ gboolean store_payloads_revision (Store *store, gint64 *out_revision, GError **e
 
 /* [{runs, failed}], one element, over the runs finished by @now that run_is_counted(). */
 json_object *store_payload_run_counts (Store *store, const char *payload, gint64 now, GError **error);
+
+/* [{name, runs, failed}] for each payload that those runs name, whether or not a source describes it. The one
+ * that was first tested last comes first. */
+json_object *store_named_payloads (Store *store, gint64 now, int limit, GError **error);

@@ -24,7 +24,9 @@ find_bug (Bot *bot, const char *typed, json_object *found)
 static gboolean
 find_cluster (Bot *bot, const char *typed, json_object *found)
 {
-  g_autoptr (Cluster) cluster = store_cluster_get (bot->store, typed, bot->now, NULL);
+  const char *label = "cluster ";
+  const char *id = g_ascii_strncasecmp (typed, label, strlen (label)) == 0 ? typed + strlen (label) : typed;
+  g_autoptr (Cluster) cluster = store_cluster_get (bot->store, id, bot->now, NULL);
   if (cluster == NULL)
     return FALSE;
   json_put_string (found, "cluster", cluster->id);
@@ -35,9 +37,11 @@ static gboolean
 find_payload (Bot *bot, const char *typed, json_object *found)
 {
   g_autoptr (Payload) payload = store_payload_get (bot->store, typed, bot->now, NULL);
-  if (payload == NULL)
+  RunFilter filter = { .payload = payload != NULL ? payload->name : typed, .limit = 1 };
+  g_autoptr (GPtrArray) runs = store_runs_list (bot->store, &filter, NULL);
+  if (payload == NULL && (runs == NULL || runs->len == 0))
     return FALSE;
-  json_put_string (found, "payload", payload->name);
+  json_put_string (found, "payload", filter.payload);
   return TRUE;
 }
 

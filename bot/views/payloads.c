@@ -53,6 +53,12 @@ payloads_view (Bot *bot, const char *release, const char *stream, gsize limit, G
   return g_steal_pointer (&list);
 }
 
+json_object *
+named_payloads_view (Bot *bot, int limit, GError **error)
+{
+  return store_named_payloads (bot->store, bot->now, limit, error);
+}
+
 static gboolean
 put_neighbours (Bot *bot, const Payload *payload, json_object *facts, GError **error)
 {

@@ -8,7 +8,10 @@
  * @stream is a glob. NULL and 0 select everything. */
 json_object *payloads_view (Bot *bot, const char *release, const char *stream, gsize limit, GError **error);
 
-/* { facts: as above + {previous, next, counts: {runs, failed}},
+/* [{name, runs, failed}], newest first, for a site where no source describes what its runs tested. */
+json_object *named_payloads_view (Bot *bot, int limit, GError **error);
+
+/* { facts: as in payloads_view () + {previous, next, counts: {runs, failed}},
  *   bugs, clusters: put_causes (), the costliest with put_first_suspect (),
  *   changes: suspects_of_payload (), or else changes_problem }
  * The changes that are those suspects come first, each with `suspect_of`: {bug, cluster}.

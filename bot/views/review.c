@@ -87,6 +87,24 @@ put_printed_line (Bot *bot, json_object *item, RunId run, GError **error)
   return failures != NULL;
 }
 
+/* A link by a test's name has that name for its text, which says nothing of why the run failed. */
+static gboolean
+put_failure_of_name (Bot *bot, json_object *item, RunId run, GError **error)
+{
+  if (g_strcmp0 (json_get_string (item, "basis"), "name") != 0)
+    return TRUE;
+  g_autoptr (GPtrArray) failures = store_occurrences_list (bot->store, run, OCCURRENCES_FAILURES, error);
+  for (guint i = 0; failures != NULL && i < failures->len; i++)
+    {
+      const Occurrence *failure = failures->pdata[i];
+      if (g_strcmp0 (failure->symptom.test, json_get_string (item, "test")) == 0)
+        json_put_string (item, "text", failure->symptom.headline);
+    }
+  json_put_bool (item, "by_name", TRUE);
+  json_put_int (item, "line", 0);
+  return failures != NULL && put_printed_line (bot, item, run, error);
+}
+
 static gboolean
 put_candidate (Bot *bot, json_object *item, RunId run, BugId bug, GError **error)
 {
@@ -113,6 +131,8 @@ item_append (Bot *bot, json_object *items, json_object *question, GError **error
     return FALSE;
   if (json_get (item, "bug") == NULL)
     return TRUE;
+  if (!put_failure_of_name (bot, item, run->id, error))
+    return FALSE;
 
   /* Before the quote is copied into the differences. */
   restricted_filter (bot, item);

@@ -2,6 +2,7 @@
 
 import csv
 import html
+import json
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -214,6 +215,7 @@ def test_the_box_leads_to_what_was_typed(site):
     for typed, location in [(" #1 ", "/bug/1"), ("Bug 1", "/bug/1"),
                             ("https://bugs.example.com/show_bug.cgi?id=1#c2", "/bug/1"),
                             (cluster_of(site), f"/cluster/{cluster_of(site)}"),
+                            (f"Cluster {cluster_of(site)}", f"/cluster/{cluster_of(site)}"),
                             (tag(2), f"/payload/{tag(2)}"), ("77", "/run/periodic-4.6-e2e-gcp-upgrade/77"),
                             ("periodic-4.6-e2e-azure", "/runs?job=periodic-4.6-e2e-azure"),
                             ("the ledger balances", "/test?name=the%20ledger%20balances"),
@@ -286,7 +288,8 @@ def test_jobs_are_sorted_and_filtered(site):
     def jobs(query: str) -> list[str]:
         return re.findall(r'href="/runs\?job=periodic-4.6-e2e-([^"]+)', site.request("/jobs" + query).text)
 
-    assert jobs("") == ["metal", "gcp-upgrade", "azure", "aws-upgrade"]
+    assert jobs("") == ["gcp-upgrade", "azure", "aws-upgrade", "metal"]
+    assert "e2e-metal 3 of 3 3" in read(site, "/jobs")
     assert jobs("?sort=job") == sorted(jobs(""))
     assert jobs("?sort=runs&job=upgrade") == ["gcp-upgrade", "aws-upgrade"]
 
@@ -303,6 +306,59 @@ def test_the_statement_and_the_blockers_lead_on(site):
     assert re.search(r'<a href="(https?://[^"]+)">\1</a>', statement)
     verdict = site.regbot.json("impact", 1)["recommendation"]["verdict"]
     assert f'class="tag {verdict}" href="/bug/1#impact"' in site.request("/blockers").text
+
+
+def test_the_statement_links_tests_and_runs_but_no_address_that_it_cut(regbot):
+    line = f"Sep 01 03:15:00 node kubelet[1]: {CAUSE}: Get https://api.example.com/{'pods/' * 60}: i/o timeout"
+    for number in range(6):
+        regbot.write(f"{number}/journal.log", line + "\n")
+        regbot.write(f"{number}/junit.xml", '<testsuite><testcase name="it comes up"><failure/></testcase></testsuite>')
+        regbot.run("ingest", number, "--job", "e2e-gcp", "--id", number, "--payload", tag(number // 3))
+    regbot.write("bugs.json", json.dumps({"bugs": [{"id": 1, "summary": "Down", "comments": [{"text": line}]}]}))
+    regbot.run("bugs", "import", "bugs.json")
+    regbot.run("sync")
+    with serving(regbot) as service:
+        statement = re.search(r'id="impact".*?</section>', service.request("/bug/1").text, re.S)[0]
+        assert "https://api.example.com/pods/" in statement and 'href="https://api' not in statement
+        assert 'href="/test?name=it%20comes%20up"' in statement
+        assert re.search(r'<a href="/run/(e2e-gcp/\d)">\1</a>', statement)
+
+        assert f"{tag(1)} 3 3 {tag(0)} 3 3" in read(service, "/payloads")
+        assert service.request(f"/find?q={tag(1)}").headers["Location"] == f"/payload/{tag(1)}"
+
+
+def test_the_reports_page_links_what_it_names_and_its_files_do_not(site):
+    page = site.request("/reports/2020-W36").text
+    broke = re.search(r"<b>Broke:</b>.*", page)[0]
+    assert 'href="/bug/1"' in broke and f'href="/payload/{tag(4)}"' in broke
+    assert 'href="/runs?job=periodic-4.6-e2e-gcp-upgrade"' in page and "job=platform" not in page
+    assert "<small>2020-08-24</small><small>2020-09-06</small>" in page
+    for extension in ["html", "md"]:
+        assert 'href="/' not in site.request(f"/reports/2020-W36/report.{extension}").text
+
+
+def test_a_payloads_costliest_cause_comes_first_with_or_without_a_bug(regbot):
+    release = Release(regbot, days=1)
+    release.runs(0, 2, {"a": CAUSE})
+    release.runs(0, 3, {"b": UNFILED})
+    for word in "alder birch cedar damson elm fir ginkgo hazel ivy juniper".split():
+        release.runs(0, 1, {word: f"panic: {word} {word[::-1]} broke"})
+    release.bug()
+    release.sync()
+    with serving(regbot) as service:
+        page = read(service, f"/payload/{tag(0)}")
+        assert re.search(r"Why its runs failed c\w+ panic: ledger .*? 3 runs 1 Upgrades hang.* 2 smaller causes", page)
+        assert "Fixes that did not work" not in read(service, "/")
+
+
+def test_a_bugs_page_opens_with_what_waits_for_a_decision(regbot):
+    release = Release(regbot, days=1)
+    regbot.configure(actions={"comment": "propose"})
+    release.runs(0, 2, {"a": CAUSE})
+    release.bug()
+    release.sync()
+    with serving(regbot) as service:
+        assert re.search(r"To decide: Comment on bug 1 .* Rate in 4.6", read(service, "/bug/1"))
 
 
 def test_a_payload_puts_its_bugs_suspect_first(site):

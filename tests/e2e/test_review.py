@@ -33,6 +33,13 @@ def queue(regbot):
     return {item["bug"]: item for item in regbot.json("review", "--limit", 0)["items"]}
 
 
+def page(regbot, path: str) -> str:
+    with Chat() as chat:
+        configure_service(regbot, chat)
+        with Service(regbot, chat) as service:
+            return service.request(path).text
+
+
 def test_each_bug_is_asked_about_once_with_the_differences(regbot, release):
     items = queue(regbot)
     assert [(bug, item["runs"]) for bug, item in items.items()] == [(1, 8), (2, 4), (3, 2)]
@@ -97,6 +104,7 @@ def test_a_link_that_regbot_did_not_make_is_answered_in_a_run_with_several_fault
     release.sync()
     [item] = queue(regbot).values()
     assert (item["why"], item["differences"]["only_in_run"]) == ("candidate", ["ingress"])
+    assert "operator <mark>storage</mark> is" in page(regbot, "/run/" + item["run"]["name"])
     regbot.run(answer, 1, item["run"]["name"])
     assert [bug["runs"] for bug in regbot.json("bugs")] == runs and queue(regbot) == {}
     assert regbot.json("review")["record"]["judged"] == 0
@@ -111,3 +119,10 @@ def test_a_bug_that_only_names_the_test_is_shown_beside_the_printed_line(regbot)
     release.sync()
     text = regbot.text("review")
     assert "7894 seconds" in text and "shares only the test's name" in text and "Differs" not in text
+    assert "7894 seconds: the catalogue is locked</pre>" in page(regbot, "/review")
+
+
+def test_a_link_by_a_tests_name_is_shown_with_the_runs_failure(regbot, release):
+    item = queue(regbot)[3]
+    assert (item["basis"], item["text"]) == ("name", "error: the snapshot handle vanished from the catalogue")
+    assert item["text"] + "</pre>" in page(regbot, "/review")
