@@ -33,7 +33,7 @@ actions_page (const Visit *visit, GError **error)
         visit_put (visit, "actions", previews);
         visit_cut (visit, "actions", PAGE_ROWS);
         JSON_FOREACH (preview, previews)
-          linked_text_put (preview, "comment", NULL);
+          linked_comment_put (visit->bot, preview);
         return previews != NULL;
       }
   return fail_with (error, ERROR_USAGE, "list is '%s', and must be decide, queued, sent or stopped", name);
@@ -44,6 +44,6 @@ action_page (const Visit *visit, GError **error)
 {
   if (!visit_call (visit, "action", error, "actions show", "id", visit->name))
     return FALSE;
-  linked_text_put (json_get (visit->view, "action"), "comment", NULL);
+  linked_comment_put (visit->bot, json_get (visit->view, "action"));
   return TRUE;
 }

@@ -23,6 +23,21 @@ address_of_run (const char *job, const char *build)
 }
 
 char *
+address_of_found (json_object *found)
+{
+  static const char *const pages[][2] = {
+    { "bug", "/bug/" },      { "cluster", "/cluster/" }, { "payload", "/payload/" },
+    { "job", "/runs?job=" }, { "test", "/test?name=" },
+  };
+  if (json_get (found, "build") != NULL)
+    return address_of_run (json_get_string (found, "job"), json_get_string (found, "build"));
+  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
+    if (json_get (found, pages[i][0]) != NULL)
+      return address_of (pages[i][1], json_object_get_string (json_get (found, pages[i][0])));
+  return NULL;
+}
+
+char *
 address_with (const char *path, GHashTable *query, ...)
 {
   g_autoptr (GTree) parameters = g_tree_new ((GCompareFunc)strcmp);

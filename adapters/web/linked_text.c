@@ -3,6 +3,7 @@
 #include "adapters/web/address.h"
 #include "bot/render/filters.h"
 #include "bot/util/clock.h"
+#include "bot/views/find.h"
 
 #include <string.h>
 
@@ -137,4 +138,24 @@ linked_text_put (json_object *object, const char *key, json_object *targets)
       at += MAX (length, 1);
     }
   part_append (parts, plain, at, NULL);
+}
+
+void
+linked_comment_put (Bot *bot, json_object *action)
+{
+  /* A quoted span may be a test, and a word with a dash or a slash a job, a run or a payload. The lines that
+   * are quoted from logs are passed over. */
+  g_autoptr (GRegex) names = g_regex_new (
+      "^> .*(*SKIP)(*FAIL)|(?<=\").+(?=\")|(?<!\\S)\\w[\\w.]*[-/][\\w./=-]*\\w", G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr (json_object) targets = json_object_new_object ();
+  g_autoptr (GMatchInfo) match = NULL;
+  for (g_regex_match (names, json_get_string (action, "comment") ?: "", 0, &match);
+       g_match_info_matches (match); g_match_info_next (match, NULL))
+    {
+      g_autofree char *name = g_match_info_fetch (match, 0);
+      g_autoptr (json_object) found = is_distinct (name) ? find_view (bot, name) : NULL;
+      g_autofree char *address = address_of_found (found);
+      json_put_string (targets, name, address);
+    }
+  linked_text_put (action, "comment", targets);
 }

@@ -62,7 +62,7 @@ put_decisions (const Visit *visit, GError **error)
 {
   json_object *decisions = actions_view (visit->bot, states_to_decide, 0, OVERVIEW_ROWS + 1, error);
   JSON_FOREACH (action, decisions)
-    linked_text_put (action, "comment", NULL);
+    linked_comment_put (visit->bot, action);
   return put_list (visit, "decisions", decisions, OVERVIEW_ROWS);
 }
 

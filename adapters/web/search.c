@@ -59,17 +59,8 @@ search_page (const Visit *visit, GError **error)
 static char *
 location_of (Bot *bot, const char *typed)
 {
-  static const char *const pages[][2] = {
-    { "bug", "/bug/" },      { "cluster", "/cluster/" }, { "payload", "/payload/" },
-    { "job", "/runs?job=" }, { "test", "/test?name=" },
-  };
   g_autoptr (json_object) found = find_view (bot, typed);
-  if (json_get (found, "build") != NULL)
-    return address_of_run (json_get_string (found, "job"), json_get_string (found, "build"));
-  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
-    if (json_get (found, pages[i][0]) != NULL)
-      return address_of (pages[i][1], json_object_get_string (json_get (found, pages[i][0])));
-  return address_of ("/search?literal=on&q=", typed);
+  return address_of_found (found) ?: address_of ("/search?literal=on&q=", typed);
 }
 
 gboolean

@@ -98,7 +98,7 @@ cluster_page (const Visit *visit, GError **error)
   gboolean has_open_filing = FALSE;
   JSON_FOREACH (filing, filings)
     {
-      linked_text_put (filing, "comment", NULL);
+      linked_comment_put (visit->bot, filing);
       has_open_filing |= json_get_bool (filing, "waiting");
     }
   json_put_bool (visit->view, "has_open_filing", has_open_filing);

@@ -59,6 +59,9 @@ find_run (Bot *bot, const char *typed, json_object *found)
 static gboolean
 find_job (Bot *bot, const char *typed, json_object *found)
 {
+  /* A sentence with brackets is no glob, and trying it as one would read every run. */
+  if (strpbrk (typed, "*?[") != NULL && strchr (typed, ' ') != NULL)
+    return FALSE;
   g_autoptr (GPtrArray) runs = store_runs_list (bot->store, &(RunFilter){ .job = typed, .limit = 1 }, NULL);
   if (runs == NULL || runs->len == 0)
     return FALSE;

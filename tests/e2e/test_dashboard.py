@@ -197,6 +197,8 @@ def test_previews_are_the_exact_comments(site):
                       for text in re.findall("<pre>(.*?)</pre>", queue, re.S))
     comments = sorted(site.regbot.json("actions", "show", action["id"])["comment"] for action in shown)
     assert len(previews) > 3 and previews == comments
+    for link in ["/runs?job=periodic-4.6-e2e-gcp-upgrade", "/test?name=the%20ledger%20balances", f"/payload/{tag(8)}"]:
+        assert f'<a href="{link}">' in queue
     newest = max(action["id"] for action in shown if action["state"] == "planned")
     assert f'"/action/{newest}"' in queue
     assert f'"/action/{newest}"' not in site.request(f"/actions?list=queued&before={newest}").text
