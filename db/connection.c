@@ -7,12 +7,14 @@
 #include <fcntl.h>
 #include <gio/gio.h>
 #include <glib/gstdio.h>
+#include <string.h>
 
 #define LOCK_WAIT_MS 20000
 /* SQLite's own handler backs off to 100 ms, and so misses the short gaps between a backfill's batches. */
 #define LOCK_RETRY_MS 1
 /* How often a long statement looks whether it has been cancelled. */
 #define STEPS_BETWEEN_LOOKS 1000
+#define HASHED_END 16
 
 struct Transaction
 {
@@ -74,6 +76,14 @@ statement_free (gpointer statement)
   sqlite3_finalize (statement);
 }
 
+/* Statements are long, and are looked up twice each time that they run. Their length and end tell most apart. */
+static guint
+sql_hash (gconstpointer sql)
+{
+  gsize length = strlen (sql);
+  return length + g_str_hash ((const char *)sql + length - MIN (length, HASHED_END));
+}
+
 /* Switching to WAL does not wait for a lock by itself, and two first runs can meet here. */
 static gboolean
 journal_start (Store *store, GError **error)
@@ -108,7 +118,7 @@ store_open (const char *state_dir, GError **error)
 
   g_autoptr (Store) store = g_new0 (Store, 1);
   store->path = g_build_filename (state_dir, "regbot.db", NULL);
-  store->statements = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, statement_free);
+  store->statements = g_hash_table_new_full (sql_hash, g_str_equal, g_free, statement_free);
   store->test_ids = g_hash_table_new (NULL, NULL);
   reserve_adjust (store);
   if (sqlite3_open_v2 (store->path, &store->db,
