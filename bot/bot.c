@@ -59,10 +59,8 @@ bot_progress (Bot *bot, const char *what, guint done, guint total)
 gboolean
 bot_may_show_bug (Bot *bot, BugId bug)
 {
-  if (bot_can (bot, CAN_SEE_RESTRICTED) && !bot->is_replay)
-    return TRUE;
-  g_autoptr (Bug) stored = store_bugs_get (bot->store, bug, BUG_FIELDS_ONLY, NULL);
-  if (bot->is_replay && stored != NULL && stored->created > bot->now)
+  g_autoptr (Bug) replayed = bot->is_replay ? store_bugs_get (bot->store, bug, BUG_FIELDS_ONLY, NULL) : NULL;
+  if (replayed != NULL && replayed->created > bot->now)
     return FALSE;
-  return bot_can (bot, CAN_SEE_RESTRICTED) || (stored != NULL && !stored->restricted);
+  return bot_can (bot, CAN_SEE_RESTRICTED) || store_bugs_is_public (bot->store, bug);
 }

@@ -65,6 +65,14 @@ store_bugs_get (Store *store, BugId id, BugParts parts, GError **error)
   return g_ptr_array_steal_index (bugs, 0);
 }
 
+gboolean
+store_bugs_is_public (Store *store, BugId id)
+{
+  gint64 is_public = 0;
+  return db_get_int (store, &is_public, NULL, "SELECT NOT restricted FROM bugs WHERE id = ?", DB_INT (id))
+         && is_public;
+}
+
 GPtrArray *
 store_bugs_list (Store *store, const BugFilter *filter, BugParts parts, GError **error)
 {

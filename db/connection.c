@@ -76,7 +76,8 @@ statement_free (gpointer statement)
   sqlite3_finalize (statement);
 }
 
-/* Statements are long, and are looked up twice each time that they run. Their length and end tell most apart. */
+/* Statements are long, and are looked up twice each time that they run. Their length and end tell most apart.
+ */
 static guint
 sql_hash (gconstpointer sql)
 {

@@ -10,7 +10,10 @@ store_failing_jobs (Store *store, gint64 since, gint64 now, GError **error)
 {
   return db_rows (store, error,
                   "SELECT job, release FROM (SELECT r.job, r.release, t.failed, max (r.finished)"
-                  "  FROM " RECENT_RUNS " WHERE " IN_TIME " GROUP BY +r.job, r.release) WHERE failed",
+                  "  FROM " RECENT_RUNS " WHERE " IN_TIME " GROUP BY +r.job, r.release) AS latest"
+                  " WHERE failed AND (SELECT t.failed FROM " RECENT_RUNS
+                  "  WHERE r.job = latest.job AND r.release = latest.release AND r.finished <= ?2"
+                  "  ORDER BY r.finished DESC, r.id DESC LIMIT 1 OFFSET 1)",
                   DB_INT (since), DB_INT (now));
 }
 

@@ -34,8 +34,10 @@ store_occurrences_put (Store *store, RunId run, GPtrArray *occurrences, const GA
     return TRUE;
 
   /* Those of an earlier reading go last, so that the symptoms which stay keep their decisions. */
-  if (!db_run (store, error, "UPDATE occurrences SET repeats = 0 WHERE run = ?", DB_INT (run))
-      || !db_run (store, error, "DELETE FROM surplus_lines WHERE run = ?", DB_INT (run)))
+  if (!db_run (store, error, "UPDATE occurrences SET repeats = 0 WHERE run = ?", DB_INT (run)))
+    return FALSE;
+  gboolean was_read = db_changes (store) > 0;
+  if (!db_run (store, error, "DELETE FROM surplus_lines WHERE run = ?", DB_INT (run)))
     return FALSE;
   for (guint i = 0; i < occurrences->len; i++)
     if (!add_occurrence (store, run, occurrences->pdata[i], error))
@@ -44,7 +46,8 @@ store_occurrences_put (Store *store, RunId run, GPtrArray *occurrences, const GA
       && !db_run (store, error, "INSERT INTO surplus_lines VALUES (?, ?)", DB_INT (run),
                   DB_BLOB (surplus_keys->data, surplus_keys->len * sizeof (guint32))))
     return FALSE;
-  return db_run (store, error, "DELETE FROM occurrences WHERE run = ? AND repeats = 0", DB_INT (run));
+  return !was_read
+         || db_run (store, error, "DELETE FROM occurrences WHERE run = ? AND repeats = 0", DB_INT (run));
 }
 
 GArray *

@@ -34,17 +34,25 @@ typedef struct
   GHashTable *steps; /* name to index */
 } Loader;
 
-static int
-find_job (Loader *loader, gint64 id, const char *name, const char *variants)
+/* A job has many tallies, so its name and variants are read apart from them. */
+static gboolean
+find_job (Loader *loader, gint64 id, int *out_index, GError **error)
 {
   gpointer index = NULL;
-  if (!g_hash_table_lookup_extended (loader->jobs, GSIZE_TO_POINTER (id), NULL, &index))
+  if (g_hash_table_lookup_extended (loader->jobs, GSIZE_TO_POINTER (id), NULL, &index))
     {
-      g_autoptr (json_object) parsed = json_parse (variants, -1, NULL);
-      index = GINT_TO_POINTER (tallies_add_job (loader->tallies, name, parsed));
-      g_hash_table_insert (loader->jobs, GSIZE_TO_POINTER (id), index);
+      *out_index = GPOINTER_TO_INT (index);
+      return TRUE;
     }
-  return GPOINTER_TO_INT (index);
+  g_autoptr (Query) job =
+      db_query (loader->store, "SELECT job, variants FROM tally_jobs WHERE id = ?", DB_INT (id));
+  if (db_next (job))
+    {
+      g_autoptr (json_object) variants = json_parse (db_text (job, 1), -1, NULL);
+      *out_index = tallies_add_job (loader->tallies, db_text (job, 0), variants);
+      g_hash_table_insert (loader->jobs, GSIZE_TO_POINTER (id), GINT_TO_POINTER (*out_index));
+    }
+  return db_finish (job, error);
 }
 
 /* A step's time is at first that of its earliest run, which orders payloads that no source describes. */
@@ -102,7 +110,7 @@ load_cells (Loader *loader, GError **error)
       "    sum (passed * seconds) AS passed_seconds FROM tallied_runs"
       "  WHERE run IN (SELECT id FROM runs WHERE finished > ?2 UNION SELECT id FROM runs WHERE id >= ?3)"
       "  GROUP BY tally)"
-      " SELECT t.id, j.id, j.job, j.variants, payload, from_payload, day, first_started,"
+      " SELECT t.id, j.id, payload, from_payload, day, first_started,"
       "  t.runs - coalesce (l.runs, 0), t.blind - coalesce (l.blind, 0), t.passed - coalesce (l.passed, 0),"
       "  t.passed_seconds - coalesce (l.passed_seconds, 0)"
       " FROM tally_jobs j JOIN tallies t ON t.job = j.id LEFT JOIN later l ON l.tally = t.id"
@@ -110,18 +118,19 @@ load_cells (Loader *loader, GError **error)
       DB_TEXT (loader->release), DB_INT (loader->now), DB_INT (unmatched));
   while (db_next (query))
     {
-      const char *payload = db_text (query, 4), *from = db_text (query, 5);
+      const char *payload = db_text (query, 2), *from = db_text (query, 3);
       Cell cell = {
         .id = db_int (query, 0),
-        .job = find_job (loader, db_int (query, 1), db_text (query, 2), db_text (query, 3)),
-        .step = *payload ? find_step (loader, payload, "", db_int (query, 7))
-                         : find_day (loader, db_int (query, 6)),
+        .step = *payload ? find_step (loader, payload, "", db_int (query, 5))
+                         : find_day (loader, db_int (query, 4)),
         .from = *from ? tallies_keep_text (loader->tallies, from) : NULL,
-        .runs = (int)db_int (query, 8),
-        .blind = (int)db_int (query, 9),
-        .passed = (int)db_int (query, 10),
-        .passed_seconds = db_int (query, 11),
+        .runs = (int)db_int (query, 6),
+        .blind = (int)db_int (query, 7),
+        .passed = (int)db_int (query, 8),
+        .passed_seconds = db_int (query, 9),
       };
+      if (!find_job (loader, db_int (query, 1), &cell.job, error))
+        return FALSE;
       g_array_append_val (loader->tallies->cells, cell);
     }
   return db_finish (query, error);

@@ -28,6 +28,9 @@ typedef struct
 /* ERROR_NOT_FOUND for a bug that was never stored. */
 Bug *store_bugs_get (Store *store, BugId id, BugParts parts, GError **error);
 
+/* Whether the bug is stored and not restricted. FALSE on an error too. */
+gboolean store_bugs_is_public (Store *store, BugId id);
+
 /* Bugs (Bug) by number. For comments of very many bugs, list the fields and get each bug in turn. */
 GPtrArray *store_bugs_list (Store *store, const BugFilter *filter, BugParts parts, GError **error);
 

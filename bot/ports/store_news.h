@@ -5,7 +5,7 @@
 #include "bot/model/run.h"
 #include "bot/ports/store.h"
 
-/* [{job, release}] for those whose latest counted run failed. */
+/* [{job, release}] for those whose latest two counted runs failed. */
 json_object *store_failing_jobs (Store *store, gint64 since, gint64 now, GError **error);
 
 /* [{run, finished, failed}] for the latest @limit counted runs of @job in @release, the latest first. */

@@ -108,9 +108,8 @@ text_root (const char *normalised)
 }
 
 LineHash
-text_opening (const char *normalised)
+words_opening (const GArray *words)
 {
-  g_autoptr (GArray) words = words_split (normalised);
   LineHash opening = 0;
   for (guint i = 0, count = 0; i < words->len && count < OPENING_WORDS; i++)
     if (word_at (words, i)->role != ROLE_PLACE)
@@ -119,4 +118,11 @@ text_opening (const char *normalised)
         count++;
       }
   return opening;
+}
+
+LineHash
+text_opening (const char *normalised)
+{
+  g_autoptr (GArray) words = words_split (normalised);
+  return words_opening (words);
 }

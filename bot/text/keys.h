@@ -23,3 +23,4 @@ LineHash text_root (const char *normalised);
 
 /* Equal for texts that start with the same words, apart from places. */
 LineHash text_opening (const char *normalised);
+LineHash words_opening (const GArray *words);

@@ -238,13 +238,19 @@ words_have (const GArray *words, guint count, Term term)
 }
 
 double
-text_substance (const char *normalised)
+words_substance (const GArray *words)
 {
-  g_autoptr (GArray) words = words_split (normalised);
   double substance = 0;
   for (guint i = 0; i < words->len; i++)
     substance += words_have (words, i, word_at (words, i)->term) ? 0 : word_substance (word_at (words, i));
   return substance;
+}
+
+double
+text_substance (const char *normalised)
+{
+  g_autoptr (GArray) words = words_split (normalised);
+  return words_substance (words);
 }
 
 gboolean

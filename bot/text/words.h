@@ -38,6 +38,7 @@ double word_substance (const Word *word);
 
 /* The sum of that over the different words of @normalised. */
 double text_substance (const char *normalised);
+double words_substance (const GArray *words);
 
 /* Below this substance a text could come from any fault. */
 #define GENERIC_SUBSTANCE 2.0

@@ -151,9 +151,9 @@ measure_from_end (Reader *reader)
 
 /* Counts how the current line starts. A line that is printed for each of a hundred pods must leave room. */
 static gboolean
-is_worn_opening (Reader *reader)
+is_worn_opening (Reader *reader, const GArray *words)
 {
-  guint8 *count = &reader->openings[text_opening (reader->normalised->str) % OPENING_SLOTS];
+  guint8 *count = &reader->openings[words_opening (words) % OPENING_SLOTS];
   *count += *count <= LINES_PER_OPENING;
   return *count > LINES_PER_OPENING;
 }
@@ -161,7 +161,10 @@ is_worn_opening (Reader *reader)
 static void
 hold_line (Reader *reader, const TextLine *printed, const Line *line, LineHash hash, Repeat repeat)
 {
-  double substance = text_substance (reader->normalised->str);
+  g_autoptr (GArray) words = g_str_equal (line->text, reader->normalised->str)
+                                 ? g_array_ref (line->words)
+                                 : words_split (reader->normalised->str);
+  double substance = words_substance (words);
   if (substance < MIN_SUBSTANCE)
     return;
 
@@ -175,7 +178,7 @@ hold_line (Reader *reader, const TextLine *printed, const Line *line, LineHash h
                     .aside = !line_can_be_evidence (line) };
   held->is_fault = line->kind == LINE_MESSAGE;
   held->weight = 2 * held->is_fault + (line_can_be_evidence (line) && substance >= GENERIC_SUBSTANCE);
-  if (is_worn_opening (reader))
+  if (is_worn_opening (reader, words))
     held->weight = 0;
   held->ordinal = reader->count++;
   held->repeats_failure = repeat == REPEAT_FAILURE;
