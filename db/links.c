@@ -176,6 +176,7 @@ read_unusual_line (Query *row)
     .examined = db_int (row, 12),
     .run_set = db_int (row, 13),
     .offset = db_int (row, 14),
+    .own_share = db_real (row, 15),
   };
   return g_memdup2 (&line, sizeof line);
 }
@@ -187,11 +188,11 @@ read_unusual_line (Query *row)
 GPtrArray *
 store_run_unusual_lines (Store *store, RunId run, GError **error)
 {
-  Query *query =
-      db_query (store,
-                "SELECT " LINE_COLUMNS ", 0, 0, 0, -1 FROM occurrences f JOIN symptoms y ON y.id = f.symptom"
-                " WHERE f.run = ? AND NOT f.is_failure ORDER BY f.time = 0, f.time, f.file, f.line",
-                DB_INT (run));
+  Query *query = db_query (
+      store,
+      "SELECT " LINE_COLUMNS ", 0, 0, 0, -1, 0 FROM occurrences f JOIN symptoms y ON y.id = f.symptom"
+      " WHERE f.run = ? AND NOT f.is_failure ORDER BY f.time = 0, f.time, f.file, f.line",
+      DB_INT (run));
   return db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
 }
 
@@ -203,7 +204,7 @@ store_run_unusual_lines (Store *store, RunId run, GError **error)
 
 /* The lines of the runs `r` in @runs that meet @wanted, with parameters 3 to 5 from COUNTED_VALUES. Lines
  * with one root cause count as one. Beside a lone max (), SQLite takes f.rowid from that row. */
-#define COUNTED_LINES(runs, wanted)                                                                          \
+#define COUNTED_LINES(runs, wanted, own_share)                                                               \
   "WITH latest AS MATERIALIZED (SELECT *, 1 << row_number () OVER () AS bit FROM"                            \
   "    (SELECT r.id, r.started, r.finished FROM " runs " ORDER BY r.finished DESC LIMIT ?3)),"               \
   "  counted AS (SELECT f.rowid AS occurrence, max (latest.finished), count (DISTINCT bit) AS runs,"         \
@@ -214,7 +215,8 @@ store_run_unusual_lines (Store *store, RunId run, GError **error)
   "    WHERE NOT f.is_failure AND " wanted " GROUP BY coalesce (y.root, y.id)),"                             \
   "  kept AS MATERIALIZED (SELECT * FROM counted WHERE common UNION ALL"                                     \
   "    SELECT * FROM (SELECT * FROM counted WHERE NOT common ORDER BY runs DESC, offset LIMIT ?5))"          \
-  " SELECT " LINE_COLUMNS ", kept.runs, (SELECT count (*) FROM latest), bits, coalesce (offset, -1)"         \
+  " SELECT " LINE_COLUMNS                                                                                    \
+  ", kept.runs, (SELECT count (*) FROM latest), bits, coalesce (offset, -1), " own_share                     \
   " FROM kept CROSS JOIN occurrences f ON f.rowid = kept.occurrence JOIN symptoms y ON y.id = f.symptom"
 #define COUNTED_VALUES(share) DB_INT (SHARED_LINE_RUNS), DB_REAL (share), DB_INT (RARER_LINES)
 #define COMMONEST_FIRST " ORDER BY kept.runs DESC, f.file, f.line"
@@ -222,18 +224,22 @@ store_run_unusual_lines (Store *store, RunId run, GError **error)
 #define RUNS_WITH_LOGS                                                                                       \
   "subject_runs s JOIN runs r ON r.id = s.run WHERE s.subject = ?1"                                          \
   " AND r.has_logs AND (?2 = 0 OR r.finished <= ?2)"
-#define MOSTLY_THE_SUBJECTS                                                                                  \
-  " WHERE (SELECT avg (EXISTS (SELECT 1 FROM subject_runs s WHERE s.subject = ?1 AND s.run = other.run))"    \
+#define OWN_SHARE                                                                                            \
+  "(SELECT avg (EXISTS (SELECT 1 FROM subject_runs s WHERE s.subject = ?1 AND s.run = other.run))"           \
   "   FROM (SELECT o.run FROM occurrences o CROSS JOIN runs r ON r.id = o.run WHERE o.symptom = f.symptom"   \
-  "     AND (?2 = 0 OR r.finished <= ?2) ORDER BY o.run DESC LIMIT ?6) other) >= 0.5"
+  "     AND (?2 = 0 OR r.finished <= ?2) ORDER BY o.run DESC LIMIT ?6) other)"
 
 GPtrArray *
 store_subject_lines (Store *store, Subject subject, gint64 until, double share, GError **error)
 {
   g_autofree char *key = subject_key (subject);
-  Query *query = db_query (store, COUNTED_LINES (RUNS_WITH_LOGS, "TRUE") MOSTLY_THE_SUBJECTS COMMONEST_FIRST,
+  Query *query = db_query (store, COUNTED_LINES (RUNS_WITH_LOGS, "TRUE", OWN_SHARE) COMMONEST_FIRST,
                            DB_TEXT (key), DB_INT (until), COUNTED_VALUES (share), DB_INT (LINE_OWNER_RUNS));
-  return db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
+  GPtrArray *lines = db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
+  for (guint i = lines != NULL ? lines->len : 0; i-- > 0;)
+    if (!unusual_line_is_own (lines->pdata[i]))
+      g_ptr_array_remove_index (lines, i);
+  return lines;
 }
 
 /* Only where passing runs showed what is usual. */
@@ -245,9 +251,9 @@ store_subject_lines (Store *store, Subject subject, gint64 until, double share, 
 GPtrArray *
 store_cluster_fault_lines (Store *store, const char *cluster, double share, GError **error)
 {
-  Query *query =
-      db_query (store, COUNTED_LINES (RUNS_ALONE, "NOT f.console AND y.root IS NOT NULL") COMMONEST_FIRST,
-                DB_TEXT (cluster), DB_INT (0), COUNTED_VALUES (share));
+  Query *query = db_query (
+      store, COUNTED_LINES (RUNS_ALONE, "NOT f.console AND y.root IS NOT NULL", "0") COMMONEST_FIRST,
+      DB_TEXT (cluster), DB_INT (0), COUNTED_VALUES (share));
   return db_collect (query, read_unusual_line, (GDestroyNotify)unusual_line_free, error);
 }
 
@@ -285,7 +291,6 @@ store_cluster_get (Store *store, const char *id, gint64 until, GError **error)
   return g_ptr_array_steal_index (found, 0);
 }
 
-#define MAX_NEAR_MISSES 5
 #define NOT_LINKED_SQL "NOT EXISTS (SELECT 1 FROM occurrences WHERE symptom = c.symptom AND bug IS NOT NULL)"
 
 GArray *
@@ -294,23 +299,26 @@ store_cluster_near_misses (Store *store, const char *id, GError **error)
   g_autoptr (GArray) misses = g_array_new (FALSE, FALSE, sizeof (NearMiss));
   g_autoptr (Query) query = db_query (
       store,
-      "WITH latest AS MATERIALIZED (SELECT run FROM subject_runs WHERE subject = ?1 ORDER BY run DESC LIMIT "
-      "?3),"
-      "  near AS (SELECT c.bug, c.confidence FROM candidates c"
+      "WITH latest AS MATERIALIZED"
+      "    (SELECT run FROM subject_runs WHERE subject = ?1 ORDER BY run DESC LIMIT ?2),"
+      "  near AS (SELECT c.bug, max (c.confidence) AS confidence, FALSE AS by_line, 0 AS runs FROM "
+      "candidates c"
       "    WHERE c.symptom IN (SELECT symptom FROM subject_runs WHERE subject = ?1) AND " NOT_LINKED_SQL
-      "    UNION ALL SELECT c.bug, max (c.confidence) FROM latest CROSS JOIN occurrences f ON f.run = "
-      "latest.run"
+      "    GROUP BY c.bug"
+      "    UNION ALL SELECT c.bug, max (c.confidence), TRUE, count (DISTINCT f.run)"
+      "    FROM latest CROSS JOIN occurrences f ON f.run = latest.run"
       "    CROSS JOIN candidates c ON c.symptom = f.symptom WHERE NOT f.is_failure AND " NOT_LINKED_SQL
-      "    GROUP BY c.bug HAVING 3 * count (DISTINCT f.run) >= 2 * (SELECT count (*) FROM latest))"
-      " SELECT c.bug, max (c.confidence) FROM near c"
-      " WHERE c.bug NOT IN (SELECT v.bug FROM corrections v JOIN clusters k ON k.id = v.cluster"
+      "    GROUP BY c.bug)"
+      " SELECT bug, confidence, by_line, runs, (SELECT count (*) FROM latest) FROM near"
+      " WHERE bug NOT IN (SELECT v.bug FROM corrections v JOIN clusters k ON k.id = v.cluster"
       "   WHERE NOT v.linked AND coalesce (k.merged_into, k.id) = ?1)"
-      " GROUP BY c.bug ORDER BY 2 DESC, 1 LIMIT ?2",
-      DB_TEXT (id), DB_INT (MAX_NEAR_MISSES), DB_INT (SHARED_LINE_RUNS));
+      " ORDER BY 2 DESC, 1",
+      DB_TEXT (id), DB_INT (SHARED_LINE_RUNS));
   while (db_next (query))
     {
       NearMiss miss = { db_int (query, 0), db_real (query, 1) };
-      g_array_append_val (misses, miss);
+      Count printing = { .matched = db_int (query, 3), .runs = db_int (query, 4) };
+      near_misses_offer (misses, miss, db_int (query, 2) ? &printing : NULL);
     }
   return db_finish (query, error) ? g_steal_pointer (&misses) : NULL;
 }

@@ -1,5 +1,8 @@
 #include "bot/model/cluster.h"
 
+#define MAX_NEAR_MISSES 5
+#define NEAR_LINE_SHARE 0.66
+
 void
 cluster_free (Cluster *cluster)
 {
@@ -36,4 +39,16 @@ cluster_to_json (const Cluster *cluster)
   json_put_time (object, "first_seen", cluster->first_seen);
   json_put_time (object, "last_seen", cluster->last_seen);
   return object;
+}
+
+void
+near_misses_offer (GArray *misses, NearMiss miss, const Count *printing)
+{
+  if (misses->len == MAX_NEAR_MISSES
+      || (printing != NULL && printing->matched < NEAR_LINE_SHARE * printing->runs))
+    return;
+  for (guint i = 0; i < misses->len; i++)
+    if (g_array_index (misses, NearMiss, i).bug == miss.bug)
+      return;
+  g_array_append_val (misses, miss);
 }

@@ -1,6 +1,7 @@
 /* Failures with one cause and no bug. */
 #pragma once
 
+#include "bot/model/count.h"
 #include "bot/model/link.h"
 
 #define CLUSTER_INFRASTRUCTURE "infrastructure"
@@ -48,3 +49,8 @@ typedef struct
   BugId bug;
   double confidence;
 } NearMiss;
+
+/* Adds @miss to @misses if it is among the best few bugs; offer the best first. A bug that only resembles a
+ * log line comes with the cluster's runs that are @printing it, and needs most of them. Otherwise that is
+ * NULL. */
+void near_misses_offer (GArray *misses, NearMiss miss, const Count *printing);

@@ -1,5 +1,7 @@
 #include "bot/model/link.h"
 
+#define MIN_OWN_SHARE 0.5
+
 void
 link_free (Link *link)
 {
@@ -97,4 +99,10 @@ unusual_line_to_json (const UnusualLine *line)
       json_put (object, "offset", line->offset >= 0 ? json_object_new_int64 (line->offset) : NULL);
     }
   return object;
+}
+
+gboolean
+unusual_line_is_own (const UnusualLine *line)
+{
+  return line->own_share >= MIN_OWN_SHARE;
 }

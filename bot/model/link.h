@@ -88,13 +88,17 @@ typedef struct
   BugId bug;        /* that it links the run to; may be restricted */
 
   /* Only for lines that a subject's runs share. */
-  int runs;        /* of those examined, how many print it */
-  int examined;    /* how many runs were examined */
-  guint64 run_set; /* a bit for each of the examined runs that prints it */
-  gint64 offset;   /* mean seconds after the run's start; -1 when unknown */
+  int runs;         /* of those examined, how many print it */
+  int examined;     /* how many runs were examined */
+  guint64 run_set;  /* a bit for each of the examined runs that prints it */
+  gint64 offset;    /* mean seconds after the run's start; -1 when unknown */
+  double own_share; /* of the latest runs of any kind that print it, the share that are the subject's */
 } UnusualLine;
 
 void unusual_line_free (UnusualLine *line);
+
+/* Whether it is mostly its subject's runs that print it. */
+gboolean unusual_line_is_own (const UnusualLine *line);
 
 /* The caller owns it. */
 json_object *unusual_line_to_json (const UnusualLine *line);
