@@ -3,6 +3,7 @@
 #include "bot/model/link.h"
 #include "bot/text/line.h"
 #include "bot/text/prefix.h"
+#include "bot/text/shape.h"
 
 #include <math.h>
 #include <string.h>
@@ -62,15 +63,11 @@ has_any (const char *text, const char *const *marks, char *(*search) (const char
 }
 
 static double
-line_salience (const char *start, gsize length)
+line_salience (const char *printed, const Line *line)
 {
-  g_autofree char *line = g_strndup (start, length);
-  g_autoptr (GPtrArray) read = g_ptr_array_new_with_free_func ((GDestroyNotify)line_free);
-  line_read (&(LineContext){ 0 }, line, 1, ORIGIN_MACHINE, read);
-  LineKind kind = read->len > 0 ? line_at (read, read->len - 1)->kind : LINE_SCAFFOLD;
-  if (prefix_read (line).is_minor || kind == LINE_SCAFFOLD)
+  if (line == NULL || line->kind == LINE_SCAFFOLD || prefix_read (printed).is_minor)
     return SALIENCE_NARRATION;
-  return kind == LINE_MESSAGE ? SALIENCE_TROUBLE : SALIENCE_PLAIN;
+  return line->kind == LINE_MESSAGE ? SALIENCE_TROUBLE : SALIENCE_PLAIN;
 }
 
 static guint
@@ -85,44 +82,36 @@ intern (GHashTable *ids, gsize key)
   return id;
 }
 
-static const char PATH_CHARACTERS[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./@";
-
-/* Whether a line's number follows the file name that ends at @end, as in a.c:3, "a.py", line 3 and a.cs(3,1).
- */
-static gboolean
-has_line_number (const char *end)
-{
-  return ((end[0] == ':' || end[0] == '(') && g_ascii_isdigit (end[1])) || g_str_has_prefix (end, "\", line ")
-         || g_str_has_prefix (end, ":line ");
-}
-
-/* Where the words of a line go on after @word, if that is in the folders of a checkout: those of an absolute
- * path with a line number, up to a host's name such as github.com. Otherwise NULL. */
+/* Where the words of a line go on after @word, if that is in the folders of a checkout: those of a source
+ * file's absolute path among @files, up to a host's name such as github.com. Otherwise NULL. */
 static const char *
-checkout_end (const char *line, const WordPart *word)
+checkout_end (const GPtrArray *files, const char *line, const WordPart *word)
 {
-  const char *start = word->start;
-  if (start == line || start[-1] != '/'
-      || (start - 1 > line && strchr (PATH_CHARACTERS, start[-2]) != NULL && start[-2] != '/'))
-    return NULL;
-  const char *end = start + strspn (start, PATH_CHARACTERS);
-  if (!has_line_number (end))
-    return NULL;
+  for (guint i = 0; files != NULL && word->start > line && i < files->len; i++)
+    {
+      const char *file = files->pdata[i];
+      if (*file != '/' || !shape_is_source_file (file, strlen (file))
+          || !g_str_has_prefix (word->start - 1, file))
+        continue;
 
-  const char *folder = start;
-  for (const char *slash; (slash = memchr (folder, '/', end - folder)) != NULL; folder = slash + 1)
-    if (slash > folder + 1 && memchr (folder + 1, '.', slash - folder - 1) != NULL)
-      break;
-  return folder > start ? folder : NULL;
+      const char *folder = word->start, *end = word->start - 1 + strlen (file);
+      for (const char *slash; (slash = memchr (folder, '/', end - folder)) != NULL; folder = slash + 1)
+        if (slash > folder + 1 && memchr (folder + 1, '.', slash - folder - 1) != NULL)
+          break;
+      return folder > word->start ? folder : NULL;
+    }
+  return NULL;
 }
 
+/* @files are those that the line names, or NULL. */
 static void
-add_line (FailureTexts *failures, FailureText *failure, const char *line, gsize length, Token token)
+add_line (FailureTexts *failures, FailureText *failure, const char *line, gsize length,
+          const GPtrArray *files, Token token)
 {
   gsize first = 0, second = 0;
   for (const char *at = line; word_part_next (&at, line + length, &token.word);)
     {
-      const char *after_checkout = checkout_end (line, &token.word);
+      const char *after_checkout = checkout_end (files, line, &token.word);
       if (after_checkout != NULL)
         {
           at = after_checkout;
@@ -176,24 +165,43 @@ list_terms (FailureText *failure)
   failure->breadth = sqrt (MAX (1, telling / SHORT_TEXT_TERMS));
 }
 
-/* A frame is a file name with a line number after it, or a path whose last part has an extension. */
-static void
-list_frames (FailureTexts *failures, FailureText *failure)
+/* A frame's file, or else the files that a message names, as a compiler's does. */
+static GPtrArray *
+files_of_line (const char *printed, const Line *line)
 {
-  for (const char *at = failure->text; *at != '\0'; at += strcspn (at, PATH_CHARACTERS))
+  GPtrArray *files = g_ptr_array_new_with_free_func (g_free);
+  if (line != NULL && line->file != NULL)
     {
-      const char *start = at;
-      at += strspn (at, PATH_CHARACTERS);
-      const char *dot = memrchr (start, '.', at - start), *slash = memrchr (start, '/', at - start);
-      gboolean numbered = has_line_number (at);
-      if (dot == NULL || !g_ascii_isalpha (dot[1]) || (slash != NULL ? slash > dot : !numbered))
-        continue;
+      g_ptr_array_add (files, g_strdup (line->file));
+      return files;
+    }
+  g_auto (GStrv) words = g_strsplit_set (printed, " \t\r\"'`()[]<>=:,;", -1);
+  for (GStrv word = words; *word != NULL; word++)
+    {
+      const char *slash = strrchr (*word, '/');
+      if (shape_is_source_file (*word, strlen (*word)) || (slash != NULL && strchr (slash, '.') != NULL))
+        g_ptr_array_add (files, g_strdup (*word));
+    }
+  return files;
+}
 
-      g_autofree char *path = g_strndup (start, at - start);
-      char *frame = g_string_chunk_insert_const (failures->strings, path);
+static void
+add_message_line (FailureTexts *failures, FailureText *failure, const char *start, gsize length)
+{
+  g_autofree char *printed = g_strndup (start, length);
+  g_autoptr (GPtrArray) read = g_ptr_array_new_with_free_func ((GDestroyNotify)line_free);
+  line_read (&(LineContext){ 0 }, printed, 1, ORIGIN_MACHINE, read);
+  const Line *line = read->len > 0 ? line_at (read, read->len - 1) : NULL;
+
+  g_autoptr (GPtrArray) files = files_of_line (printed, line);
+  for (guint i = 0; i < files->len; i++)
+    {
+      char *frame = g_string_chunk_insert_const (failures->strings, files->pdata[i]);
       if (!g_ptr_array_find (failure->frames, frame, NULL))
         g_ptr_array_add (failure->frames, frame);
     }
+  add_line (failures, failure, start, length, files,
+            (Token){ .salience = line_salience (printed, line), .in_message = TRUE });
 }
 
 static const char *
@@ -222,18 +230,17 @@ failure_texts_add (FailureTexts *failures, const char *job, const char *test, co
   g_ptr_array_add (failures->list, failure);
 
   if (test != NULL)
-    add_line (failures, failure, failure->test, strlen (failure->test),
+    add_line (failures, failure, failure->test, strlen (failure->test), NULL,
               (Token){ .salience = SALIENCE_TROUBLE });
   for (const char *line = failure->text; *line != '\0'; line += strspn (line, "\n"))
     {
       gsize length = strcspn (line, "\n");
-      add_line (failures, failure, line, length,
-                (Token){ .salience = line_salience (line, length), .in_message = TRUE });
+      add_message_line (failures, failure, line, length);
       line += length;
     }
-  add_line (failures, failure, failure->job, strlen (failure->job), (Token){ .salience = SALIENCE_JOB });
+  add_line (failures, failure, failure->job, strlen (failure->job), NULL,
+            (Token){ .salience = SALIENCE_JOB });
   list_terms (failure);
-  list_frames (failures, failure);
   failure->outage =
       has_any (failure->text, (const char *const *)failures->config->outage_phrases, strcasestr);
   return failure;

@@ -42,7 +42,7 @@ typedef struct
   double weight;
   GArray *tokens;    /* Token */
   GArray *terms;     /* FailureTerm: each word once */
-  GPtrArray *frames; /* the file paths that the text names */
+  GPtrArray *frames; /* the files of its frames, and those that its messages name */
   GArray *mentions;  /* OwnerMention: the components that its text or its test names; the caller fills it */
   gboolean outage;   /* it reads like an outside service that is down, full or refusing */
   double breadth;    /* 1 for a short text, more for one so long that it shares words with anything */
