@@ -66,7 +66,8 @@ typedef struct
   Regression regression;
   TrendDirection trend;
   FixState fix;
-  const char *fix_payload; /* the first with the fix, or NULL */
+  gboolean fix_seems_to_work; /* too early only because clean runs are not known to have run the test */
+  const char *fix_payload;    /* the first with the fix, or NULL */
 
   /* INPUT_CONTENDERS */
   DuplicateCandidate own;

@@ -80,7 +80,7 @@ static gboolean
 applies (const PolicyInput *input)
 {
   if (!bug_is_open (input->bug) || !input_is_current (input) || was_just_reopened (input)
-      || input->fix == FIX_STATE_FIXED)
+      || input->fix == FIX_STATE_FIXED || input->fix_seems_to_work)
     return FALSE;
   const Action *previous = previous_find (input);
   return previous == NULL || (previous->state == ACTION_DONE && input->now - previous->sent >= MIN_PAUSE);

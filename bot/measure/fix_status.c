@@ -110,3 +110,9 @@ fix_status_judge (const Tallies *tallies, const Measurements *measurements)
     }
   return status;
 }
+
+gboolean
+fix_status_lacks_only_confirmation (const FixStatus *status)
+{
+  return status->runs_needed > 0 && status->unconfirmed >= status->runs_needed;
+}

@@ -169,6 +169,8 @@ static const Case CASES[] = {
   { "sighting/rejected", "", { .trend = TREND_RISE }, .past = { { "sighting:7:first", ACTION_REJECTED, 9 } } },
   { "sighting/withdrawn", "sighting:7:first", .past = { { "sighting:7:first", ACTION_WITHDRAWN, 9 } } },
   { "sighting/sources-awaited", "sighting:7:first", { .awaits_sources = TRUE, .fix = FIX_STATE_NOT_FIXED } },
+  { "sighting/fix-too-early", "sighting:7:first", { .fix = FIX_STATE_TOO_EARLY } },
+  { "sighting/fix-seems-to-work", "", { .fix = FIX_STATE_TOO_EARLY, .fix_seems_to_work = TRUE } },
   { "update/no-news", "", .past = { SIGHTED (4) } },
   { "update/new-variant", "update:7:after-1", .past = { SIGHTED (4) }, .new_variant_runs = 3 },
   { "update/stray-variant", "", .past = { SIGHTED (4) }, .new_variant_runs = 2 },

@@ -5,6 +5,7 @@
 #include "bot/decide/policies.h"
 #include "bot/facts/impact.h"
 #include "bot/match/triage.h"
+#include "bot/measure/fix_status.h"
 #include "bot/ports/store_actions.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_links.h"
@@ -56,6 +57,7 @@ measurements_copy (PolicyInput *input, const Assessment *assessment)
   input->regression = measurements->comparison.regression;
   input->trend = measurements->trend.direction;
   input->fix = measurements->fix.state;
+  input->fix_seems_to_work = fix_status_lacks_only_confirmation (&measurements->fix);
   if (input->fix != FIX_STATE_NONE)
     input->fix_payload =
         fix_trail_first_payload (assessment->trail, *input->release != '\0' ? input->release : NULL);
