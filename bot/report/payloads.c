@@ -1,4 +1,5 @@
 /* The week's bad payloads, or commits, and what they failed for. */
+#include "bot/ports/store_links.h"
 #include "bot/ports/store_report.h"
 #include "bot/report/draft.h"
 #include "bot/report/rates.h"
@@ -17,6 +18,14 @@ causes_put (const ReportDraft *draft, json_object *row, GError **error)
     {
       BugId bug = json_get_int (cause, "bug");
       if (json_length (named) == CAUSES_NAMED || (bug != 0 && !bot_may_show_bug (bot, bug)))
+        continue;
+
+      /* A wrapper only follows from the causes. */
+      gboolean is_wrapper = FALSE;
+      if (bug == 0
+          && !store_cluster_is_wrapper (bot->store, json_get_string (cause, "cluster"), &is_wrapper, error))
+        return FALSE;
+      if (is_wrapper)
         continue;
       if (!report_subject_name (bot, cause, error))
         return FALSE;

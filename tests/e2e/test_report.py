@@ -116,6 +116,17 @@ def test_the_week_opens_in_five_lines_and_rows_of_few_runs_are_folded(regbot):
     assert regbot.text("report", "--format", "csv").count("once-") == 60
 
 
+def test_what_names_no_cause_is_no_cause_of_a_bad_payload(regbot):
+    bucket = Bucket(regbot)
+    payload = "4.6.0-0.nightly-2020-09-08-000000"
+    week_of_runs(bucket, 0, STEADY, 4, 4, "script returned exit code 2", payload=payload)
+    week_of_runs(bucket, 0, UPGRADE, 2, 2, payload=payload)
+    regbot.run("sync")
+    assert sorted(cluster["runs"] for cluster in regbot.json("clusters")) == [2, 4]
+    [row] = json.loads(regbot.text("report", "--format", "json"))["payloads"]
+    assert [cause["runs"] for cause in row["causes"]] == [2]
+
+
 def test_a_pull_request_makes_no_line_regression_or_bug(regbot):
     regbot.configure(policy={"file_component": "Unknown"})
     bucket = Bucket(regbot)
