@@ -42,6 +42,27 @@ def test_a_streak_is_fixed_after_three_clean_runs(project):
     assert fix_of(project) == ("fixed", fix)
 
 
+def test_a_verified_fix_is_named_and_its_counts_need_no_interval(project):
+    project.break_it()
+    project.runs("ff")
+    fix = project.commit(f"Guard against empty boxes (bug {BUG})", REPAIR)
+    project.runs("ppppp")
+    [action] = project.ask("actions")
+    assert action["text"].endswith("  Without the fix: 5 of 5 runs failed this way.\n  With the fix: 0 of 5 runs did.\n\n"
+                                   f'Fix: acme/gallery {fix:.10} "Guard against empty boxes (bug {BUG})"')
+
+
+def test_no_sighting_follows_clean_runs_that_cannot_verify_the_fix(regbot, project):
+    project.break_it()
+    project.commit(f"Guard against empty boxes (bug {BUG})", REPAIR)
+    for _ in range(4):
+        project.ingest("build-log.txt", "done\n", "--result", "success")
+    assert project.ask("verify", BUG)["unconfirmed"] == 4
+    assert regbot.json("actions") == []
+    project.runs("ff")
+    assert "first sighting" in [action["reason"].split(";")[0] for action in project.ask("actions")]
+
+
 @pytest.mark.parametrize("line, state", [
     ("test thumbs::keeps_ratio ... ok", "fixed"),
     ("test thumbs::keeps_ratio ... ignored", "too-early"),

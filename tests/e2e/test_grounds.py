@@ -39,6 +39,16 @@ def test_a_sighting_counts_its_runs_and_days_in_plain_words(site, regbot):
         assert action["text"].startswith(opening) and ", on 2024-03-18." in action["text"]
 
 
+@pytest.mark.parametrize("name, kind", [(TEST, "test"), ("Run multi-stage test test phase", "step")])
+def test_a_comment_tells_a_step_from_a_test(site, regbot, name, kind):
+    site.bug(1, LOCK)
+    site.count = 410
+    site.run({name: LOCK})
+    site.sync()
+    [action] = regbot.json("actions")
+    assert f'from the {kind} "{name}":' in action["text"]
+
+
 def test_explain_and_signatures_show_the_cause(site, regbot):
     site.bug(1, LOCK)
     site.run({TEST: LOCK})

@@ -61,7 +61,7 @@ def test_the_first_sighting_is_told_once_with_its_evidence(release):
     release.day(failing(QUORUM, count=2), passing(count=6))
     [comment] = release.tracker.bot_comments(bug)
     assert "2 of 8 runs (25%; 95% interval 7% to 59%)" in comment
-    assert "2 of 8: periodic-ci-4.6-e2e-aws-ovn" in comment
+    assert "2 of 8 in periodic-ci-4.6-e2e-aws-ovn" in comment
     assert f"> {QUORUM}" in comment and "https://prow.example.com/" in comment
 
 
@@ -77,7 +77,7 @@ def test_jobs_are_counted_since_the_onset_like_the_rate_above_them(release):
     release.day(passing(count=5), days=6)
     release.day(failing(QUORUM, count=5), days=3)
     [comment] = release.tracker.bot_comments(bug)
-    assert "Since it began: 15 of 15 runs" in comment and "15 of 15: periodic-ci-4.6-e2e-aws-ovn" in comment
+    assert "Since it began: 15 of 15 runs" in comment and "15 of 15 in periodic-ci-4.6-e2e-aws-ovn" in comment
 
 
 def test_a_first_sighting_says_when_the_failures_have_stopped(release):

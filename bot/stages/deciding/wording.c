@@ -3,9 +3,20 @@
  * what grounds_put () adds for its topic. */
 #include "bot/facts/impact.h"
 #include "bot/stages/deciding/deliberation.h"
+#include "bot/util/glob.h"
 
 #define MAX_RELEASES 4
 #define MAX_JOBS 6
+
+/* Some of a report's cases are the CI system's own steps. */
+static void
+test_put (json_object *view, const LogsConfig *logs, const char *test)
+{
+  json_put_string (view, "test", test);
+  json_put_bool (view, "is_step",
+                 test != NULL
+                     && (glob_find (logs->steps, test) >= 0 || glob_find (logs->wrappers, test) >= 0));
+}
 
 /* The latest that rests on more than a test's name, if there is one. */
 static const Link *
@@ -28,6 +39,7 @@ evidence_to_json (const PolicyInput *input)
   int by_name = 0;
   const Link *latest = evidence_choose (input->links, &by_name);
   json_object *evidence = link_to_json (latest);
+  test_put (evidence, &input->config->logs, latest->test);
   json_put_nonzero (evidence, "runs_by_name", by_name);
   json_put_bool (evidence, "only_run", input->links->len == 1);
   /* A duplicate or clone that the quote came from may be restricted, so only the bug's own is pointed to. */
@@ -121,6 +133,19 @@ faults_put (json_object *view, const PolicyInput *input, const Decision *decisio
   json_put_int (view, "examined", input->links->len);
 }
 
+/* fixes: [change_to_json ()], without those that were reverted everywhere. */
+static void
+fixes_put (json_object *view, const FixTrail *trail)
+{
+  json_object *fixes = json_put_array (view, "fixes");
+  for (guint i = 0; i < trail->tracks->len; i++)
+    {
+      const Track *track = trail->tracks->pdata[i];
+      if (track->stands || track->reverted_by == NULL)
+        json_append (fixes, change_to_json (track->change));
+    }
+}
+
 static void
 original_put (json_object *view, const DuplicateCandidate *own, const DuplicateCandidate *original)
 {
@@ -136,7 +161,8 @@ filing_put (json_object *view, const PolicyInput *input, const Action *action)
 {
   json_put_string (view, "component", action->edit.component);
   json_put_string (view, "sample", input->cluster->sample);
-  json_put_string (view, "test", input->cluster->test);
+  test_put (view, &input->config->logs, input->cluster->test);
+  jobs_limit (view);
   json_put_int (view, "runs", input->cluster->runs);
   json_object *named = json_put_array (view, "near_misses");
   for (guint i = 0; i < input->near_misses->len; i++)
@@ -209,6 +235,7 @@ grounds_put (json_object *view, const Deliberation *self, const Decision *decisi
     case TOPIC_VERIFIED:
     case TOPIC_NOT_FIXED:
     case TOPIC_REOPEN:
+      fixes_put (view, self->assessment->trail);
       break;
     }
   return TRUE;
