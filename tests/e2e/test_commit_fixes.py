@@ -48,7 +48,8 @@ def test_a_verified_fix_is_named_and_its_counts_need_no_interval(project):
     fix = project.commit(f"Guard against empty boxes (bug {BUG})", REPAIR)
     project.runs("ppppp")
     [action] = project.ask("actions")
-    assert action["text"].endswith("  Without the fix: 5 of 5 runs failed this way.\n  With the fix: 0 of 5 runs did.\n\n"
+    assert action["text"].endswith("  Without the fix: 5 of 5 runs failed this way.\n"
+                                   "  With the fix: 0 of 5 runs did.\n\n"
                                    f'Fix: acme/gallery {fix:.10} "Guard against empty boxes (bug {BUG})"')
 
 
