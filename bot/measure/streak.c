@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define MAX_CHANCE 0.01
+#define MAX_CHANCE_AT_FIRST 0.02 /* for what has not failed before, whose rate is only a guess */
 #define MIN_LENGTH 2
 #define MIN_EARLIER_RUNS 2
 #define MAX_EARLIER_RUNS 20
@@ -30,7 +31,7 @@ telling_failures (const Count *series, int start, int failures)
   /* Half a failure, since a few passing runs do not prove a rate of 0. */
   double rate = (earlier.matched + 0.5) / (earlier.runs + 1);
   for (int length = MIN_LENGTH; length <= failures; length++)
-    if (pow (rate, length) < MAX_CHANCE)
+    if (pow (rate, length) < (earlier.matched == 0 ? MAX_CHANCE_AT_FIRST : MAX_CHANCE))
       return length;
   return 0;
 }

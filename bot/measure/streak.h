@@ -1,5 +1,5 @@
 /* Whether something that used to pass now fails every time. Failures in a row are a streak once they have
- * less than 1 chance in 100 at the rate of the runs before them. */
+ * less than about 1 chance in 100 at the rate of the runs before them. */
 #pragma once
 
 #include "bot/measure/onset.h"

@@ -26,6 +26,7 @@ typedef enum
   CLAIM_VERB,
   CLAIM_HASH,
   CLAIM_TRAILER,
+  CLAIM_LONE_URL,
   CLAIM_MENTION,
   CLAIM_BUG,
   CLAIM_PATTERN_COUNT,
@@ -43,6 +44,7 @@ static const char *const PATTERNS[CLAIM_PATTERN_COUNT] = {
   [CLAIM_VERB] = VERB BEFORE_BUG "(" NAMED MORE ")",
   [CLAIM_HASH] = VERB BEFORE_BUG "(#" NUMBER MORE ")",
   [CLAIM_TRAILER] = "^[ \\t]*" TRAILER "((?:" NAMED "|" NUMBER ")" MORE ")[ \\t.\\r]*$",
+  [CLAIM_LONE_URL] = "\\n\\r?\\n(https?://\\S*show_bug\\.cgi\\?id=" NUMBER ")\\r?$",
   [CLAIM_MENTION] = "(" NAMED ")",
   [CLAIM_BUG] = "https?://([^\\s/]+)/(?:\\S*?[?]id=|(?:bug/)?)(\\d+)(?:#c\\d+)?|()(\\d+)",
 };
@@ -126,6 +128,14 @@ claims_read_text (GStrv *claims, const char *text, gboolean hash_is_bug)
   add_matches (claims, CLAIM_TRAILER, text);
   if (hash_is_bug)
     add_matches (claims, CLAIM_HASH, text);
+}
+
+void
+claims_read_footer (GStrv *claims, const char *title, const char *body)
+{
+  g_autoptr (GMatchInfo) no_fix = find (CLAIM_NO_FIX, title);
+  if (!g_match_info_matches (no_fix))
+    add_matches (claims, CLAIM_LONE_URL, body);
 }
 
 void

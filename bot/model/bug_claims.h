@@ -16,6 +16,9 @@ void claims_read_lead (GStrv *claims, const char *title);
 /* "Fixes bug 1", "Closes: URL" and trailers such as "Bug: 1". With @hash_is_bug, also "Fixes #1". */
 void claims_read_text (GStrv *claims, const char *text, gboolean hash_is_bug);
 
+/* A bug's URL as a paragraph of @body, unless @title skips or adds a test. */
+void claims_read_footer (GStrv *claims, const char *title, const char *body);
+
 /* Every bug that @text names as "bug 1" or by URL, outside quoted lines. */
 void claims_read_mentions (GStrv *claims, const char *text);
 

@@ -151,8 +151,9 @@ note_title_claims (Change *change, const char *title)
 
 /* A revert that says which commit it undoes names a bug to say why. */
 static void
-note_body_claims (Change *change, const char *body)
+note_body_claims (Change *change, const char *title, const char *body)
 {
+  claims_read_footer (&change->claims, title, body);
   claims_read_text (&change->claims, body, hash_names_bugs (change->repository));
   if (strstr (body, "This reverts commit ") != NULL)
     claims_read_mentions (&change->claims, body);
@@ -223,7 +224,7 @@ change_from_message (const char *repository, const char *commit, const char *who
   if (backed_out != NULL && change->undoes[0] == NULL)
     strv_take (&change->undoes,
                g_strdup_printf (BUG_PREFIX "%" G_GINT64_FORMAT, group_number (backed_out, 1)));
-  note_body_claims (change, message_body (message, change->title));
+  note_body_claims (change, change->title, message_body (message, change->title));
   note_picked (change, message);
   return change;
 }
@@ -240,7 +241,7 @@ change_add_member (Change *change, const char *commit, const char *message)
   g_autofree char *start = g_strndup (message, strnlen (message, MAX_MESSAGE_BYTES));
   g_autofree char *title = g_strndup (start, strcspn (start, "\n"));
   note_title_claims (change, title);
-  note_body_claims (change, start + strlen (title));
+  note_body_claims (change, title, start + strlen (title));
   note_picked (change, start);
 }
 

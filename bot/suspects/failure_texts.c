@@ -1,7 +1,7 @@
 #include "bot/suspects/failure_texts.h"
 
 #include "bot/model/link.h"
-#include "bot/text/line.h"
+#include "bot/text/fault.h"
 #include "bot/text/prefix.h"
 #include "bot/text/shape.h"
 
@@ -241,6 +241,9 @@ failure_texts_add (FailureTexts *failures, const char *job, const char *test, co
   add_line (failures, failure, failure->job, strlen (failure->job), NULL,
             (Token){ .salience = SALIENCE_JOB });
   list_terms (failure);
+  g_autoptr (Fault) fault = failure->frames->len > 1 ? fault_read (test, failure->text) : NULL;
+  if (fault != NULL && fault->n_frames > 1 && fault->frames[0].file != NULL)
+    failure->innermost = g_string_chunk_insert_const (failures->strings, fault->frames[0].file);
   failure->outage =
       has_any (failure->text, (const char *const *)failures->config->outage_phrases, strcasestr);
   return failure;

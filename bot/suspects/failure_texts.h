@@ -40,12 +40,13 @@ typedef struct
   const char *test; /* NULL for log lines */
   const char *text;
   double weight;
-  GArray *tokens;    /* Token */
-  GArray *terms;     /* FailureTerm: each word once */
-  GPtrArray *frames; /* the files of its frames, and those that its messages name */
-  GArray *mentions;  /* OwnerMention: the components that its text or its test names; the caller fills it */
-  gboolean outage;   /* it reads like an outside service that is down, full or refusing */
-  double breadth;    /* 1 for a short text, more for one so long that it shares words with anything */
+  GArray *tokens;        /* Token */
+  GArray *terms;         /* FailureTerm: each word once */
+  GPtrArray *frames;     /* the files of its frames, and those that its messages name */
+  const char *innermost; /* the file of its innermost frame of the project's own, without folders; or NULL */
+  GArray *mentions; /* OwnerMention: the components that its text or its test names; the caller fills it */
+  gboolean outage;  /* it reads like an outside service that is down, full or refusing */
+  double breadth;   /* 1 for a short text, more for one so long that it shares words with anything */
 } FailureText;
 
 typedef struct

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#define INNERMOST_FRAME_GAIN 3 /* the other frames only led there */
 #define BARE_FRAME_STRENGTH 0.3
 #define VARIANT_IN_PATH_STRENGTH 0.6
 
@@ -148,6 +149,8 @@ stack_clue (const FailureTexts *failures, const Candidate *candidate, const Fail
 
         gboolean has_folders = strchr (frame, '/') != NULL && strchr (path, '/') != NULL;
         double strength = has_folders || failures->tests_commits ? 1 : BARE_FRAME_STRENGTH;
+        if (failure->innermost != NULL && path_ends_with (frame, failure->innermost))
+          strength *= INNERMOST_FRAME_GAIN;
         if (strength > best.strength)
           best = (Clue){ strength, frame, strlen (frame), path };
       }
