@@ -1,5 +1,6 @@
 #include "bot/text/fault.h"
 
+#include "bot/text/assertion.h"
 #include "bot/text/marks.h"
 #include "bot/text/outline.h"
 #include "bot/text/test_name.h"
@@ -83,6 +84,7 @@ static void
 statement_free (gpointer data)
 {
   Statement *statement = data;
+  g_ptr_array_unref (statement->lines);
   g_free (statement->text);
   g_array_unref (statement->words);
   g_free (statement->values);
@@ -102,8 +104,9 @@ values_substance (const char *values)
 static guint
 details_end (GPtrArray *lines, guint index)
 {
-  guint end = index + 1;
-  while (end < lines->len && end - index <= MAX_DETAILS
+  guint end = index + 1,
+        most = line_at (lines, index)->traits & TRAIT_ASSERTS ? MAX_COMPARED_LINES : MAX_DETAILS;
+  while (end < lines->len && end - index <= most
          && (line_at (lines, end)->kind == LINE_DETAIL
              || (line_at (lines, end)->kind == LINE_SCAFFOLD && line_at (lines, end)->traits == TRAIT_TRACE)))
     end++;
@@ -123,9 +126,12 @@ statement_new (GPtrArray *lines, guint index, const Line *test)
 {
   const Line *head = line_at (lines, index);
   GString *text = g_string_new (head->text), *values = g_string_new (head->values);
-  gboolean compares = (head->traits & TRAIT_COMPARES) != 0;
+  gboolean compares = (head->traits & (TRAIT_COMPARES | TRAIT_ASSERTS)) != 0;
+  GPtrArray *parts = g_ptr_array_new ();
+  g_ptr_array_add (parts, (Line *)head);
   /* A message that has its values needs no diff of them, which people often leave out. */
-  gboolean is_complete = compares && *head->values != '\0' && !g_str_has_suffix (head->text, ":");
+  gboolean is_complete =
+      compares && *head->values != '\0' && !g_str_has_suffix (head->text, ":") && !assertion_is_elided (head);
   guint end = is_complete ? index + 1 : details_end (lines, index);
   while (is_complete && end < details_end (lines, index) && is_labelled_value (line_at (lines, end)))
     end++;
@@ -134,6 +140,7 @@ statement_new (GPtrArray *lines, guint index, const Line *test)
       const Line *detail = line_at (lines, i);
       if (detail->kind != LINE_DETAIL)
         continue;
+      g_ptr_array_add (parts, (Line *)detail);
       g_string_append (g_string_append_c (text, ' '), detail->text);
       compares |= (detail->traits & TRAIT_COMPARES) != 0;
       g_string_append (values, detail->values != NULL ? detail->values : "");
@@ -142,12 +149,12 @@ statement_new (GPtrArray *lines, guint index, const Line *test)
 
   Statement *statement = g_new0 (Statement, 1);
   statement->line = head;
-  statement->n_lines = end - index;
+  statement->lines = parts;
   statement->role = STATEMENT_OTHER;
   statement->compares = compares;
   statement->text = g_string_free (text, FALSE);
   statement->values = g_string_free (values, FALSE);
-  statement->words = end > index + 1 ? words_split (statement->text) : g_array_ref (head->words);
+  statement->words = parts->len > 1 ? words_split (statement->text) : g_array_ref (head->words);
   statement->substance = only_says_step_failed (head) ? 0
                                                       : substance_beside (statement->words, test)
                                                             + values_substance (statement->values);

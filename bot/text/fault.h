@@ -15,7 +15,7 @@ typedef enum
 typedef struct
 {
   const Line *line; /* borrowed */
-  guint n_lines;    /* from that one on, in Fault.lines */
+  GPtrArray *lines; /* that one and its details, borrowed too */
   StatementRole role;
   gboolean compares; /* it says what was expected and what came */
   char *text;        /* normalised */

@@ -181,9 +181,12 @@ line_read (LineContext *context, const char *printed, gint64 number, LineOrigin 
   guint indent = indent_of (clean, &prefix);
   if (clean[prefix.position] == '\0')
     {
-      context->in_paste = FALSE;
+      context->after_blank = TRUE;
       return;
     }
+  /* People do not indent what they write under a paste. */
+  context->in_paste &= !context->after_blank || indent > 1;
+  context->after_blank = FALSE;
 
   ToolLine known = { LINE_OUTPUT };
   gboolean is_known = recognise (clean, &prefix, &known);
@@ -343,6 +346,18 @@ line_discount (Line *line)
   line->kind = LINE_SCAFFOLD;
   line->traits = TRAIT_TRACE | (line->traits & TRAIT_ENDS);
   line->is_discounted = TRUE;
+}
+
+void
+line_take_as_data (Line *line, LineKind kind)
+{
+  line->kind = kind;
+  if (line->values != NULL)
+    return;
+  g_autoptr (GString) text = g_string_new (NULL);
+  GString *values = g_string_new (NULL);
+  normalise_message (line->message, text, values);
+  line->values = g_string_free (values, FALSE);
 }
 
 char *

@@ -35,7 +35,8 @@ typedef struct
   gboolean in_verdict; /* it was a verdict, or went on from one */
   gboolean ends_in_colon;
   guint verdict_indent;
-  gboolean in_paste; /* a tool's line has come since the last blank one */
+  gboolean in_paste; /* a tool's line has come, and no new paragraph since */
+  gboolean after_blank;
 } LineContext;
 
 typedef enum
@@ -66,6 +67,9 @@ gboolean line_can_be_evidence (const Line *line);
 
 /* Makes scaffolding of a line that the site or a person has shown to say nothing. */
 void line_discount (Line *line);
+
+/* Gives @line the @kind, and keeps its numbers as values. */
+void line_take_as_data (Line *line, LineKind kind);
 
 /* A LINE_TEST for the test called @name. */
 Line *line_of_test (const char *name);

@@ -1,5 +1,6 @@
 #include "bot/text/marks.h"
 
+#include "bot/text/assertion.h"
 #include "bot/text/normalise.h"
 #include "bot/text/shape.h"
 #include "bot/text/test_name.h"
@@ -82,6 +83,35 @@ find_unknown_verdict (GPtrArray *lines, const char *test)
     }
 }
 
+/* "Error: ..." is a remark in passing, unless a stack trace follows. */
+static void
+mark_traced_errors (GPtrArray *lines)
+{
+  for (guint i = 0; i + 1 < lines->len; i++)
+    {
+      Line *line = line_at (lines, i);
+      const Line *next = line_at (lines, i + 1);
+      if (line->kind == LINE_MESSAGE && line->traits & TRAIT_LABELLED && next->kind == LINE_FRAME
+          && !(next->traits & TRAIT_INNERMOST_LAST) && g_str_has_prefix (line->message, "Error: "))
+        line->traits |= TRAIT_VERDICT;
+    }
+}
+
+/* An exception whose message is a Python trace only says where another was raised. */
+static void
+demote_captions (GPtrArray *lines)
+{
+  for (guint i = 0; i + 1 < lines->len; i++)
+    {
+      gboolean ends_trace =
+          i > 0
+          && (line_at (lines, i - 1)->kind == LINE_FRAME || line_at (lines, i - 1)->kind == LINE_SOURCE);
+      if (!ends_trace && line_at (lines, i)->traits & TRAIT_VERDICT
+          && g_str_has_prefix (line_at (lines, i + 1)->message, "Traceback"))
+        line_at (lines, i)->traits &= ~TRAIT_VERDICT;
+    }
+}
+
 /* All that stands between an exception and its trace is its message. */
 static void
 mark_continuations (GPtrArray *lines)
@@ -109,6 +139,9 @@ lines_mark_failure (GPtrArray *lines, const char *test)
 {
   if (test != NULL)
     find_unknown_verdict (lines, test);
+  mark_traced_errors (lines);
+  demote_captions (lines);
+  lines_mark_assertions (lines);
   mark_continuations (lines);
   if (test != NULL)
     mark_parameters (lines, test);

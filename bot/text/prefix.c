@@ -167,10 +167,21 @@ blanks_length (const char *text)
   return length;
 }
 
+/* After a collector's stamp, a dash is the line's own, as in a diff. */
+static gboolean
+is_collected (const char *time)
+{
+  gsize length = MAX (strcspn (time, " "), 1);
+  return time[length - 1] == 'Z'
+         && (blanks_length (time + length) > 1 || shape_length (time, ACTIONS_TIME) > 0);
+}
+
 static gsize
-separator_length (const char *text)
+separator_length (const char *text, gboolean after_stamp)
 {
   gsize length = blanks_length (text);
+  if (after_stamp && text[length] == '-')
+    return length;
   while ((text[length] == ':' || text[length] == '|' || text[length] == '-')
          && strchr (" \t", text[length + 1]) != NULL)
     length += 1 + blanks_length (text + length + 1);
@@ -193,7 +204,8 @@ prefix_read (const char *line)
           i++;
           continue;
         }
-      prefix.length += length + separator_length (line + start + length);
+      gboolean is_stamp = readers[i] == read_time && is_collected (line + start);
+      prefix.length += length + separator_length (line + start + length, is_stamp);
       prefix.is_error |= is_error;
       if (readers[i] == read_time
           && (shape_length (line + start, "I9") > 0 || shape_length (line + start, "W9") > 0))

@@ -1,6 +1,7 @@
 #include "bot/text/same.h"
 
 #include "bot/text/alignment.h"
+#include "bot/text/assertion.h"
 #include "bot/text/keys.h"
 #include "bot/text/test_name.h"
 
@@ -23,6 +24,9 @@
 #define OWN_STATE 0.5
 #define SAME_ITEMS 0.7
 #define AS_PARTICULAR 0.8
+
+/* A number of three digits or more, or a word in quotes. */
+#define PARTICULAR_VALUES "\\d[\\d.]+\\d|(?<=[\"'`])[^\\s\"'`]{4,}(?=[\"'`])"
 
 #define MIN_VARYING 3
 #define VARYING_SHARE 0.4
@@ -64,6 +68,10 @@ least_agreement (const Alignment *alignment)
   if (alignment_tells_apart (alignment) || ours->inside + theirs->inside > slack
       || MIN (ours->after, theirs->after) >= OWN_CAUSE || (ours->quoted > 0 && theirs->quoted > 0))
     return G_MAXDOUBLE;
+  /* A quotation that was cut short has no words of its own. */
+  if ((ours->after > alignment->cause / 2 && theirs->inside > SLACK)
+      || (theirs->after > alignment->cause / 2 && ours->inside > SLACK))
+    return G_MAXDOUBLE;
   /* "is not available" and "is still updating" have no word of their own, but are all that the lines say. */
   if (MIN (ours->after, theirs->after) >= OWN_STATE && alignment->cause < LEAST_FOR_OTHER_PLACE)
     return G_MAXDOUBLE;
@@ -104,6 +112,15 @@ lists_same_counts (const Line *first, const Line *second)
   return least > LEAST_FOR_BEGINNING && texts_common_words (first->text, second->text) >= SAME_ITEMS * least;
 }
 
+/* A quotation may leave lines out, and a report may have only the first. */
+static gboolean
+assert_same_data (const Statement *ours, const Statement *theirs)
+{
+  return assertion_stands_in (theirs->lines, ours->text)
+         || (!(has_details (ours) && has_details (theirs))
+             && assertion_stands_in (ours->lines, theirs->text));
+}
+
 static double
 least_for_tie (Tie tie)
 {
@@ -121,6 +138,9 @@ statements_compare (const Statement *ours, const Statement *theirs, Tie tie, dou
   /* Words agree in any letter case, but the key 'no' is not 'NO'. */
   other_values |= strpbrk (ours->text, "'\"") != NULL && g_ascii_strcasecmp (ours->text, theirs->text) == 0
                   && !g_str_equal (ours->text, theirs->text);
+  gboolean both_assert = (ours->line->traits & theirs->line->traits & TRAIT_ASSERTS) != 0;
+  gboolean same_data = both_assert && assert_same_data (ours, theirs);
+  other_values |= both_assert && !same_data;
   Comparison comparison = { SAME_NOT,
                             tie,
                             alignment.cause + alignment.places,
@@ -135,9 +155,14 @@ statements_compare (const Statement *ours, const Statement *theirs, Tie tie, dou
 
   const char *our_text = our_details ? ours->text : ours->line->text;
   const char *their_text = their_details ? theirs->text : theirs->line->text;
-  double needed = g_str_equal (our_text, their_text) || lists_same_counts (ours->line, theirs->line)
-                      ? 0
-                      : least_agreement (&alignment);
+  double needed =
+      same_data || g_str_equal (our_text, their_text) || lists_same_counts (ours->line, theirs->line)
+          ? 0
+          : least_agreement (&alignment);
+  /* What a compiler quotes is code, in which every word counts. */
+  if (ours->line->traits & theirs->line->traits & TRAIT_BUILD && strchr (our_text, '\'') != NULL
+      && alignment.ours.inside + alignment.theirs.inside > 0)
+    needed = G_MAXDOUBLE;
   gboolean fits = comparison.agreement >= MAX (least, needed)
                   && (!comparison.other_place || (!compares && alignment.cause >= LEAST_FOR_OTHER_PLACE));
   if (fits && !other_values)
@@ -206,6 +231,11 @@ least_for_roles (const Fault *ours, const Statement *own, const Fault *theirs, c
     return least;
   if (other->role == STATEMENT_WRAPPER)
     return G_MAXDOUBLE;
+  /* Other lines only show the compared data again, of which both faults expect the same. */
+  gboolean are_checks = own->line->traits & other->line->traits & TRAIT_ASSERTS
+                        && (own->role == STATEMENT_CAUSE || other->role == STATEMENT_CAUSE);
+  if (our_cause->line->traits & their_cause->line->traits & TRAIT_ASSERTS && !are_checks)
+    return G_MAXDOUBLE;
   if (own->role == STATEMENT_WRAPPER)
     {
       /* A quotation of the wrapper alone will do if that repeats the cause, or if the test is the same. */
@@ -217,7 +247,9 @@ least_for_roles (const Fault *ours, const Statement *own, const Fault *theirs, c
   least = MAX (least, tie == TIE_TEST ? LEAST_ALONE : LEAST_FOR_PART);
   if (other->role == STATEMENT_CAUSE)
     return least;
-  if (own->role != STATEMENT_CAUSE && !fault_is_generic (ours))
+  gboolean has_own_verdict = our_cause->line->traits & their_cause->line->traits & TRAIT_VERDICT
+                             && MIN (our_cause->substance, their_cause->substance) >= OWN_CAUSE;
+  if (own->role != STATEMENT_CAUSE && (has_own_verdict || !fault_is_generic (ours)))
     return G_MAXDOUBLE;
   if (fault_is_crash (theirs))
     return G_MAXDOUBLE;
@@ -328,6 +360,37 @@ fault_compare_prose (const Fault *ours, const Line *sentence, Tie tie)
   return comparison;
 }
 
+static gboolean
+has_word (const Line *line, const char *text, gsize length)
+{
+  return words_have (line->words, line->words->len, term_of_text (text, length));
+}
+
+Comparison
+fault_find_mention (const Fault *ours, const Line *sentence)
+{
+  const Statement *cause = fault_cause (ours);
+  const char *function = ours->n_frames > 0 ? ours->frames[0].function : NULL;
+  if (cause == NULL || function == NULL || !has_word (sentence, function, strlen (function)))
+    return (Comparison){ SAME_NOT };
+
+  /* A message of its own would tell one fault in that function from another. */
+  const char *text = cause->line->text;
+  gsize end = strcspn (text, ": "), start = end;
+  while (start > 0 && g_ascii_isalnum (text[start - 1]))
+    start--;
+  gboolean is_bare = text[end] == '\0' || (text[end] == ':' && fault_is_crash (ours));
+  g_autofree char *call = g_strconcat (function, "(", NULL);
+  g_autofree char *member = g_strconcat (".", function, NULL);
+  gboolean is_code = strstr (sentence->text, call) != NULL || strstr (sentence->text, member) != NULL
+                     || strchr (function, '_') != NULL;
+  gboolean is_in_test = ours->test != NULL && strstr (ours->test, function) != NULL;
+  if (!is_bare || !is_code || is_in_test || !has_word (sentence, text + start, end - start))
+    return (Comparison){ SAME_NOT };
+  return (Comparison){ SAME_FAILURE,      TIE_FRAME,           LEAST_WHEN_APART,
+                       .by_causes = TRUE, .ours = cause->line, .theirs = sentence };
+}
+
 Comparison
 fault_find_line (const Fault *ours, const Line *line, Tie tie)
 {
@@ -337,10 +400,40 @@ fault_find_line (const Fault *ours, const Line *line, Tie tie)
       const char *message = strstr (own->line->text, ": ");
       gboolean is_equal = g_str_equal (own->line->text, line->text)
                           || (message != NULL && g_str_equal (message + strlen (": "), line->text));
+      is_equal &=
+          line->values == NULL || own->line->values == NULL || values_agree (own->line->values, line->values);
       if (is_equal && own->role != STATEMENT_WRAPPER && text_substance (line->text) >= LEAST_FOR_PART)
         return (Comparison){ SAME_FAILURE, tie, own->substance, .ours = own->line, .theirs = line };
     }
   return (Comparison){ SAME_NOT, tie };
+}
+
+static gboolean
+has_value (const char *text, const char *value)
+{
+  g_autofree char *escaped = g_regex_escape_string (value, -1);
+  g_autofree char *pattern = g_strdup_printf ("(?<![\\d.])%s(?!\\.?\\d)", escaped);
+  return g_regex_match_simple (pattern, text, 0, 0);
+}
+
+gboolean
+fault_has_value_of (const Fault *fault, const Line *sentence)
+{
+  const Statement *cause = fault_cause (fault);
+  if (cause == NULL)
+    return FALSE;
+  g_autoptr (GRegex) values = g_regex_new (PARTICULAR_VALUES, 0, 0, NULL);
+  g_autoptr (GMatchInfo) found = NULL;
+  for (g_regex_match (values, sentence->printed, 0, &found); g_match_info_matches (found);
+       g_match_info_next (found, NULL))
+    {
+      g_autofree char *value = g_match_info_fetch (found, 0);
+      gboolean is_in_name = fault->test != NULL && strstr (fault->test, value) != NULL;
+      for (guint i = 0; !is_in_name && i < cause->lines->len; i++)
+        if (has_value (line_at (cause->lines, i)->message, value))
+          return TRUE;
+    }
+  return FALSE;
 }
 
 gboolean

@@ -38,8 +38,15 @@ Comparison faults_compare (const Fault *ours, const Fault *theirs, Tie tie);
 /* The same for a person's sentence, which may hold all of our cause. */
 Comparison fault_compare_prose (const Fault *ours, const Line *sentence, Tie tie);
 
+/* For "NullPointerException in Cart.total": it is @ours if that says no more than its exception and its
+ * innermost function do. */
+Comparison fault_find_mention (const Fault *ours, const Line *sentence);
+
 /* For a line that reads like a sentence: it was pasted after all if @ours prints it word for word. */
 Comparison fault_find_line (const Fault *ours, const Line *line, Tie tie);
+
+/* Whether a person's @sentence gives a value that the cause of @fault has too. */
+gboolean fault_has_value_of (const Fault *fault, const Line *sentence);
 
 /* For two failures of runs: whether each is SAME_FAILURE as the other. */
 gboolean faults_same (const Fault *first, const Fault *second);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#define NUMBER_SIGNS "0123456789.,-"
 #define MAX_PARTS 96
 #define MIN_IDENTIFIER 8 /* letters of a part that can stand for a test alone */
 #define MIN_PHRASE 3     /* words */
@@ -13,8 +14,9 @@ typedef struct
 {
   Term term;
   gboolean is_identifier; /* such as test_refund or TestRefund */
-  gboolean is_joined;     /* to the part before, with no space between */
-  gboolean starts_child;  /* a slash or a bracket stands before it */
+  gboolean is_parameter;
+  gboolean is_joined;    /* to the part before, with no space between, or as a test to its suite */
+  gboolean starts_child; /* a slash or a bracket stands before it */
   gsize start, length;
 } Part;
 
@@ -57,9 +59,11 @@ split (const char *name, Parts *parts)
           at += length;
           continue;
         }
-      gboolean is_joined = last != NULL && memchr (last, ' ', at - last) == NULL;
+      gboolean is_joined =
+          last != NULL && (memchr (last, ' ', at - last) == NULL || g_str_has_prefix (last, " > "));
       parts->at[parts->count++] = (Part){ term_of_text (at, length),
                                           has_joint && length >= MIN_IDENTIFIER,
+                                          FALSE,
                                           is_joined,
                                           is_joined && (*last == '/' || *last == '['),
                                           at - name,
@@ -148,6 +152,12 @@ test_names_equal (const char *first, const char *second)
 gboolean
 test_is_parent (const char *parent, const char *child)
 {
+  const char *parameters = test_parameters (child);
+  if (parameters != NULL && *parameters == ' ')
+    {
+      g_autofree char *bare = g_strndup (child, parameters - child);
+      return test_parameters (parent) == NULL && test_names_equal (parent, bare);
+    }
   Parts a, b;
   split (child, &a);
   split (parent, &b);
@@ -174,7 +184,28 @@ test_parameters (const char *test)
         && (*at == '[' || *at == '(' || (*at == '/' && g_strrstr_len (test, at - test, "Test") != NULL)))
       return at;
   const char *space = strchr (test, ' ');
-  return space != NULL && space[1] == '(' && strchr (space, '=') != NULL ? space : NULL;
+  if (space == NULL)
+    return NULL;
+  /* unittest's subtests: "test_tax (rate=7)" and "test_tax [reduced]". */
+  gboolean is_labelled = space[1] == '[' && g_strrstr_len (test, space - test, "test_") != NULL;
+  return is_labelled || (space[1] == '(' && strchr (space, '=') != NULL) ? space : NULL;
+}
+
+/* "rounds 7 down" and "rounds 12.5 down": a table's rows, with their values in the title. */
+static gboolean
+differ_in_numbers (const char *first, const char *second)
+{
+  g_auto (GStrv) ours = g_strsplit (first, " ", -1);
+  g_auto (GStrv) theirs = g_strsplit (second, " ", -1);
+  guint count = g_strv_length (ours);
+  if (count < MIN_PHRASE || count != g_strv_length (theirs))
+    return FALSE;
+  for (guint i = 0; i < count; i++)
+    if (!g_str_equal (ours[i], theirs[i])
+        && (ours[i][strspn (ours[i], NUMBER_SIGNS)] != '\0'
+            || theirs[i][strspn (theirs[i], NUMBER_SIGNS)] != '\0'))
+      return FALSE;
+  return TRUE;
 }
 
 gboolean
@@ -182,7 +213,7 @@ test_names_are_siblings (const char *first, const char *second)
 {
   const char *first_end = test_parameters (first), *second_end = test_parameters (second);
   if (first_end == NULL || second_end == NULL)
-    return FALSE;
+    return differ_in_numbers (first, second);
   g_autofree char *first_parent = g_strndup (first, first_end - first);
   g_autofree char *second_parent = g_strndup (second, second_end - second);
   return test_names_equal (first_parent, second_parent);
@@ -197,7 +228,7 @@ is_telling (const Parts *name, guint end, guint count)
     {
       is_title |= i > 0 && !name->at[i].is_joined;
       has_identifier |= i >= end - count && name->at[i].is_identifier;
-      is_one_token &= i <= end - count || name->at[i].is_joined;
+      is_one_token &= i <= end - count || name->at[i].is_joined || name->at[i].is_parameter;
     }
   if (is_one_token && (has_identifier || (count > 1 && !is_title)))
     return TRUE;
@@ -229,6 +260,8 @@ text_names_test (const char *text, const char *test)
   split (text, &words);
   split (test, &name);
   const char *parameters = test_parameters (test);
+  for (guint i = 0; parameters != NULL && i < name.count; i++)
+    name.at[i].is_parameter = test + name.at[i].start > parameters;
   gboolean may_be_whole = parameters == NULL || *parameters == '(' || strstr (text, parameters) != NULL;
   for (guint end = name.count - (name.count > 0 && !may_be_whole); end > 0; end--)
     if ((end == name.count || (name.at[end].starts_child && name.at[end - 1].is_identifier))

@@ -25,7 +25,15 @@ message_of (const char *headline)
   for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
     if (json_get_string (fields, keys[i]) != NULL)
       return text_one_line (json_get_string (fields, keys[i]));
-  return g_strdup (headline);
+
+  const char *error = *headline == '"' ? strstr (headline, "\" err=") : NULL;
+  const char *message = error != NULL                         ? error + strlen ("\" err=")
+                        : g_str_has_prefix (headline, "msg=") ? headline + strlen ("msg=")
+                                                              : NULL;
+  if (message == NULL)
+    return g_strdup (headline);
+  gboolean is_quoted = *message == '"' && strlen (message) > 1 && g_str_has_suffix (message, "\"");
+  return is_quoted ? g_strndup (message + 1, strlen (message) - 2) : g_strdup (message);
 }
 
 /* A URL or an image's name would take all the room. */
@@ -49,30 +57,48 @@ can_stand_alone (const char *ending)
          && text_substance (ending) >= MIN_ENDING_SUBSTANCE && words_report_fault (ending, words);
 }
 
-/* A long message is a chain of clauses that ends in the cause, so it loses its first ones. */
+/* A long message is a chain of clauses that ends in the cause, so it loses its first ones. What stands in
+ * parentheses, or in a further sentence, is a remark. */
 static const char *
 last_clauses (const char *message)
 {
   const char *start = message;
-  for (const char *colon = message;
-       g_utf8_strlen (start, -1) > TITLE_LENGTH && (colon = strstr (colon, ": ")) != NULL;)
+  int depth = 0;
+  for (const char *c = message; *c != '\0' && !g_str_has_prefix (c, ". "); c++)
     {
-      colon += strlen (": ");
-      start = can_stand_alone (colon) ? colon : start;
+      depth += (*c == '(') - (*c == ')');
+      if (depth > 0 || !g_str_has_prefix (c, ": "))
+        continue;
+      if (g_utf8_strlen (start, -1) <= TITLE_LENGTH)
+        break;
+      start = can_stand_alone (c + strlen (": ")) ? c + strlen (": ") : start;
     }
   return start;
 }
 
-/* What was tried comes first and what went wrong last, so the middle goes. */
+/* Ends after a whole word, if it has several. */
+static char *
+shorten_end (const char *text, glong length)
+{
+  g_autofree char *cut = text_shorten (text, length);
+  const char *space = strrchr (cut, ' ');
+  if (space == NULL || g_utf8_strlen (text, -1) <= length)
+    return g_steal_pointer (&cut);
+  return g_strdup_printf ("%.*s " ELLIPSIS, (int)(space - cut), cut);
+}
+
+/* What was tried comes first and what went wrong last, so the middle goes. After the first sentence, the end
+ * does. */
 static char *
 shorten_middle (const char *text)
 {
   glong length = g_utf8_strlen (text, -1);
+  gboolean keeps_end = length > TITLE_LENGTH && strstr (text, ". ") == NULL;
   const char *end =
-      length > TITLE_LENGTH ? strchr (g_utf8_offset_to_pointer (text, length - TITLE_LENGTH / 2), ' ') : NULL;
+      keeps_end ? strchr (g_utf8_offset_to_pointer (text, length - TITLE_LENGTH / 2), ' ') : NULL;
   if (end == NULL)
-    return text_shorten (text, TITLE_LENGTH);
-  g_autofree char *start = text_shorten (text, TITLE_LENGTH - g_utf8_strlen (end, -1));
+    return shorten_end (text, TITLE_LENGTH);
+  g_autofree char *start = shorten_end (text, TITLE_LENGTH - g_utf8_strlen (end, -1));
   return g_strconcat (start, end, NULL);
 }
 
@@ -95,11 +121,8 @@ printed_cause (const Fault *fault)
 {
   const Statement *cause = fault_cause (fault);
   GString *text = g_string_new (NULL);
-  guint first = 0;
-  g_ptr_array_find (fault->lines, cause->line, &first);
-  for (guint i = first; i < MIN (first + cause->n_lines, fault->lines->len); i++)
-    if (i == first || line_at (fault->lines, i)->kind == LINE_DETAIL)
-      g_string_append_printf (text, "%s%s", i > first ? " " : "", line_at (fault->lines, i)->message);
+  for (guint i = 0; i < cause->lines->len; i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? " " : "", line_at (cause->lines, i)->message);
   g_autofree char *joined = g_string_free (text, FALSE);
   return text_one_line (joined);
 }
@@ -126,7 +149,11 @@ blank_variables (const char *printed, const char *other)
       g_free (tokens[i]);
       tokens[i] = g_strdup (token->str);
     }
-  return g_strjoinv (" ", tokens);
+  g_autofree char *joined = g_strjoinv (" ", tokens);
+  GString *text = g_string_new (joined);
+  while (g_string_replace (text, ELLIPSIS " " ELLIPSIS, ELLIPSIS, 0) > 0)
+    continue;
+  return g_string_free (text, FALSE);
 }
 
 static char *
@@ -155,5 +182,5 @@ title_of_fault (const Fault *fault, const Fault *other)
     return shorten_middle (last_clauses (cause));
   g_autofree char *short_where = text_shorten (where, TITLE_LENGTH / 2);
   g_autofree char *title = g_strconcat (short_where, ": ", cause, NULL);
-  return text_shorten (title, TITLE_LENGTH);
+  return shorten_end (title, TITLE_LENGTH);
 }

@@ -6,7 +6,7 @@
 #define REST "(?<message>.+)"
 #define PATH "[^\\s:()]+"
 #define EXCEPTION                                                                                            \
-  "(?:(?:[\\w$]+(?:\\.|::|\\\\))*(?:[A-Z]\\w*(?:Error|Failure|Interrupt)|(?:[A-Z]\\w*)?(?:Exception|"        \
+  "(?:(?:\\w+(?:[.$\\\\]|::))*(?:[A-Z]\\w*(?:Error|Failure|Interrupt)|(?:[A-Z]\\w*)?(?:Exception|"           \
   "Throwable))|(?:\\w+::)+Error)\\b"
 #define STEP_ENDED(noun)                                                                                     \
   "(?i:.{0,80}\\b(?:command|process|stage|step|script|task)\\b.* (?:returned|exited|ended|finished|failed)"  \
@@ -37,8 +37,8 @@ const ToolRule tool_rules[] = {
   { GIVES_UP, "\\{\"component\":\"(?:entrypoint|sidecar)\"" },
   { GIVES_UP, "error: failed to execute wrapped command|Container \\S+ exited with code \\d+" },
   { GIVES_UP, "(?:\\* )?(?:could not run steps: |\"\\S+\" pod |Step \\S+ failed).*(?:ContainerFailed|failed after [\\dhms.]+\\.?$)" },
-  { GIVES_UP, "Some steps failed|Step phase \\w+ failed|Reporting job state|Ginkgo exit error \\d+" },
-  { GIVES_UP, "(?:Suite run returned error|error running options|error(?:: error running a test suite)?): \\d+ (?:blocking )?fail" },
+  { GIVES_UP, "Some steps failed|Step \\S+ failed after|Step phase \\w+ failed|Reporting job state|Ginkgo exit error \\d+" },
+  { GIVES_UP, "(?:Suite run returned error|error running options|error(?:: error running a test suite)?): (?:\\d+ (?:blocking )?fail|failed due to a MonitorTest)" },
   { GIVES_UP, "openshift cluster install failed (?:overall|with \\w+)" },
   { GIVES_UP, ".*Some tests failed aggregation", "aggregation" },
   { GIVES_UP, "(?:fail \\[\\S+\\]: )?Interrupted(?: by (?:User|Other Ginkgo Process))?$" },
@@ -53,16 +53,17 @@ const ToolRule tool_rules[] = {
   { TALK, "started: \\(?\\d+/\\d+/\\d+" },
   /* An aggregated job counts its child runs, and says nothing of why they failed. */
   { VERDICT, "(?:Message: )?Passed \\d+ times, failed \\d+ times, skipped \\d+ times: (?<message>we require at least \\d+ attempts.*)" },
-  { LINE_SCAFFOLD, TRAIT_GIVES_UP | TRAIT_SOURCE_UNTIL, "summary: '?(?:Failed: )?Passed \\d+ times" },
-  { GIVES_UP, "(?:Message: )?(?:Failed: )?Passed \\d+ times, failed \\d+ times" },
+  { LINE_SCAFFOLD, TRAIT_ENDS | TRAIT_SOURCE_NEXT, "(?:Message: |summary: '?)?(?:Failed: )?Passed \\d+ times, failed \\d+ times" },
   { FAILS, "Test Failed! suite=\\[.*?\\], testCase=" NAME (".+") },
-  { LINE_SCAFFOLD, TRAIT_SOURCE_UNTIL, "(?:name: ['\"[]|testsuitename: |(?:- )?jobrunid: |humanurl: |gcsartifacturl: )" },
+  { LINE_SCAFFOLD, TRAIT_SOURCE_UNTIL, "(?:name: ['\"[]|testsuitename: |(?:passes|failures|skips): \\[\\]$|(?:- )?jobrunid: |humanurl: |gcsartifacturl: )" },
 
   /* Jenkins, GitHub Actions and GitLab */
   { GIVES_UP, "Build step '.*' (?:marked build as|changed build result)|Finished: (?:FAILURE|UNSTABLE|ABORTED)" },
   { GIVES_UP, "(?:hudson.AbortException: )?script returned exit code|Stage \".*\" skipped due to" },
   { GIVES_UP, "(?:Error: )?(?:Process completed with|The process '.*' failed with) exit code|Job failed(?: \\(.*\\))?: " },
   { TALK, "\\[Pipeline\\] |##\\[(?:end)?group\\]|section_(?:start|end):|Post job cleanup|Cleaning up project" },
+  { TRACE, "(?:---|\\+\\+\\+|[-+]) (?i:expected|actual|received|want|got)(?: +[-+] (?:expected|actual|\\d+))?(?: \\.\\.\\. Lines skipped)?$" },
+  /* a diff's head, which is like a shell's trace */
   { SOURCE, "\\[command\\]|> git |\\++(?: |\\(\\S+\\): )(?<! \\+ )[\\w./[]" },
 
   /* Shells, make, ninja, CMake, npm and Docker */
@@ -105,12 +106,12 @@ const ToolRule tool_rules[] = {
   { LISTS_FAILED, "(?:FAILED|ERROR) " NAME ("\\S+\\.py(?:::[^\\s[]+(?:\\[.*?\\])?)?") "(?: - " REST ")?$" },
   { LISTS_FAILED, NAME ("\\S+\\.py::.+?") " (?:FAILED|ERROR)(?: +\\[ *\\d+%\\])?$" },
   { PASSES, NAME ("\\S+\\.py::.+?") " (?:PASSED|SKIPPED|XFAIL)" },
-  { FAILS, "(?:FAIL|ERROR): " NAME ("\\w+") " \\([\\w.]+\\)" },
+  { FAILS, "(?:FAIL|ERROR)(?: \\[[\\d.]+s\\])?: " NAME ("[\\w.]+") " \\([\\w.]+\\)" },
   { PASSES, NAME ("\\w+") " \\([\\w.]+\\) \\.\\.\\. (?:ok|skipped)" },
   { LISTS_FAILED, NAME ("\\w+") " \\([\\w.]+\\) \\.\\.\\. (?:FAIL|ERROR)" },
   { TALK, "\\S+\\.py [.FEsxX]+(?: +\\[ *\\d+%\\])?$|-+ Captured .* -+$|(?:rootdir|plugins|cachedir|Hint): |platform \\w+ --|collected \\d+" },
   { TRACE, "E[ ^~]*$|(?:E +)?(?:Use -v+ to get|Full diff|\\.\\.\\.Full output truncated|Omitting \\d+ identical|\\? |\\+ +(?:where|and) )" },
-  { TRACE, "(?:ImportError while (?:importing|loading)|collection failure$|failed on (?:setup|teardown) with )" },
+  { TRACE, "(?:ImportError while (?:importing|loading)|ImportError: Failed to import test module|collection failure$|failed on (?:setup|teardown) with )" },
   { LINE_FRAME, TRAIT_INNERMOST_LAST | TRAIT_SOURCE_NEXT, "(?:E +)?File \"" FILE_ ("[^\"]+") "\", line \\S+$" },
   { VERDICT, "E {3,}" REST },
   { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_WRAPPED_IN | TRAIT_SOURCE_UNTIL, "The above exception was the direct cause|During handling of the above" },
@@ -140,7 +141,7 @@ const ToolRule tool_rules[] = {
   { VERDICT, "(?<message>(?:panic|fatal error): .*?)(?: \\[recovered.*\\])?$" },
   { FRAME, FILE_ (PATH "\\.(?:go|s)") ":\\d+(?: \\+0x\\w+.*)?$" },
   { FRAME, NAME ("(?:panic|[\\w./%-]*\\w\\.(?:\\(\\*?[\\w[\\].]+\\)\\.)?[\\w·.[\\]-]+)") "\\((?:[{}\\dxa-f?, ._]*)\\)$" },
-  { TRACE, "Error Trace: |Test: +Test\\w|Diff:$|@@ .* @@|--- Expected|\\+\\+\\+ Actual" },
+  { TRACE, "Error Trace: |Test: +Test\\w|Diff:$|@@ .* @@" },
   { INTRODUCES, "Error: +Received unexpected error:$" },
   { VERDICT, "Error: {6,}" REST },
 
@@ -159,8 +160,8 @@ const ToolRule tool_rules[] = {
 
   /* cargo */
   { FAILS, "---- " NAME ("\\S+") " stdout ----" },
-  { PASSES, "test " NAME (".+?") " \\.\\.\\. (?:ok|ignored)" },
-  { LISTS_FAILED, "test " NAME (".+?") " \\.\\.\\. FAILED" },
+  { PASSES, "test " NAME (".+?") "(?: - should panic)? \\.\\.\\. (?:ok|ignored)" },
+  { LISTS_FAILED, "test " NAME (".+?") "(?: - should panic)? \\.\\.\\. FAILED" },
   { TRACE, "(?:(?:thread|task) '.*?' (?:panicked|failed) at ')?Box<(?:dyn )?Any>" },
   { VERDICT, "(?:thread|task) '.*?' (?:panicked|failed) at '(?<message>.*?)(?:', \\S+)?$" },
   { LINE_FRAME, TRAIT_INTRODUCES, "thread '.*' (?:\\(\\d+\\) )?panicked at " FILE_ (PATH) ":\\S+:$" },
@@ -185,10 +186,11 @@ const ToolRule tool_rules[] = {
   { INTRODUCES, "error: \\|-?$" },
   { VERDICT, "error: ['\"](?<message>.* .*)['\"]$" },
   { TRACE, "(?:duration_ms|failureType|location|operator|generatedMessage|stack|type): \\S+$|(?:code|name): '|stack: \\|-?$|test at \\S+$" },
-  { TRACE, "[-+] (?:expected|actual|Expected|Received)(?: +[-+] (?:expected|actual|\\d+))?$|# +at \\S+ line \\d+" },
+  { TRACE, "# +at \\S+ line \\d+" },
   { VERDICT, "(?:Error: )?(?:thrown: \")?(?<message>Exceeded timeout of \\d+ ?ms|Timeout of \\d+ms exceeded)" },
   { TRACE, "Add a timeout value to this test|If it should pass with deep|Snapshot name: |[-+] (?:Snapshot|Received) +[-+] \\d" },
   { VERDICT, "(?:Error: )?(?<message>expect\\(.*?\\)\\.\\S+\\(.*?\\))" },
+  { FRAME, "at (?:Object\\.)?to[A-Z]\\w+ \\(" FILE_ ("[^:)]*\\.(?:test|spec)\\.\\w+") "[^)]*\\)$" }, /* Jest names the matcher there */
   { FRAME, "(?:\\S+: +)?at (?:async |new )?" NAME ("[^\\s(]+") "(?: \\[as \\w+\\])? ?\\(" FILE_ ("(?:node:|file:)?[^:)]*") "[^)]*\\)(?: ~?\\[.*\\]| \\{)?$" },
   { FRAME, "(?:at|❯) (?:" NAME ("\\S+") " )?" FILE_ ("(?:node:|file:)?" PATH) ":\\d+(?::\\d+)?(?: \\{)?$" },
   { FRAME, NAME ("[\\w.<>$]+") " \\(" FILE_ ("(?:node:|file:)?" PATH) ":\\d+:\\d+\\)$" },
@@ -277,7 +279,7 @@ const char foreign_frames[] =
   "|at (?:new Promise|Array\\.|process\\.|JSON\\.)";
 
 const char crash_messages[] =
-  "nil pointer dereference|index out of range|out of bounds|nil map|divi(?:de|sion) by zero|/ by zero|test timed out|all goroutines"
+  "nil pointer dereference|(?:index|bounds) out of range|out of bounds|nil map|divi(?:de|sion) by zero|/ by zero|test timed out|all goroutines"
   "|NullPointerException|NullReferenceException|for nil|NoneType|on a `None` value|of (?:undefined|null)|SIG(?:SEGV|BUS|ABRT)|EXC_BAD_ACCESS|[Ss]egmentation fault"
   "|[Ss]tack ?[Oo]verflow|maximum (?:recursion|call stack)|concurrent map";
 
@@ -289,5 +291,14 @@ const char passing_cases[] =
 const char comparisons[] =
   "(?i:\\b(?:want|wanted|expected|expecting|got|actual|received|but was|but|which is|to (?:be|equal|eq|have|contain|match|return|include)(?: \\w+){0,3}|left|right)\\b)"
   "[:= ]+(?:<[\\w.]+>: )?[-<[({\"'`]*[\\d\"]|^(?:\\w+: )?assert |\\d\\)? [!=]==? |[!=]= [-[(]*\\d|^<[^>]+>: "
-  "|[\"'] ?-?\\d[\\d.,]*[\"']|asserting that|\\d\\)? (?:is|was|should|must|does|did)(?: [a-z]+){1,4} [-\"\\d]";
+  "|[\"'] ?-?\\d[\\d.,]*[\"']|asserting that|[,;] want [{[]|\\d\\)? (?:is|was|should|must|does|did)(?: [a-z]+){1,4} [-\"\\d]";
+
+const char assertion_heads[] =
+  "^expect\\(.*?\\)\\.|^assertion .*left.*right|Expected (?:values to be|equality of these)|^Failed asserting that|^Not equal:|(?:\\) = |\\bgot ).*[,;] want\\b|\\(-\\w+,? \\+\\w+\\)"
+  "|AssertionError(?: \\[\\w+\\])?:(?:$| (?:expected |assert .* [!=]= |\\w+ differ: |.* != ))|^assert .* [!=]= |expected: ?<"
+  "|^(?i:expected(?: \\w+){0,2}|expecting(?: actual)?|actual|received|left) *:";
+
+const char compared_strings[] =
+  "^[^\\\\]{0,60}?(?:\\b(?i:expected|expecting|got|want|actual|received|left|right|which is|assert|AssertionError)\\b"
+  "(?: \\w+)?[: ]+<?b?[\"']|Failure/Error: )";
 /* clang-format on */

@@ -18,7 +18,7 @@ typedef struct
 extern const ToolRule tool_rules[];
 
 /* Regexes that are looked for anywhere in a frame, and in a message. */
-extern const char foreign_frames[], crash_messages[], comparisons[];
+extern const char foreign_frames[], crash_messages[], comparisons[], assertion_heads[], compared_strings[];
 
 /* How tools that are not in the table say that a case did not fail. */
 extern const char passing_cases[];

@@ -244,6 +244,21 @@ tools_message_traits (const char *message)
          | (run (compile_once (&comparison, comparisons, 0), message) != NULL ? TRAIT_COMPARES : 0);
 }
 
+gboolean
+tools_is_assertion (const char *message)
+{
+  static pcre2_code *assertion;
+  return run (compile_once (&assertion, assertion_heads, 0), message) != NULL;
+}
+
+gboolean
+tools_shows_string (const char *line)
+{
+  static pcre2_code *shown;
+  g_autofree char *valid = g_utf8_make_valid (line, -1);
+  return run (compile_once (&shown, compared_strings, 0), valid) != NULL;
+}
+
 void
 tools_unwrap_event (char *line)
 {

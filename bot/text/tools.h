@@ -31,6 +31,7 @@ typedef enum
   TRAIT_CAUSED_BY = 1 << 7, /* it lies inside the message before it */
   TRAIT_COMPARES = 1 << 8,  /* its numbers are what was expected and what came */
   TRAIT_MINOR = 1 << 9,     /* a warning or less */
+  TRAIT_ASSERTS = 1 << 22,  /* a runner's assertion, with data that it compared */
 
   /* Of a LINE_FRAME: */
   TRAIT_FOREIGN = 1 << 10,        /* in a runtime, a library or the test framework */
@@ -79,6 +80,12 @@ gboolean tools_line_passes (const char *text);
 
 /* The TRAIT_CRASH and TRAIT_COMPARES of @message. */
 LineTrait tools_message_traits (const char *message);
+
+/* Whether @message is a test runner's report of two values that differ. */
+gboolean tools_is_assertion (const char *message);
+
+/* Whether @line shows a compared string, whose escapes are part of its value. */
+gboolean tools_shows_string (const char *line);
 
 /* Cuts @line down, in place, to what a test printed, if it is an event as `go test -json` prints them.
  * That may be several lines. */

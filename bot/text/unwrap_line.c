@@ -42,7 +42,8 @@ unescape (char *text)
 static gboolean
 is_escaped (const char *text, gboolean is_quoted)
 {
-  if (strchr (text, '\\') == NULL || (!is_quoted && strlen (text) < MIN_ESCAPED))
+  if (strchr (text, '\\') == NULL
+      || (!is_quoted && (strlen (text) < MIN_ESCAPED || tools_shows_string (text))))
     return FALSE;
   for (const char *colon = strstr (text, ":\\"); colon != NULL; colon = strstr (colon + 1, ":\\"))
     if (colon > text && g_ascii_isupper (colon[-1]) && (colon == text + 1 || !g_ascii_isalpha (colon[-2])))

@@ -195,3 +195,23 @@ def test_a_cluster_that_was_never_merged_cannot_be_split(site, regbot):
     cluster = site.cluster_of(build)
     assert cluster in regbot.error("cluster", "split", cluster, status=2)
     assert site.cluster_of(build) == cluster
+
+
+# The name of a row of a table-driven test.
+ROWS = {"unittest": "tests.test_app.AppTest.test_fare (miles={})", "Vitest": "fare > charges for {} miles"}
+
+
+def wrong_fares(name, *distances):
+    return {name.format(miles): traceback("test_fare", "check(miles)", f"AssertionError: {miles + 1} != {miles * 30}")
+            for miles in distances}
+
+
+@pytest.mark.parametrize("name", ROWS.values(), ids=ROWS)
+def test_rows_that_miss_one_check_together_are_one_fault(site, name):
+    builds = [site.run(wrong_fares(name, 12, 40, 75)) for _ in range(2)]
+    site.sync()
+    assert site.clusters() == [builds]
+
+    site.bug(1, "\n".join(wrong_fares(name, 12).values()))
+    site.sync()
+    assert (site.links(), site.clusters()) == ({build: [1] for build in builds}, [])

@@ -21,11 +21,11 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent.parent
 FEATURES = re.findall(r"FEATURE_(\w+),", (ROOT / "bot/match/bugs/likeness.h").read_text())
-CONFIDENCE_FEATURES = ["LINE_COVERAGE", "NAME_IN_TEST", "SAME", "OTHER_PLACE"]
+CONFIDENCE_FEATURES = ["LINE_COVERAGE", "NAME_IN_TEST", "OTHER_PLACE", "OTHER_TEST", "CAUSE_LEAD", "SUMMARY_FOUND"]
 MAX_MARGIN = 6  # as in judgement.c
 THRESHOLDS = [0.6, 0.7, 0.75, 0.8, 0.9]
 FOLDS = 5
-RIDGE = 0.1
+RIDGE = 0.3
 LABEL_NOISE = 0.003  # some failures share nothing with their bug; they must not pull the weights about
 
 Vector = list[float]
@@ -107,7 +107,8 @@ def fit(cases: list[Case]) -> tuple[Vector, Vector]:
                for case in cases]
     rank = fit_choices([choice for choice in choices if any(choice[1])], LABEL_NOISE)
     firsts = [(confidence_inputs(rows, rank), rows[0]["bug"] in case.right)
-              for case in cases if (rows := ranked(case, rank)) and not rows[0]["faint"]]
+              for case in cases if (rows := ranked(case, rank)) and not rows[0]["faint"]
+              and rows[0]["basis"] != "name"]
     return rank, fit_choices([([x, [0.0] * len(x)], [right, not right]) for x, right in firsts], 0)
 
 
@@ -135,13 +136,19 @@ def report_held_out(cases: list[Case]) -> None:
               *(f" {c['right', t] / max(c['given', t], 1):.3f}/{c['right', t] / c['known']:.3f}" for t in THRESHOLDS))
 
 
+def c_table(name: str, features: list[str], weights: Vector) -> str:
+    rows = "".join(f"  [FEATURE_{feature}] = {weight:.2f},\n" for feature, weight in zip(features, weights))
+    return f"static const double {name}[N_FEATURES] = {{\n{rows}}};\n\n"
+
+
 def write_weights(rank: Vector, confidence: Vector) -> None:
-    names = ["BIAS", *(f"PER_{name}" for name in ["MARGIN", "SCORE", *CONFIDENCE_FEATURES])]
+    terms = ["BIAS", "PER_MARGIN", "PER_SCORE"]
     (ROOT / "bot/match/bugs/weights.h").write_text(
         "/* Fitted by tests/tuning/fit.py, which writes this file. All are log odds. */\n"
-        '#pragma once\n\n#include "bot/match/bugs/likeness.h"\n\nstatic const double rank_weights[N_FEATURES] = {\n'
-        + "".join(f"  [FEATURE_{name}] = {weight:.2f},\n" for name, weight in zip(FEATURES, rank)) + "};\n\n"
-        + "".join(f"#define CONFIDENCE_{name} ({weight:.2f})\n" for name, weight in zip(names, confidence)))
+        '#pragma once\n\n#include "bot/match/bugs/likeness.h"\n\n'
+        + c_table("rank_weights", FEATURES, rank)
+        + c_table("confidence_weights", CONFIDENCE_FEATURES, confidence[len(terms):])
+        + "".join(f"#define CONFIDENCE_{name} ({weight:.2f})\n" for name, weight in zip(terms, confidence)))
     subprocess.run(["clang-format", "-i", ROOT / "bot/match/bugs/weights.h"], check=True)
 
 

@@ -48,6 +48,10 @@ static const Report reports[] = {
     "example.com/shop/pkg/checkout.(*Till).syncTerminatedOrder(0xc0003)" },
   { 22, "Address",
     "keepalived: (API_0) VRRP instance lost its virtual address on ens3: netlink reports error" },
+  { 23, "Pallets", "Failed asserting that the pallet count 460 is identical to the manifest's 580." },
+  { 24, "Stocktaking crashes", "java.util.ConcurrentModificationException in Shelf.clearOut, every time." },
+  { 25, "Fares are too low", "It should be 600, but fareForTheLongestRoute says that we charge 135." },
+  { 26, "Tidy up", "We could fold fareForTheShortestRoute into the table, with its 250." },
   { 19, "Compiler", "```\nThread model: posix\n```" },
 };
 
@@ -80,6 +84,9 @@ typedef struct
   const char *expected; /* from answer_to (); "-" is anything but a link */
   MatchQuery query;
 } Case;
+
+#define MODIFIED_IN(function)                                                                                \
+  "java.util.ConcurrentModificationException\n\tat com.shop.Shelf." function "(Shelf.java:8)"
 
 static const Case cases[] = {
   { "another-pod-and-namespace",
@@ -184,6 +191,20 @@ static const Case cases[] = {
     "22",
     { NULL,
       "keepalived: (INGRESS_0) VRRP instance lost its virtual address on bond0: netlink reports error" } },
+  { "sentence-with-its-values",
+    "23",
+    { NULL, "Failed asserting that the pallet count 460 is identical to the manifest's 580." } },
+  { "sentence-with-other-values",
+    "-",
+    { NULL, "Failed asserting that the pallet count 12 is identical to the manifest's 0." } },
+  { "exception-and-function", "24", { "counts", MODIFIED_IN ("clearOut") } },
+  { "exception-in-another-function", "-", { "counts", MODIFIED_IN ("refill") } },
+  { "name-and-value",
+    "25",
+    { "fareForTheLongestRoute", "java.lang.AssertionError: expected:<600> but was:<135>" } },
+  { "name-alone",
+    "-",
+    { "fareForTheShortestRoute", "java.lang.AssertionError: expected:<120> but was:<0>" } },
   { "unrelated", "", { NULL, "error: the linker failed on relocation overflow" } },
   { "empty", "", { NULL, "" } },
 };

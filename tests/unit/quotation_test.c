@@ -47,6 +47,8 @@ static const Case cases[] = {
   { "fence-on-one-line", "We see ``` mount failed ``` again", "message mount failed" },
   { "jira-fence", "{code:java}\nmount failed\n{code}\n{noformat}disk ready{noformat}",
     "message mount failed\noutput disk ready" },
+  { "paste-with-gaps", " ✘ Rounds up\n\n   The total is not what it should be.\n\nThe total is not right.",
+    "test Rounds up\nmessage The total is not what it should be." },
   { "crlf", "```\r\nmount failed\r\n```\r\n", "message mount failed" },
   { "quoted", "> > error: mount failed: disk is busy", "message error: mount failed: disk is busy" },
   { "in-a-sentence", "I keep seeing \"mount of volume failed\" and \"all is well here\" today.",

@@ -18,6 +18,15 @@
   "java.lang.NullPointerException\n\tat com.shop.Cart." function "(Cart.java:12)\n"                          \
   "\tat org.junit.runners.ParentRunner.run(ParentRunner.java:413)"
 
+#define IMPORT_FAILED(cause)                                                                                 \
+  "LoadError: the warehouse module could not be brought in\nTraceback (most recent call last):\n"            \
+  "  File \"tests/test_a.py\", line 3, in <module>\n    import shop\n" cause
+
+#define NESTED(cause)                                                                                        \
+  "com.shop.Depot$LoadException: the warehouse manifest was turned down\n\tat "                              \
+  "com.shop.Depot.load(Depot.java:9)\n"                                                                      \
+  "Caused by: " cause "\n\tat com.shop.Depot.read(Depot.java:30)"
+
 typedef struct
 {
   const char *name;
@@ -53,6 +62,20 @@ static const Pair pairs[] = {
   { "keys-in-two-cases", "test_tax", "KeyError: 'no'", "test_tax", "KeyError: 'NO'", FALSE },
   { "one-syntax-error-in-two-lines", "test_a", SYNTAX_ERROR ("def broken(:"), "test_a",
     SYNTAX_ERROR ("def mended(:"), TRUE },
+  { "one-starts-like-the-other", "test_add",
+    "sqlite3.OperationalError: table parcel has no column named weight", "test_add",
+    "sqlite3.OperationalError: no such table: parcel", FALSE },
+  { "types-in-a-compiler-error", NULL,
+    "src/a.ts(1,3): error TS2322: Type '{ weight: number; depot: number; }[]' is not assignable to type "
+    "'Parcel[]'.",
+    NULL,
+    "src/b.ts(2,3): error TS2322: Type '{ weight: number; depot: string; }[]' is not assignable to type "
+    "'Parcel[]'.",
+    FALSE },
+  { "one-import-wrapper-two-causes", "tests.test_a", IMPORT_FAILED ("SyntaxError: unmatched bracket"),
+    "tests.test_a", IMPORT_FAILED ("ImportError: cannot import name 'tariff'"), FALSE },
+  { "nested-exception-two-causes", "loads", NESTED ("java.lang.ArithmeticException: rounding needed"),
+    "loads", NESTED ("java.io.EOFException: manifest ends early"), FALSE },
   { "nothing", NULL, "", NULL, "", FALSE },
 };
 
@@ -86,6 +109,28 @@ test_titles (void)
       NULL, "refuses an invalid card", "basket is hidden behind the consent banner" },
     { "while paying\nError: basket is hidden behind the consent banner\n  at cart.spec.ts:9:3", NULL, "pays",
       "Error: basket is hidden behind the consent banner" },
+    { "level=error msg=The vault stayed sealed", NULL, NULL, "The vault stayed sealed" },
+    { "E0102 03:04:05.6 7 sync.go:8] \"Sync failed\" err=\"vault is sealed\"", NULL, NULL,
+      "vault is sealed" },
+    { "error: the cold store in the northern depot is not ready for the next delivery (doors jammed: 2, "
+      "compressors that failed their self-test: none so far)",
+      NULL, NULL,
+      "the cold store in the northern depot is not ready for … compressors that failed their self-test: none "
+      "so "
+      "far)" },
+    { "error: no van can take the order, since all of them are out or too small. planner: not eligible for "
+      "splitting because of a missing customer permit",
+      NULL, NULL,
+      "no van can take the order, since all of them are out or too small. planner: not eligible for "
+      "splitting "
+      "…" },
+    { "Error: rows differ\n--- Expected\n+++ Actual\n@@ @@\n-'pear'\n+'plum'\n\n/ci/RowTest.php:9", NULL,
+      "rows", "Error: rows differ -'pear' +'plum'" },
+    { "Passed 0 times, failed 9 times, skipped 0 times: we require at least one pass to consider it a "
+      "success\n"
+      "summary: 'Passed 0 times, failed 9 times, skipped 0 times: we require at least one\n"
+      "  pass to consider it a success'\npasses: []",
+      NULL, "ledger balances", "ledger balances" },
     { JAVA_CRASH ("total"), NULL, "adds", "total: java.lang.NullPointerException" },
     { PYTHON_CHAIN ("KeyError: 'pallet_size'"), NULL, NULL, "KeyError: 'pallet_size'" },
   };
@@ -96,6 +141,16 @@ test_titles (void)
       g_autofree char *title = title_of_fault (fault, again);
       g_assert_cmpstr (title, ==, cases[i].title);
     }
+}
+
+static void
+test_traced_error_wraps_its_cause (void)
+{
+  g_autoptr (Fault) fault = fault_read ("ships", "Error: parcel was not sent\n  at send (lib/post.js:9:3)\n"
+                                                 "Caused by: Error: label printer is out of paper\n"
+                                                 "  at print (lib/label.js:4:3)");
+  g_assert_true (fault_is_wrapped (fault));
+  g_assert_cmpstr (fault_cause (fault)->text, ==, "Error: label printer is out of paper");
 }
 
 static void
@@ -142,6 +197,7 @@ main (int argc, char **argv)
       g_autofree char *path = g_strconcat ("/same/pair/", pairs[i].name, NULL);
       g_test_add_data_func (path, &pairs[i], test_pair);
     }
+  g_test_add_func ("/same/traced-error", test_traced_error_wraps_its_cause);
   g_test_add_func ("/same/titles", test_titles);
   g_test_add_func ("/same/repeats", test_repeats);
   g_test_add_func ("/same/identities", test_identities);

@@ -43,6 +43,11 @@ test_naming (void)
   g_assert_true (
       text_names_test ("dns pods should not restart is red", "[Late][sig-net] dns pods should not restart"));
   g_assert_true (text_names_test ("test_operator is red", "test_operator[a-b]"));
+  g_assert_true (
+      text_names_test ("test_freight [by sea] errors", "tests.test_app.AppTest.test_freight [by sea]"));
+  g_assert_false (
+      text_names_test ("test_freight [by air] errors", "tests.test_app.AppTest.test_freight [by sea]"));
+  g_assert_true (text_names_test ("CartTest.addsAnItem is red", "com.example.shop.CartTest > addsAnItem"));
 }
 
 static void

@@ -19,10 +19,8 @@ describe (const Fault *fault)
 {
   GString *text = g_string_new (NULL);
   const Statement *cause = fault_cause (fault);
-  guint first = 0;
-  if (cause != NULL && g_ptr_array_find (fault->lines, cause->line, &first))
-    for (guint i = first; i < first + cause->n_lines; i++)
-      g_string_append_printf (text, "%s\n", line_at (fault->lines, i)->printed);
+  for (guint i = 0; cause != NULL && i < cause->lines->len; i++)
+    g_string_append_printf (text, "%s\n", line_at (cause->lines, i)->printed);
   for (guint i = 0; cause == NULL && i < fault->lines->len; i++)
     if (line_at (fault->lines, i)->kind == LINE_TEST)
       g_string_append_printf (text, "%s\n", line_at (fault->lines, i)->printed);

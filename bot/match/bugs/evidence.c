@@ -7,7 +7,8 @@
 
 #define MAX_COMPARED_FAULTS 20
 
-/* How people say that a test fails. A bug that names a test without any of these is about something else. */
+/* How people say that a test fails. A bug that names a test without any of these, or a value of its failure,
+ * is about something else. */
 #define COMPLAINTS                                                                                           \
   "(?i)fail|flak|intermittent|sporadic|regress|broke|break|crash|segfault|abort|panic|hang|\\bdie[sd]\\b|"   \
   "stuck|never|"                                                                                             \
@@ -51,25 +52,26 @@ quotes_cause (const Fault *quoted, const char *test)
 }
 
 static gboolean
-complains (const Passage *passage, const Line *naming)
+complains (const Passage *passage, const Line *naming, const Fault *fault)
 {
   for (guint i = 0; i < passage->lines->len; i++)
-    if (g_regex_match_simple (COMPLAINTS, line_at (passage->lines, i)->printed, 0, 0))
+    if (g_regex_match_simple (COMPLAINTS, line_at (passage->lines, i)->printed, 0, 0)
+        || (line_at (passage->lines, i) == naming && fault_has_value_of (fault, naming)))
       return TRUE;
   return naming->kind == LINE_TEST || naming->words->len == 1;
 }
 
 static gboolean
-only_names (const Family *family, const Evidence *evidence, const char *test)
+only_names (const Family *family, const Evidence *evidence, const Fault *fault)
 {
   gboolean is_complaint = FALSE;
   for (guint i = 0; i < family->passages->len; i++)
     {
       const Passage *passage = family->passages->pdata[i];
       for (guint k = 0; passage->comment != IN_SUMMARY && k < passage->faults->len; k++)
-        if (quotes_cause (passage->faults->pdata[k], test))
+        if (quotes_cause (passage->faults->pdata[k], fault->test))
           return FALSE;
-      is_complaint |= passage->comment <= 0 && complains (passage, evidence->naming);
+      is_complaint |= passage->comment <= 0 && complains (passage, evidence->naming, fault);
     }
   return is_complaint && evidence->naming_passage->comment <= 0;
 }
@@ -123,6 +125,15 @@ is_bystander (const Fault *quoted, const Passage *passage, const Family *family)
   return has_topic;
 }
 
+static gboolean
+has_trace (const Passage *passage)
+{
+  for (guint i = 0; i < passage->faults->len; i++)
+    if (((const Fault *)passage->faults->pdata[i])->n_frames > 0)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 compare_with_passage (Evidence *evidence, const Fault *fault, const Passage *passage, const Family *family,
                       Tie tie)
@@ -155,6 +166,9 @@ compare_with_passage (Evidence *evidence, const Fault *fault, const Passage *pas
         if (comparison.sameness == SAME_FAILURE)
           consider (evidence, comparison, passage);
       }
+  for (guint i = 0;
+       evidence->comparison.sameness != SAME_FAILURE && !has_trace (passage) && i < passage->lines->len; i++)
+    consider (evidence, fault_find_mention (fault, line_at (passage->lines, i)), passage);
 }
 
 Evidence
@@ -174,7 +188,7 @@ evidence_find (GPtrArray *faults, const Family *family)
             {
               evidence.naming = naming;
               evidence.naming_passage = passage;
-              evidence.only_names = only_names (family, &evidence, fault->test);
+              evidence.only_names = only_names (family, &evidence, fault);
             }
           compare_with_passage (&evidence, fault, passage, family,
                                 naming != NULL || is_in_summary ? TIE_TEST : TIE_UNKNOWN);

@@ -11,6 +11,7 @@
 #define LEAST_FOR_SHARED_QUOTE 4.0 /* in another bug too */
 #define LEAST_FOR_NEAR_LINE 3.0
 #define MOST_OF_TRACE 0.4
+#define MOST_UNSHARED 0.5 /* of what agrees: more is a cause of the failure's own */
 #define ABOUT_EQUAL 0.5
 
 #define MAX_SHARERS 1   /* a fault is filed twice at times; a line that more bugs have is a symptom */
@@ -102,12 +103,9 @@ margin_of (GArray *contenders, const Contender *contender, gboolean rivals_only)
 static double
 likelihood_of (const Contender *contender, double margin)
 {
-  const double *features = contender->likeness.features;
-  double odds = CONFIDENCE_BIAS + CONFIDENCE_PER_MARGIN * margin + CONFIDENCE_PER_SCORE * contender->score
-                + CONFIDENCE_PER_LINE_COVERAGE * features[FEATURE_LINE_COVERAGE]
-                + CONFIDENCE_PER_NAME_IN_TEST * features[FEATURE_NAME_IN_TEST]
-                + CONFIDENCE_PER_SAME * features[FEATURE_SAME]
-                + CONFIDENCE_PER_OTHER_PLACE * features[FEATURE_OTHER_PLACE];
+  double odds = CONFIDENCE_BIAS + CONFIDENCE_PER_MARGIN * margin + CONFIDENCE_PER_SCORE * contender->score;
+  for (guint feature = 0; feature < N_FEATURES; feature++)
+    odds += confidence_weights[feature] * contender->likeness.features[feature];
   return 1 / (1 + exp (-odds));
 }
 
@@ -121,6 +119,7 @@ meets_in_cause (const Contender *contender)
     return FALSE;
   Alignment alignment = alignment_of (pair->failure->line->words, pair->bug->line->words);
   return is_telling (pair->failure->line, alignment.cause + alignment.places)
+         && alignment.ours.inside + alignment.ours.after <= MOST_UNSHARED * alignment.cause
          && !alignment_tells_apart (&alignment) && MIN (alignment.ours.quoted, alignment.theirs.quoted) == 0;
 }
 
@@ -179,7 +178,7 @@ weigh_lesser_grounds (GArray *contenders, guint n_bugs)
   for (guint i = 0; i < contenders->len; i++)
     alike = is_same (contender_at (contenders, i)) ? NULL : alike;
   Contender *nearest = contender_at (contenders, 0);
-  if (named != NULL)
+  if (named != NULL && (named == nearest || !is_same (nearest)))
     named->basis = BASIS_NAME;
   else if (alike != NULL)
     alike->basis = BASIS_VALUES;
@@ -187,14 +186,18 @@ weigh_lesser_grounds (GArray *contenders, guint n_bugs)
     nearest->basis = BASIS_LIKENESS;
 }
 
-/* The same cause in the same test, or by the same way through the project's code. */
+/* The same cause in the same test, or by the same way through the project's code. A bare "timeout" there may
+ * have many. */
 static gboolean
 is_beyond_chance (const Contender *contender)
 {
   const Comparison *comparison = &contender->evidence.comparison;
   gboolean same_trace =
       comparison->tie == TIE_FRAME && contender->likeness.features[FEATURE_OTHER_TRACE] < MOST_OF_TRACE;
-  return comparison->by_causes && !comparison->other_place && (comparison->tie == TIE_TEST || same_trace);
+  if (!comparison->by_causes || comparison->other_place || (comparison->tie != TIE_TEST && !same_trace))
+    return FALSE;
+  return comparison->agreement >= GENERIC_SUBSTANCE
+         || (comparison->ours != NULL && comparison->ours->traits & (TRAIT_COMPARES | TRAIT_ASSERTS));
 }
 
 void

@@ -24,6 +24,7 @@ typedef enum
   FEATURE_LENGTH,        /* a bug that many have hit has grown long */
   FEATURE_SUMMARY_FOUND, /* the share of its summary that the failure has */
   FEATURE_TOPIC,         /* how like its summary the other contenders' are; set by ranking_rank () */
+  FEATURE_CAUSE_LEAD,    /* how much better than any other contender it has the cause; likewise */
   /* Set from the bug's Evidence: */
   FEATURE_SAME,        /* it quotes the same failure */
   FEATURE_AGREEMENT,   /* and in how many words */

@@ -139,6 +139,20 @@ topic_likeness (TermIndex *index, GArray *contenders, const Contender *own)
   return total > 0 ? sqrt (likeness / total) : 0;
 }
 
+/* A cause that another bug has as well says little about which of them it is. */
+static double
+cause_lead (GArray *contenders, const Contender *own)
+{
+  double best = 0;
+  for (guint i = 0; i < contenders->len; i++)
+    {
+      const Contender *other = contender_at (contenders, i);
+      if (other != own && !other->is_faint)
+        best = MAX (best, other->likeness.features[FEATURE_CAUSE_FOUND]);
+    }
+  return MAX (0, own->likeness.features[FEATURE_CAUSE_FOUND] - best);
+}
+
 static void
 add_evidence_features (const Evidence *evidence, double *features)
 {
@@ -208,6 +222,7 @@ ranking_rank (Ranking *ranking, const Profile *failure, GPtrArray *faults, gbool
     {
       Contender *contender = contender_at (contenders, i);
       contender->likeness.features[FEATURE_TOPIC] = topic_likeness (ranking->index, contenders, contender);
+      contender->likeness.features[FEATURE_CAUSE_LEAD] = cause_lead (contenders, contender);
       for (guint feature = 0; feature < N_FEATURES; feature++)
         contender->score += rank_weights[feature] * contender->likeness.features[feature];
     }

@@ -74,15 +74,30 @@ give_home (Placing *placing, Occurrence *failure, GError **error)
          && cluster_join_streak (placing->store, placing->run, failure, error);
 }
 
+/* The cluster of a row of the same test as @failure, or NULL. */
+static const char *
+home_of_other_row (GPtrArray *fault, const Occurrence *failure)
+{
+  for (guint i = 0; i < fault->len; i++)
+    {
+      const Occurrence *other = fault->pdata[i];
+      if (other->symptom.cluster != NULL && failures_are_rows (failure, other))
+        return other->symptom.cluster;
+    }
+  return NULL;
+}
+
+/* A row gets a cluster of its own only once it fails without the others. */
 static gboolean
 place_fault (Placing *placing, GPtrArray *fault, GError **error)
 {
   for (guint i = 0; i < fault->len; i++)
     {
       Occurrence *failure = fault->pdata[i];
-      if (failure->symptom.cluster == NULL && !give_home (placing, failure, error))
+      const char *shared = failure->symptom.cluster == NULL ? home_of_other_row (fault, failure) : NULL;
+      if (failure->symptom.cluster == NULL && shared == NULL && !give_home (placing, failure, error))
         return FALSE;
-      if (!place (placing, failure->symptom.cluster, failure, error))
+      if (!place (placing, shared != NULL ? shared : failure->symptom.cluster, failure, error))
         return FALSE;
     }
   return TRUE;

@@ -2,6 +2,7 @@
 
 #include "bot/text/digest.h"
 #include "bot/text/same.h"
+#include "bot/text/test_name.h"
 
 #define RECENT_RUNS 50
 #define MIN_COMPANION_RUNS 5
@@ -26,13 +27,26 @@ say_the_same (const Occurrence *failure, const char *test, const char *text)
   return faults_compare (one, other, TIE_UNKNOWN).sameness == SAME_FAILURE;
 }
 
+gboolean
+failures_are_rows (const Occurrence *first, const Occurrence *second)
+{
+  const Symptom *one = &first->symptom, *other = &second->symptom;
+  if (one->test == NULL || other->test == NULL || !test_names_are_siblings (one->test, other->test))
+    return FALSE;
+  g_autoptr (Fault) ours = fault_read (one->test, one->sample);
+  g_autoptr (Fault) theirs = fault_read (other->test, other->sample);
+  return fault_cause (ours) != NULL && fault_cause (ours)->compares
+         && faults_compare (ours, theirs, TIE_UNKNOWN).sameness != SAME_NOT;
+}
+
 static GPtrArray *
 find_fault (GPtrArray *faults, const Occurrence *failure)
 {
   for (guint i = 0; i < faults->len; i++)
     {
       const Occurrence *first = ((GPtrArray *)faults->pdata[i])->pdata[0];
-      if (say_the_same (failure, first->symptom.test, first->symptom.sample))
+      if (say_the_same (failure, first->symptom.test, first->symptom.sample)
+          || failures_are_rows (failure, first))
         return faults->pdata[i];
     }
   return NULL;
@@ -202,7 +216,16 @@ repeats_any (const Occurrence *failure, GPtrArray *links)
   return FALSE;
 }
 
-/* The failures with no bug, less those that say the same as a link's evidence. */
+static gboolean
+has_linked_row (const Occurrence *failure, GPtrArray *failures)
+{
+  for (guint i = 0; i < failures->len; i++)
+    if (((const Occurrence *)failures->pdata[i])->bug != 0 && failures_are_rows (failure, failures->pdata[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* The failures with no bug, less those that say the same as a link's evidence or are its other rows. */
 static GPtrArray *
 open_failures (GPtrArray *failures, GPtrArray *links, GPtrArray *linked)
 {
@@ -210,9 +233,9 @@ open_failures (GPtrArray *failures, GPtrArray *links, GPtrArray *linked)
   for (guint i = 0; i < failures->len; i++)
     {
       Occurrence *failure = failures->pdata[i];
-      g_ptr_array_add (
-          failure->bug != 0 || (failures->len < MAX_COMPARED && repeats_any (failure, links)) ? linked : open,
-          failure);
+      gboolean is_linked = failure->bug != 0 || (failures->len < MAX_COMPARED && repeats_any (failure, links))
+                           || (failures->len < OUTAGE_TESTS && has_linked_row (failure, failures));
+      g_ptr_array_add (is_linked ? linked : open, failure);
     }
   return open;
 }

@@ -11,3 +11,7 @@
 
 /* The faults among a run's @failures (Occurrence) that none of its @links (Link) explains. */
 GPtrArray *faults_unexplained (Store *store, GPtrArray *failures, GPtrArray *links, GError **error);
+
+/* Whether two failures of one run are rows of one table-driven test that miss the same check, whatever their
+ * values. */
+gboolean failures_are_rows (const Occurrence *first, const Occurrence *second);

@@ -1,0 +1,136 @@
+#include "bot/text/assertion.h"
+
+#include <string.h>
+
+/* "12 | expect(total)" */
+static gboolean
+is_listing (const Line *line)
+{
+  return line->kind == LINE_SOURCE && line->message[strspn (line->message, "> 0123456789")] == '|';
+}
+
+/* Data can look like anything: a fault, or source code. */
+static gboolean
+may_be_data (const Line *line)
+{
+  if (line->kind == LINE_SCAFFOLD)
+    return line->traits == TRAIT_TRACE;
+  if (line->kind == LINE_SOURCE)
+    return !is_listing (line);
+  return line->kind == LINE_DETAIL || (line_can_be_evidence (line) && !(line->traits & TRAIT_VERDICT));
+}
+
+static gboolean
+is_diff_mark (const Line *line)
+{
+  return (*line->message == '+' || *line->message == '-' || g_str_has_prefix (line->message, "@@"))
+         && !g_str_has_prefix (line->message, "----");
+}
+
+static void
+mark_diff (GPtrArray *lines, guint first, guint end)
+{
+  for (guint i = first; i < end; i++)
+    {
+      Line *line = line_at (lines, i);
+      if (line->kind != LINE_SCAFFOLD && is_diff_mark (line))
+        line_take_as_data (line, LINE_DETAIL);
+      else
+        line_discount (line);
+    }
+}
+
+/* Gives the index after the data of the assertion at @head. */
+static guint
+mark_data (GPtrArray *lines, guint head)
+{
+  guint end = head + 1, diff = head + 1;
+  while (end < lines->len && end - head <= MAX_COMPARED_LINES && may_be_data (line_at (lines, end)))
+    end++;
+  while (diff < end && !is_diff_mark (line_at (lines, diff)))
+    diff++;
+  mark_diff (lines, diff, end);
+
+  const Line *next = end < lines->len ? line_at (lines, end) : NULL;
+  gboolean is_bounded = diff < end
+                        || (next != NULL && !(next->traits & TRAIT_INNERMOST_LAST)
+                            && (next->kind == LINE_FRAME || is_listing (next)));
+  for (guint i = head + 1; i < diff; i++)
+    if (line_at (lines, i)->kind == LINE_DETAIL || (is_bounded && line_at (lines, i)->kind != LINE_SCAFFOLD))
+      line_take_as_data (line_at (lines, i), LINE_DETAIL);
+  return end;
+}
+
+/* A test's own words may come first, and what it expected under them. */
+static gboolean
+is_assertion (GPtrArray *lines, guint index)
+{
+  const Line *line = line_at (lines, index),
+             *next = index + 1 < lines->len ? line_at (lines, index + 1) : NULL;
+  return line->kind == LINE_MESSAGE
+         && (tools_is_assertion (line->message)
+             || (next != NULL && next->kind == LINE_DETAIL && tools_is_assertion (next->message)));
+}
+
+void
+lines_mark_assertions (GPtrArray *lines)
+{
+  for (guint i = 0; i < lines->len;)
+    {
+      Line *line = line_at (lines, i);
+      if (!is_assertion (lines, i))
+        {
+          i++;
+          continue;
+        }
+      line->traits |= TRAIT_ASSERTS;
+      line_take_as_data (line, LINE_MESSAGE);
+      i = mark_data (lines, i);
+    }
+}
+
+gboolean
+assertion_is_elided (const Line *head)
+{
+  return strstr (head->text, "…") != NULL || strstr (head->text, "...") != NULL
+         || strstr (head->text, " chars]") != NULL;
+}
+
+/* Reports differ in whether they give it. */
+static const char *
+without_exception (const char *text)
+{
+  const char *colon = strstr (text, ": ");
+  gboolean is_exception = colon != NULL && g_strstr_len (text, colon - text, "ssertion") != NULL;
+  is_exception |=
+      colon != NULL && memchr (text, ' ', colon - text) == NULL && memchr (text, '.', colon - text) != NULL;
+  return is_exception ? colon + strlen (": ") : text;
+}
+
+/* They differ between machines, and temporary ones between runs. */
+static char *
+without_folders (const char *text)
+{
+  static GRegex *folders;
+  if (g_once_init_enter (&folders))
+    g_once_init_leave (
+        &folders, g_regex_new ("(?:<path>|/(?:tmp|var|home|Users|usr|opt))(?:/[\\w.<>-]+)*/", 0, 0, NULL));
+  return g_regex_replace_literal (folders, text, -1, 0, "", 0, NULL);
+}
+
+gboolean
+assertion_stands_in (const GPtrArray *quoted, const char *text)
+{
+  g_autofree char *whole = without_folders (text);
+  for (guint i = 0; i < quoted->len; i++)
+    {
+      const char *line = line_at (quoted, i)->text;
+      g_autofree char *part = without_folders (i == 0 ? without_exception (line) : line);
+      /* A summary cuts the line short. */
+      if (g_str_has_suffix (part, "...") || g_str_has_suffix (part, "…"))
+        part[strlen (part) - strlen ("...")] = '\0';
+      if (strstr (whole, part) == NULL)
+        return FALSE;
+    }
+  return TRUE;
+}
