@@ -61,8 +61,8 @@ store_bugs_maybe_fixed (Store *store, gint64 since, gint64 now, GError **error)
                       " EXISTS (SELECT 1 FROM change_bugs b CROSS JOIN changes c ON c.id = b.change"
                       "   WHERE b.bug = s.bug AND merged > ?1 AND merged <= ?2)"
                       " OR EXISTS (SELECT 1 FROM bug_fixes WHERE bug = s.bug)"
-                      " OR EXISTS (SELECT 1 FROM bugs WHERE id = s.bug AND state_since > max (?1, unixepoch "
-                      "(fields ->> 'created'))))"
+                      " OR EXISTS (SELECT 1 FROM bugs WHERE id = s.bug AND state_since > ?1"
+                      "   AND state_since > unixepoch (fields ->> 'created')))"
                       " ORDER BY runs DESC, bug",
                       DB_INT (since), DB_INT (now));
 }

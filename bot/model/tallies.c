@@ -137,7 +137,11 @@ tallies_find_cell (const Tallies *tallies, gint64 id)
 {
   if (tallies->cells->len == 0)
     return NULL;
-  return bsearch (&id, tallies->cells->data, tallies->cells->len, sizeof (Cell), compare_cell_id);
+  /* Ids rise by one at least, so where they have few gaps there are few places to look. */
+  Cell *cells = (Cell *)tallies->cells->data;
+  gint64 last = tallies->cells->len - 1;
+  gint64 low = MAX (0, last - (cells[last].id - id)), high = MIN (last, id - cells[0].id);
+  return low <= high ? bsearch (&id, cells + low, high - low + 1, sizeof (Cell), compare_cell_id) : NULL;
 }
 
 gboolean
