@@ -24,6 +24,8 @@
 #define COST_PER_TENFOLD_DISTANCE 1.25
 #define NEAR_THE_END 10.0 /* lines */
 
+#define MAX_LAST_WORDS 3 /* lines: a step that printed no more than these printed its reason */
+
 #define VALUE_SUBSTANCE 0.5
 #define MAX_VALUES_SUBSTANCE 2.0
 
@@ -190,8 +192,12 @@ static int
 find_main (GPtrArray *lines, const Line *test, gboolean is_log, gboolean gave_up)
 {
   gboolean has_frames = has_own_frame (lines), has_message = FALSE;
+  guint n_plain = 0;
   for (guint i = 0; i < lines->len; i++)
-    has_message |= line_at (lines, i)->kind == LINE_MESSAGE;
+    {
+      has_message |= line_at (lines, i)->kind == LINE_MESSAGE;
+      n_plain += line_at (lines, i)->kind == LINE_OUTPUT;
+    }
   int best = -1;
   double best_score = 0;
   for (guint i = 0; i < lines->len; i++)
@@ -206,7 +212,7 @@ find_main (GPtrArray *lines, const Line *test, gboolean is_log, gboolean gave_up
       else if (is_verdict && (score < STANDING_VERDICT + 1 || is_caption (lines, i)))
         score = STANDING_LABELLED;
       /* What a step printed before it gave up is mostly its ordinary work. */
-      if (line->kind == LINE_OUTPUT && gave_up && (is_log || has_message))
+      if (line->kind == LINE_OUTPUT && gave_up && (is_log || has_message || n_plain > MAX_LAST_WORDS))
         score = 0;
       if (score > 0 && is_log)
         score = MAX (0.1, score_in_log (score, line->traits, lines->len - 1 - i));

@@ -34,14 +34,15 @@ has_reason_after_first (GPtrArray *lines)
   return FALSE;
 }
 
-/* It is the test's name and no more, after its class or its place in a file. */
+/* It is the test's name and no more, after its class, its place in a file or a label. */
 static gboolean
 is_heading (const Line *line, const char *test)
 {
   const char *space = strchr (line->message, ' ');
   if (space == NULL)
     return line->kind == LINE_OUTPUT && test_names_equal (line->message, test);
-  return line_can_be_evidence (line) && shape_source_line (line->message) > 0
+  return line_can_be_evidence (line)
+         && (shape_source_line (line->message) > 0 || g_str_has_prefix (line->message, "name: "))
          && test_names_equal (space + 1, test);
 }
 

@@ -55,7 +55,7 @@ const ToolRule tool_rules[] = {
   { VERDICT, "(?:Message: )?Passed \\d+ times, failed \\d+ times, skipped \\d+ times: (?<message>we require at least \\d+ attempts.*)" },
   { LINE_SCAFFOLD, TRAIT_ENDS | TRAIT_SOURCE_NEXT, "(?:Message: |summary: '?)?(?:Failed: )?Passed \\d+ times, failed \\d+ times" },
   { FAILS, "Test Failed! suite=\\[.*?\\], testCase=" NAME (".+") },
-  { LINE_SCAFFOLD, TRAIT_SOURCE_UNTIL, "(?:name: ['\"[]|testsuitename: |(?:passes|failures|skips): \\[\\]$|(?:- )?jobrunid: |humanurl: |gcsartifacturl: )" },
+  { LINE_SCAFFOLD, TRAIT_SOURCE_UNTIL, "(?:name: ['\"[]|testsuitename: |(?:passes|skips):(?: \\[\\])?$|failures: \\[\\]$|(?:- )?jobrunid: |humanurl: |gcsartifacturl: )" },
 
   /* Jenkins, GitHub Actions and GitLab */
   { GIVES_UP, "Build step '.*' (?:marked build as|changed build result)|Finished: (?:FAILURE|UNSTABLE|ABORTED)" },
@@ -81,6 +81,7 @@ const ToolRule tool_rules[] = {
   { GIVES_UP, PATH ": line \\d+: +\\d+ (?:Alarm clock|Aborted|Killed|Terminated)" },
   { SUMMARY, "FAILED: (?:\\[code=\\d+\\] )?\\S*(?:\\.o|\\.obj|\\.a|\\.so|/\\S*)(?: \\S+)*$|g?make(?:\\[\\d+\\])?: (?:Enter|Leav)ing" },
   { SOURCE, "(?:: && )?(?:/\\S+/)?(?:cc|c\\+\\+|gcc|g\\+\\+|clang\\S*|ccache) .*-[co] " },
+  { LINE_MESSAGE, TRAIT_LABELLED, ".*--:--.*?(?<message>curl: \\(\\d+\\) .*)", "curl: (" }, /* after its progress meter */
   { TALK, "\\[ *\\d+(?:%|/\\d+)\\] (?:Building|Linking|Built)" },
 
   /* Compilers and linkers */
@@ -174,6 +175,7 @@ const ToolRule tool_rules[] = {
   { SUMMARY, "(?:Test Suites|Tests|Snapshots|Time): +\\d|Test Files +\\d|Ran all test|\\d+ (?:passing|failing|pending)\\b|⎯" },
   { SUMMARY, "(?:# |ℹ )(?:tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) \\d|\\d+\\.\\.\\d+$|✖ failing tests" },
   { SUMMARY, "# Looks like you|Dubious, test returned|Failed \\d+/\\d+ subtests|Test Summary Report|Result: FAIL|Files=\\d|● Console" },
+  { SUMMARY, "[✖✔] +(?:\\d+ of \\d+ failed|All specs passed|\\S+ +(?:\\d+:\\d+|\\d+ms) +[\\d-]+ +[\\d-]+ )" }, /* Cypress */
   { LINE_SCAFFOLD, TRAIT_SOURCE_UNTIL, "console\\.(?:log|info|debug|warn)$" },
   { FAILS_BECAUSE, "● " NAME (".+") },
   { FAILS, "FAIL +\\S+ > " NAME (".+") },
@@ -286,7 +288,7 @@ const char crash_messages[] =
 const char passing_cases[] =
   "^[[(]? *(?:PASS|PASSED|OK|SKIP|SKIPPED)\\b|^(?:[Pp]ass(?:ed)?|ok|[Ss]kip(?:ped)?)(?::| {2})"
   "|(?:[:.)\\]-] ?| {2}|\\[ *)(?:PASS|PASSED|OK|ok|[Pp]ass(?:ed)?|SKIP|SKIPPED|[Ss]kipped|IGNORE)[ \\].!]*(?:[[(][\\d. ]+\\w*[)\\]])?$"
-  "| (?:PASS|PASSED|GREEN)$";
+  "| (?:PASS|PASSED|GREEN)$|\\b(?:checks?|validation) passed\\b";
 
 const char comparisons[] =
   "(?i:\\b(?:want|wanted|expected|expecting|got|actual|received|but was|but|which is|to (?:be|equal|eq|have|contain|match|return|include)(?: \\w+){0,3}|left|right)\\b)"

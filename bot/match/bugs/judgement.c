@@ -19,7 +19,8 @@
 
 #define SURE_LIKENESS 0.8
 #define MAX_MARGIN 6.0
-#define TRUSTED_TRACKER 100.0 /* among fewer bugs, being the nearest says less */
+#define TRUSTED_TRACKER 100.0   /* among fewer bugs, being the nearest says less */
+#define MOST_WITHOUT_BASIS 0.55 /* how often a near bug that the text rules out is right all the same */
 #define NEAR_LINE_CONFIDENCE 0.3
 
 double
@@ -228,7 +229,9 @@ judgement_weigh (GArray *contenders, guint n_bugs)
   for (guint i = 0; i < contenders->len; i++)
     {
       Contender *contender = contender_at (contenders, i);
-      if (contender->basis != BASIS_NONE && contender->basis != BASIS_LIKENESS)
+      if (contender->basis == BASIS_NONE)
+        contender->confidence = MIN (contender->confidence, MOST_WITHOUT_BASIS);
+      else if (contender->basis != BASIS_LIKENESS)
         contender->confidence = basis_confidence (contender->basis);
     }
 }
