@@ -1,7 +1,9 @@
 #include "bot/match/streak.h"
 
 #include "bot/ports/store_symptoms.h"
-#include "bot/text/fault.h"
+#include "bot/text/same.h"
+
+#define ALIKE_SHARE 0.8 /* of the words */
 
 /* Another key or module in a message is another fault, while another result of one check need not be. */
 static gboolean
@@ -9,6 +11,17 @@ compares_values (const Symptom *symptom)
 {
   g_autoptr (Fault) fault = fault_read (symptom->test, symptom->sample);
   return fault_cause (fault) != NULL && fault_cause (fault)->compares;
+}
+
+/* A diff of other lines is another fault, though the check is the same. */
+static gboolean
+is_alike (const Symptom *first, const Symptom *second)
+{
+  const char *one = first->headline, *other = second->headline;
+  return first->test_key == second->test_key
+         && (texts_fit_one_template (one, other)
+             || texts_common_words (one, other)
+                    >= ALIKE_SHARE * MAX (texts_common_words (one, one), texts_common_words (other, other)));
 }
 
 GPtrArray *
@@ -26,7 +39,7 @@ streak_failures_before (Store *store, const Run *run, const Occurrence *failure,
       if (failures == NULL)
         return NULL;
       for (guint k = failures->len; k-- > 0;)
-        if (((const Occurrence *)failures->pdata[k])->symptom.test_key == failure->symptom.test_key)
+        if (is_alike (&((const Occurrence *)failures->pdata[k])->symptom, &failure->symptom))
           g_ptr_array_add (before, g_ptr_array_steal_index (failures, k));
     }
   return runs != NULL ? g_steal_pointer (&before) : NULL;

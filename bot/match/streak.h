@@ -6,6 +6,6 @@
 #include "bot/model/run.h"
 #include "bot/ports/store.h"
 
-/* An array of Occurrence: how the test of @failure failed in the runs just before @run, if it did and
- * @failure compares values. */
+/* An array of Occurrence: how the test of @failure failed in the runs just before @run, if it did in like
+ * words and @failure compares values. */
 GPtrArray *streak_failures_before (Store *store, const Run *run, const Occurrence *failure, GError **error);

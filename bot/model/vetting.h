@@ -11,6 +11,10 @@
 #define HOLD_VALUES                                                                                          \
   "values" /* the bug has other values, and these do not vary: so many sets in so many runs */
 
+/* These hold in one run only, and have no counts. */
+#define HOLD_ASIDE "aside" /* the line is not what failed there */
+#define HOLD_NAME "name"   /* a test's name says too little there */
+
 /* Owns its signature. */
 typedef struct
 {

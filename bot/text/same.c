@@ -39,6 +39,12 @@ has_details (const Statement *statement)
   return statement->words != statement->line->words;
 }
 
+static gboolean
+both_have (const Statement *first, const Statement *second, LineTrait trait)
+{
+  return (first->line->traits & second->line->traits & trait) != 0;
+}
+
 /* People often leave them out, unless the line before them says next to nothing. */
 static gboolean
 needs_details (const Statement *statement, const Statement *other)
@@ -127,52 +133,74 @@ least_for_tie (Tie tie)
   return tie >= TIE_FRAME ? LEAST_WITH_TIE : tie == TIE_UNKNOWN ? LEAST_ALONE : LEAST_WHEN_APART;
 }
 
+static const char *
+text_to_compare (const Statement *statement, const Statement *other)
+{
+  return needs_details (statement, other) ? statement->text : statement->line->text;
+}
+
+static gboolean
+have_other_values (const Statement *ours, const Statement *theirs)
+{
+  if (*ours->values != '\0' && *theirs->values != '\0' && !values_agree (ours->values, theirs->values))
+    return TRUE;
+  if (both_have (ours, theirs, TRAIT_ASSERTS))
+    return !assert_same_data (ours, theirs);
+  /* Words agree in any letter case, but the key 'no' is not 'NO'. */
+  return strpbrk (ours->text, "'\"") != NULL && g_ascii_strcasecmp (ours->text, theirs->text) == 0
+         && !g_str_equal (ours->text, theirs->text);
+}
+
+/* least_agreement (), where the kind of the statements does not settle it. */
+static double
+agreement_needed (const Statement *ours, const Statement *theirs, const Alignment *alignment)
+{
+  /* What a compiler quotes is code, in which every word counts. */
+  if (both_have (ours, theirs, TRAIT_BUILD) && strchr (ours->text, '\'') != NULL
+      && alignment->ours.inside + alignment->theirs.inside > 0)
+    return G_MAXDOUBLE;
+  if (g_str_equal (text_to_compare (ours, theirs), text_to_compare (theirs, ours))
+      || (both_have (ours, theirs, TRAIT_ASSERTS) && assert_same_data (ours, theirs))
+      || lists_same_counts (ours->line, theirs->line))
+    return 0;
+  return least_agreement (alignment);
+}
+
+/* Of one test. What an assertion got may come in any order and length. */
+static gboolean
+are_one_check (const Statement *ours, const Statement *theirs)
+{
+  return texts_fit_one_template (text_to_compare (ours, theirs), text_to_compare (theirs, ours))
+         || (both_have (ours, theirs, TRAIT_ASSERTS)
+             && texts_fit_one_template (ours->line->text, theirs->line->text));
+}
+
 static Comparison
 statements_compare (const Statement *ours, const Statement *theirs, Tie tie, double least)
 {
-  gboolean our_details = needs_details (ours, theirs), their_details = needs_details (theirs, ours);
-  Alignment alignment = alignment_of (our_details ? ours->words : ours->line->words,
-                                      their_details ? theirs->words : theirs->line->words);
-  gboolean compares = *ours->values != '\0' && *theirs->values != '\0';
-  gboolean other_values = compares && !values_agree (ours->values, theirs->values);
-  /* Words agree in any letter case, but the key 'no' is not 'NO'. */
-  other_values |= strpbrk (ours->text, "'\"") != NULL && g_ascii_strcasecmp (ours->text, theirs->text) == 0
-                  && !g_str_equal (ours->text, theirs->text);
-  gboolean both_assert = (ours->line->traits & theirs->line->traits & TRAIT_ASSERTS) != 0;
-  gboolean same_data = both_assert && assert_same_data (ours, theirs);
-  other_values |= both_assert && !same_data;
+  Alignment alignment = alignment_of (needs_details (ours, theirs) ? ours->words : ours->line->words,
+                                      needs_details (theirs, ours) ? theirs->words : theirs->line->words);
+  gboolean other_values = have_other_values (ours, theirs);
   Comparison comparison = { SAME_NOT,
                             tie,
                             alignment.cause + alignment.places,
                             .other_place = alignment.ours.places > 0 && alignment.theirs.places > 0,
-                            .other_cause = alignment_tells_apart (&alignment),
+                            .other_cause = other_values || alignment_tells_apart (&alignment),
                             .ours = ours->line,
                             .theirs = theirs->line };
   if (ours->line->traits & TRAIT_GIVES_UP && ours->substance == 0)
     comparison.agreement = MIN (comparison.agreement, LEAST_WITH_TIE);
+  gboolean compares = *ours->values != '\0' && *theirs->values != '\0';
   if (compares)
     comparison.agreement += MIN (values_substance (ours->values), values_substance (theirs->values));
 
-  const char *our_text = our_details ? ours->text : ours->line->text;
-  const char *their_text = their_details ? theirs->text : theirs->line->text;
-  double needed =
-      same_data || g_str_equal (our_text, their_text) || lists_same_counts (ours->line, theirs->line)
-          ? 0
-          : least_agreement (&alignment);
-  /* What a compiler quotes is code, in which every word counts. */
-  if (ours->line->traits & theirs->line->traits & TRAIT_BUILD && strchr (our_text, '\'') != NULL
-      && alignment.ours.inside + alignment.theirs.inside > 0)
-    needed = G_MAXDOUBLE;
-  gboolean fits = comparison.agreement >= MAX (least, needed)
+  gboolean fits = comparison.agreement >= MAX (least, agreement_needed (ours, theirs, &alignment))
                   && (!comparison.other_place || (!compares && alignment.cause >= LEAST_FOR_OTHER_PLACE));
   if (fits && !other_values)
     comparison.sameness = SAME_FAILURE;
-  else if (tie != TIE_APART
-           && (fits
-               || (tie == TIE_TEST && alignment.ours.identities == 0
-                   && texts_fit_one_template (our_text, their_text))))
+  else if ((fits && tie != TIE_APART)
+           || (tie == TIE_TEST && alignment.ours.identities == 0 && are_one_check (ours, theirs)))
     comparison.sameness = SAME_BUT_VALUES;
-  comparison.other_cause |= other_values;
   return comparison;
 }
 
@@ -232,9 +260,9 @@ least_for_roles (const Fault *ours, const Statement *own, const Fault *theirs, c
   if (other->role == STATEMENT_WRAPPER)
     return G_MAXDOUBLE;
   /* Other lines only show the compared data again, of which both faults expect the same. */
-  gboolean are_checks = own->line->traits & other->line->traits & TRAIT_ASSERTS
+  gboolean are_checks = both_have (own, other, TRAIT_ASSERTS)
                         && (own->role == STATEMENT_CAUSE || other->role == STATEMENT_CAUSE);
-  if (our_cause->line->traits & their_cause->line->traits & TRAIT_ASSERTS && !are_checks)
+  if (both_have (our_cause, their_cause, TRAIT_ASSERTS) && !are_checks)
     return G_MAXDOUBLE;
   if (own->role == STATEMENT_WRAPPER)
     {
@@ -247,7 +275,7 @@ least_for_roles (const Fault *ours, const Statement *own, const Fault *theirs, c
   least = MAX (least, tie == TIE_TEST ? LEAST_ALONE : LEAST_FOR_PART);
   if (other->role == STATEMENT_CAUSE)
     return least;
-  gboolean has_own_verdict = our_cause->line->traits & their_cause->line->traits & TRAIT_VERDICT
+  gboolean has_own_verdict = both_have (our_cause, their_cause, TRAIT_VERDICT)
                              && MIN (our_cause->substance, their_cause->substance) >= OWN_CAUSE;
   if (own->role != STATEMENT_CAUSE && (has_own_verdict || !fault_is_generic (ours)))
     return G_MAXDOUBLE;

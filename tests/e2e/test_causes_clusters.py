@@ -215,3 +215,25 @@ def test_rows_that_miss_one_check_together_are_one_fault(site, name):
     site.bug(1, "\n".join(wrong_fares(name, 12).values()))
     site.sync()
     assert (site.links(), site.clusters()) == ({build: [1] for build in builds}, [])
+
+
+def other_list(*changed):
+    return dict([jest("lists the stock", "expect(received).toEqual(expected) // deep equality\n\n"
+                      "- Expected  - 1\n+ Received  + 1\n\n  Array [\n" + "\n".join(changed) + "\n  ]")])
+
+
+def test_a_list_that_comes_in_any_order_is_one_fault(site):
+    moved = [["anvil"], ["bolt", "chain"], ["drill"], ["eyelet", "file", "gauge"], ["chain"], ["anvil", "file"]]
+    builds = []
+    for items in moved:
+        builds.append(site.run(other_list(*(f'{sign}   "{item}",' for sign in "-+" for item in items))))
+        site.run()
+    site.sync()
+    assert site.clusters() == [builds]
+
+
+def test_another_diff_straight_after_one_is_another_fault(site):
+    lost, priced = other_list('-   "jack",'), other_list('-   "price": 40,', '+   "price": null,')
+    builds = [site.run(failure) for failure in [lost] * 3 + [priced] * 3]
+    site.sync()
+    assert site.clusters() == [builds[:3], builds[3:]]

@@ -129,6 +129,21 @@ def test_evidence_is_held_when_its_runs_fail_in_many_ways(site):
     assert (site.links(), holds(site, builds[0])) == ({}, {1: "causes"})
 
 
+def test_a_console_line_beside_a_failure_is_held_while_few_runs_have_passed(site):
+    site.run()
+    build = site.run(dict([cargo("prices", CAUSES[0])]), console=[SPOOL])
+    site.bug(1, SPOOL)
+    site.sync()
+    assert (site.links(), holds(site, build)) == ({}, {1: "aside"})
+
+
+def test_a_name_is_held_in_an_outage(site):
+    build = site.run(dict(cargo(f"route_number_{letter}", CAUSES[0]) for letter in "abcdefghijkl"))
+    site.bug(1, summary="route_number_c fails")
+    site.sync()
+    assert (site.links(), holds(site, build)) == ({}, {1: "name"})
+
+
 def test_evidence_is_held_when_its_runs_belong_to_other_bugs(site):
     site.run()
     builds = [site.run(dict([cargo(TESTS[i], CAUSES[i])]), journal=[SPOOL]) for i in [0, 1, 2] * 2]
