@@ -45,20 +45,16 @@ add_lone_key (GArray *groups, Term term)
   g_array_append_vals (groups, (guint32[]){ MAX (term, 1), 0 }, 2);
 }
 
-/* A bug names a test by a word that is an identifier, or by its words in a row. */
+/* A bug may name a test by its words in a row. */
 static void
-add_name_groups (GArray *groups, const char *test)
+add_name_group (GArray *groups, const char *test)
 {
   Line *name = line_of_test (test);
   g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, sizeof (gint64));
-  for (guint i = name->words->len; i-- > 0 && pairs->len < MAX_NAME_WORDS;)
+  for (guint i = name->words->len; i-- > 1 && pairs->len < MAX_NAME_WORDS;)
     {
       const Word *word = word_at (name->words, i);
-      g_autofree char *text = g_strndup (name->text + word->start, word->length);
-      if (name->words->len == 1 || text_names_test (text, text))
-        add_lone_key (groups, word->term);
-      if (i > 0)
-        g_array_append_vals (pairs, &(gint64){ term_of_pair (word[-1].term, word->term) }, 1);
+      g_array_append_vals (pairs, &(gint64){ term_of_pair (word[-1].term, word->term) }, 1);
     }
   add_group (groups, pairs);
   line_free (name);
@@ -73,7 +69,10 @@ key_groups (const Fault *fault)
   if (values_key (fault_cause (fault)) != 0)
     add_lone_key (groups, values_key (fault_cause (fault)));
   if (fault->test != NULL)
-    add_name_groups (groups, fault->test);
+    add_name_group (groups, fault->test);
+  g_autoptr (GArray) lone = fault_lone_keys (fault);
+  for (guint i = 0; i < lone->len; i++)
+    add_lone_key (groups, g_array_index (lone, gint64, i));
   if (fault->n_frames > 0 && fault->frames[0].function != NULL)
     add_lone_key (groups, frame_key (&fault->frames[0]));
   return groups;

@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-#define MAX_KEYS 16 /* of a statement, from its end, where the cause is */
-#define KEY_MARK 2  /* keeps a key apart from the term for two adjacent words */
+#define MAX_KEYS 16   /* of a statement, from its end, where the cause is */
+#define KEY_MARK 2    /* keeps a key apart from the term for two adjacent words */
+#define LONG_NUMBER 4 /* digits */
 #define ROOT_OWN_WORDS 3
 #define OPENING_WORDS 10
 
@@ -81,6 +82,34 @@ fault_keys (const Fault *fault)
   if (fault->n_frames > 0 && fault->frames[0].function != NULL)
     g_array_append_vals (keys, &(gint64){ frame_key (&fault->frames[0]) }, 1);
   keys_sort (keys);
+  return keys;
+}
+
+Term
+term_of_detail (const char *text, gsize length)
+{
+  return term_of_pair (0, term_of_text (text, length));
+}
+
+GArray *
+fault_lone_keys (const Fault *fault)
+{
+  GArray *keys = g_array_new (FALSE, FALSE, sizeof (gint64));
+  Line *name = fault->test != NULL ? line_of_test (fault->test) : NULL;
+  for (guint i = 0; name != NULL && i < name->words->len; i++)
+    {
+      const Word *word = word_at (name->words, i);
+      g_autofree char *text = g_strndup (name->text + word->start, word->length);
+      if (name->words->len == 1 || text_names_test (text, fault->test))
+        g_array_append_vals (keys, &(gint64){ word->term }, 1);
+    }
+  g_clear_pointer (&name, line_free);
+
+  g_auto (GStrv) values =
+      g_strsplit_set (fault_cause (fault) != NULL ? fault_cause (fault)->values : "", " .-", -1);
+  for (GStrv value = values; *value != NULL && keys->len < MAX_KEYS; value++)
+    if (strlen (*value) >= LONG_NUMBER)
+      g_array_append_vals (keys, &(gint64){ term_of_detail (*value, strlen (*value)) }, 1);
   return keys;
 }
 

@@ -24,3 +24,10 @@ LineHash text_root (const char *normalised);
 /* Equal for texts that start with the same words, apart from places. */
 LineHash text_opening (const char *normalised);
 LineHash words_opening (const GArray *words);
+
+/* The Term under which the bugs' index has a number or a version. */
+Term term_of_detail (const char *text, gsize length);
+
+/* An array of gint64: the Terms of which one is enough to find a bug that tells of @fault in a person's
+ * words. They are its test's name without file and class, and the long numbers that it compared. */
+GArray *fault_lone_keys (const Fault *fault);

@@ -439,9 +439,13 @@ fault_find_line (const Fault *ours, const Line *line, Tie tie)
 static gboolean
 has_value (const char *text, const char *value)
 {
-  g_autofree char *escaped = g_regex_escape_string (value, -1);
-  g_autofree char *pattern = g_strdup_printf ("(?<![\\d.])%s(?!\\.?\\d)", escaped);
-  return g_regex_match_simple (pattern, text, 0, 0);
+  for (const char *at = text; (at = strstr (at, value)) != NULL; at++)
+    {
+      const char *after = at + strlen (value) + (at[strlen (value)] == '.');
+      if ((at == text || strchr (".0123456789", at[-1]) == NULL) && !g_ascii_isdigit (*after))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 gboolean
@@ -450,7 +454,9 @@ fault_has_value_of (const Fault *fault, const Line *sentence)
   const Statement *cause = fault_cause (fault);
   if (cause == NULL)
     return FALSE;
-  g_autoptr (GRegex) values = g_regex_new (PARTICULAR_VALUES, 0, 0, NULL);
+  static GRegex *values;
+  if (g_once_init_enter (&values))
+    g_once_init_leave (&values, g_regex_new (PARTICULAR_VALUES, 0, 0, NULL));
   g_autoptr (GMatchInfo) found = NULL;
   for (g_regex_match (values, sentence->printed, 0, &found); g_match_info_matches (found);
        g_match_info_next (found, NULL))

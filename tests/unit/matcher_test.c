@@ -52,6 +52,7 @@ static const Report reports[] = {
   { 24, "Stocktaking crashes", "java.util.ConcurrentModificationException in Shelf.clearOut, every time." },
   { 25, "Fares are too low", "It should be 600, but fareForTheLongestRoute says that we charge 135." },
   { 26, "Tidy up", "We could fold fareForTheShortestRoute into the table, with its 250." },
+  { 27, "Subtitles drift", "A thousand frames now last 43478 ms, which is far too long." },
   { 19, "Compiler", "```\nThread model: posix\n```" },
 };
 
@@ -205,6 +206,7 @@ static const Case cases[] = {
   { "name-alone",
     "-",
     { "fareForTheShortestRoute", "java.lang.AssertionError: expected:<120> but was:<0>" } },
+  { "value-in-other-words", "27?", { "converts", "AssertionError: expected 43478 to be 41708" } },
   { "unrelated", "", { NULL, "error: the linker failed on relocation overflow" } },
   { "empty", "", { NULL, "" } },
 };

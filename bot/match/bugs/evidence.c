@@ -171,6 +171,22 @@ compare_with_passage (Evidence *evidence, const Fault *fault, const Passage *pas
     consider (evidence, fault_find_mention (fault, line_at (passage->lines, i)), passage);
 }
 
+static void
+find_value (Evidence *evidence, const Fault *fault, const Passage *passage)
+{
+  if (passage->comment > 0 || has_trace (passage) || fault_cause (fault) == NULL
+      || !fault_cause (fault)->compares)
+    return;
+  for (guint i = 0; evidence->valuing == NULL && i < passage->lines->len; i++)
+    if (line_at (passage->lines, i)->kind == LINE_PROSE
+        && fault_has_value_of (fault, line_at (passage->lines, i)))
+      {
+        evidence->valuing = line_at (passage->lines, i);
+        evidence->valuing_passage = passage;
+        evidence->valued = fault_cause (fault)->line;
+      }
+}
+
 Evidence
 evidence_find (GPtrArray *faults, const Family *family)
 {
@@ -190,6 +206,8 @@ evidence_find (GPtrArray *faults, const Family *family)
               evidence.naming_passage = passage;
               evidence.only_names = only_names (family, &evidence, fault);
             }
+          if (i == 0)
+            find_value (&evidence, fault, passage);
           compare_with_passage (&evidence, fault, passage, family,
                                 naming != NULL || is_in_summary ? TIE_TEST : TIE_UNKNOWN);
         }

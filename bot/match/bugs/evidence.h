@@ -13,6 +13,10 @@ typedef struct
   gboolean same_frame;    /* some trace in it has the failure's innermost frame */
   gboolean other_frame;   /* it has traces, and none does */
 
+  const Line *valuing; /* a sentence of the report with a value that the failure compared, or NULL */
+  const Passage *valuing_passage;
+  const Line *valued; /* the cause that has it */
+
   const Line *naming; /* the line that names the failure's test, or NULL */
   const Passage *naming_passage;
   gboolean only_names;      /* it reports that this test fails, and quotes no cause */

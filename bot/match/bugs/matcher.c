@@ -79,6 +79,8 @@ claim_evidence (Claim *claim, const Contender *contender, const Line *test)
                         || (contender->basis == BASIS_NONE && comparison->agreement < GENERIC_SUBSTANCE);
   if (is_by_name && test != NULL && evidence->naming != NULL)
     claim_lines (claim, test, evidence->naming, evidence->naming_passage);
+  else if (evidence->valuing != NULL && comparison->sameness == SAME_NOT && contender->basis == BASIS_NONE)
+    claim_lines (claim, evidence->valued, evidence->valuing, evidence->valuing_passage);
   else if (comparison->ours != NULL && (comparison->sameness != SAME_NOT || pair->bug == NULL))
     claim_lines (claim, comparison->ours, comparison->theirs, evidence->passage);
   else if (pair->bug != NULL)
@@ -96,7 +98,8 @@ add_contender (const Matcher *matcher, const Contender *contender, const Line *t
   if (claim.basis != BASIS_NONE && claim.basis != BASIS_VALUES
       && claim.confidence >= matcher->link_confidence)
     claim.outcome = MATCH_LINKED;
-  else if (evidence->naming != NULL || evidence->comparison.sameness != SAME_NOT
+  else if (evidence->naming != NULL || (evidence->valuing != NULL && !contender->is_faint)
+           || evidence->comparison.sameness != SAME_NOT
            || (!contender->is_faint && claim.confidence >= CANDIDATE_CONFIDENCE))
     claim.outcome = MATCH_CANDIDATES;
   if (claim.basis == BASIS_VALUES && claim.confidence < matcher->link_confidence)

@@ -1,5 +1,6 @@
 #include "bot/match/bugs/profile.h"
 
+#include "bot/text/keys.h"
 #include "bot/text/prefix.h"
 #include "bot/text/shape.h"
 #include "bot/text/stems.h"
@@ -83,7 +84,7 @@ mention_details (const char *quote, guint line, GArray *mentions)
       while (version == 0 && g_ascii_isalnum (text[length]))
         has_digit |= g_ascii_isdigit (text[length++]);
       if (has_digit && length > 1)
-        mention (mentions, (Mention){ term_of_pair (0, term_of_text (text, length)), line, TERM_DETAIL });
+        mention (mentions, (Mention){ term_of_detail (text, length), line, TERM_DETAIL });
       text += MAX (length, 1);
     }
 }

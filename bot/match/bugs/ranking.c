@@ -187,15 +187,17 @@ retrieve_by_test (Ranking *ranking, const Profile *failure, GArray *found)
     g_array_append_vals (
         keys, &(gint64){ profile_term (failure, failure->line_terms[test->first_term + i])->term }, 1);
   retrieve_by_keys (ranking->index, keys, found);
+}
 
-  /* People leave out its file and its class. */
-  for (guint i = 0; test != NULL && keys->len > 0 && i < test->line->words->len; i++)
+static void
+retrieve_by_lone_keys (Ranking *ranking, const Fault *fault, GArray *found)
+{
+  g_autoptr (GArray) keys = fault_lone_keys (fault);
+  g_autoptr (GArray) lone = g_array_new (FALSE, FALSE, sizeof (gint64));
+  for (guint i = 0; i < keys->len; i++)
     {
-      const Word *word = word_at (test->line->words, i);
-      g_autofree char *text = g_strndup (test->line->text + word->start, word->length);
-      g_autoptr (GArray) lone = g_array_new (FALSE, FALSE, sizeof (gint64));
-      if (text_names_test (text, test->line->name))
-        retrieve_by_keys (ranking->index, g_array_append_vals (lone, &(gint64){ word->term }, 1), found);
+      g_array_append_val (g_array_set_size (lone, 0), g_array_index (keys, gint64, i));
+      retrieve_by_keys (ranking->index, lone, found);
     }
 }
 
@@ -205,6 +207,8 @@ ranking_rank (Ranking *ranking, const Profile *failure, GPtrArray *faults, gbool
 {
   g_autoptr (GArray) found = retrieve_by_terms (ranking->index, ranking->lineage, failure, with_faint);
   retrieve_by_test (ranking, failure, found);
+  if (faults->len > 0)
+    retrieve_by_lone_keys (ranking, faults->pdata[0], found);
   g_autoptr (GArray) contenders = contenders_read (ranking, found, faults, error);
   if (contenders == NULL)
     return NULL;
