@@ -3,10 +3,10 @@
 /* clang-format off */
 
 /* Punctuation as it is, or escaped for JSON (perhaps several times), HTML or a URL. */
-#define ESCAPED_QUOTE "&(?:amp;)?(?:quot|apos|#0?3[49]|#x2[27]);|%2[27]|\\\\{1,4}u002[27]"
+#define ESCAPED_QUOTE "&(?:amp;)?(?:quot|apos|#0?3[49]|#x2[27]);|%(?:25)?2[27]|\\\\{1,4}u002[27]"
 #define QUOTE "(?:\\\\{0,7}+[\"']|" ESCAPED_QUOTE ")"
-#define EQUALS "(?:=>|=&gt;|:=|=|%3[dD]|&#61;|&#x3[dD];|\\\\{1,4}u003[dD])"
-#define COLON "(?::|%3[aA])"
+#define EQUALS "(?:=>|=&gt;|:=|=|%(?:25)?3[dD]|&#61;|&#x3[dD];|\\\\{1,4}u003[dD])"
+#define COLON "(?::|%(?:25)?3[aA])"
 #define SPACES "(?:[ \\t]|%20)*+"
 #define LINE_END "(?:\\n|\\\\{1,4}n)"
 #define NEXT_LINE " *+\\n(?:[\\d\\[][\\dTZ:.,+/\\[\\]-]{7,40}+(?: [\\d:.,\\]]{8,20}+)?+ )?+" /* past its time */
@@ -14,7 +14,7 @@
 /* Values. */
 #define PLACEHOLDER "true|false|on|off|null|nil|none|undefined|<nil>|<none>|<set|<?(?i:redacted)>?|[^\\w\\s]{1,2}|\\*+|\\$\\{?\\w+\\}?|%[sv]"
 #define NOT_A_SECRET "(?!(?:" PLACEHOLDER ")(?:[\\s\"'`\\\\,;})&]|$)|\\[masked\\]|\\$\\(|\\$?\\{\\{|/(?-i:[a-z]{3,12})/)"
-#define WRAPPER "(?:\\[\\]string\\{|\\[ ?|[bu](?=\\\\*+[\"'])|[\\w.]{1,24}+\\(|\\(\\*?string\\) ?\\((?:len=\\d++\\) )?)?"
+#define WRAPPER "(?:\\[\\]string\\{|\\[\\]byte\\(|\\$(?=')|\\s*+string\\(\\d++\\) |\\[ ?|[bu](?=\\\\*+[\"'])|[\\w.]{1,24}+\\(|\\(\\*?string\\) ?\\((?:len=\\d++\\) )?)?"
 #define QUOTED_VALUE WRAPPER QUOTE NOT_A_SECRET \
   "\\K(?:[^\"'\\\\\\n&%]++|(?!" ESCAPED_QUOTE ")(?:[&%]|\\\\++(?![\"']))|(?<=\\w)'(?=\\w))++"
 #define BARE_VALUE NOT_A_SECRET "(?![{\\[(|>=,]|&(?-i:[A-Za-z0-9.]++)\\{)\\K" \
@@ -59,18 +59,21 @@
 #define IN_STRUCT "(?:(?<=[{,\\[])|(?=[\\w.-]++:[^\\s:}]++(?:\\}| \\w++:\\S)))" NAME ":(?![\\s:]|\\d{1,5}\\b)" NOT_A_SECRET \
   "\\K[^\\s\"'\\\\,{}\\[\\]&]++"
 #define IN_YAML "(?<![a-z] )" SURE_NAME ":[ \\t]++(?=\\S++ *+$)" BARE_VALUE
-#define BELOW SURE_NAME QUOTE "?(?: ?[:=](?: [|>][+-]?)?| \\\\)" NEXT_LINE \
+#define BELOW SURE_NAME QUOTE "?(?:(?: is| )?[:=](?: [|>][+-]?|\\n(?=\\n))?| \\\\)" NEXT_LINE \
   "(?:[ \\t]++(?=[^\\s:]++ *+$)(?!-)" VALUE "|[ \\t]*+" RANDOM_VALUE ")"
 #define AS_OPTION "(?=-)(?![\\w-]*?-(?:no|ask|with|use|show)-)" NAME "(?:(?<!-secret)|(?<=--secret|client-secret))" \
   "(?: ++|" QUOTE ",\\s*+(?=" QUOTE ")|\\n *+- )(?!" QUOTE "?-)" VALUE
-#define AS_ELEMENT SURE_NAME "(?:" QUOTE ")?(?:>|&gt;)(?:<!\\[CDATA\\[)?" NOT_A_SECRET \
+#define AS_ELEMENT SURE_NAME "(?:" QUOTE ")?(?: [\\w:]++=\"[^\"\\n]*+\")*+(?:>|&gt;)(?:<!\\[CDATA\\[)?" NOT_A_SECRET \
   "\\K[^<\\n]{1,1900}?(?=\\]\\]>|</|&lt;/)"
-#define VALUE_FIELD "(?:" QUOTE "|[\\s,;]|%2c|" LINE_END "|type=\\S{1,20}+)++(?:(?<=\\n|\\n |\\n  )[^\\n]{0,60}? " QUOTE "?|[\\w.]{1,20}?)??value"
+#define VALUE_FIELD "(?:" QUOTE "|[\\s,;]|%2c|" LINE_END "|(?:type|name|id)=\\S{1,20}+|type" JOINED QUOTE "?\\w{1,20}+)++" \
+  "(?:(?<=\\n|\\n |\\n  )[^\\n]{0,60}? " QUOTE "?|[\\w.]{1,20}?)??value"
 #define AS_PAIR "(?:" SURE_NAME "(?:" VALUE_FIELD JOINED "(?:[|>][+-]?" NEXT_LINE " *+)?" VALUE \
   "|</\\w++>\\s*+<(?:value|string)>" NOT_A_SECRET "\\K[^<\\n]++))"
 #define IN_PROSE PREFIX PASSWORD "(?: is| was)? (?:(?=" QUOTE "[^\\s\"']*?\\d)" QUOTED_VALUE \
   "|(?=[a-z]{2,40}+\\d|\\w\\d[a-z])(?=[\\w!@#$%^&*]{7})(?![\\w-]*+[:/.]\\w)" BARE_VALUE ")"
 #define AFTER_VARIABLE "(?-i:(?=[A-Z0-9_]++[\"' \\t]))(?=\\w+_)" NAME "(?:" QUOTE ", ?" QUOTE "|[ \\t]++)" HAS_DIGIT "(?=[a-z])" BARE_VALUE
+#define IN_BRACKETS NAME "(?:" QUOTE ", ?|\\()(?=" QUOTE HAS_DIGIT ")" QUOTED_VALUE "(?=" QUOTE "\\))"
+#define IN_TABLE SURE_NAME " ++\\| ++" HAS_DIGIT "(?=[a-z]\\S*+ ++\\|)" BARE_VALUE
 #define BEFORE_RANDOM NOT_ABOUT LONGER_NAME "(?:" JOINED "|(?: is| was)?[ \\t]++|" QUOTE "(?:, ?| ++)|\\((?=" QUOTE "))" RANDOM_VALUE
 
 #define ARGUMENTS "(?: ++[^\\s|;&]{1,200}+){0,12}? ++"
@@ -84,7 +87,8 @@ const SecretKind secret_kinds[] = {
   /* Known by name. */
   { { NAME_CUES },
     "(?i)" NOT_IN_A_SENTENCE "(?=" NAME ")" NOT_AN_OBJECT "(?:" AS_PAIR "|" ASSIGNED "|" IN_STRUCT "|" IN_YAML "|" BELOW
-    "|" AS_OPTION "|" AS_ELEMENT "|" IN_PROSE "|" AFTER_VARIABLE "|" BEFORE_RANDOM ")", FROM_NAME },
+    "|" AS_OPTION "|" AS_ELEMENT "|" IN_PROSE "|" AFTER_VARIABLE "|" IN_BRACKETS "|" IN_TABLE
+    "|" BEFORE_RANDOM ")", FROM_NAME },
   { { "value\"", "value'", "value\\", "value=", "value:" },
     "(?i)value" JOINED VALUE "(?=(?:" QUOTE "|[\\s,])++(?:name|key)" JOINED QUOTE "?" SURE_NAME "(?![\\w.-]))" },
   { { "apikey", "api_key", "api-key", "accesskey", "access_key", "access-key", "private_key", "privatekey",
@@ -96,6 +100,15 @@ const SecretKind secret_kinds[] = {
   { { ";pwd=", "; pwd=", "_auth=", "_psw=", " pass:" }, "(?:; ?(?i:pwd)=|\\b_auth=|_PSW=| pass:(?=\\S{5}))" VALUE },
   { { "pass=", "pass:", "pass\"", "pass'", "pwd=", "pwd:", "pwd\"", "pwd'" },
     "(?<![\\w.-])(?:pass|pwd)" JOINED "(?:" RANDOM_VALUE "|(?=" QUOTE "?" HAS_DIGIT "[a-z]{2})" VALUE ")" },
+  { { "pass=", "pass:", "pass\"", "pass'", "pass ", "pwd=", "pwd:", "pwd\"", "pwd'" },
+    "(?i)(?<=db|ssh|sql|ftp|smtp|root|user|bind|admin|proxy|login|require)(?:pass|pwd)"
+    "(?:" JOINED "(?!\\d{1,4}\\b)|(?<=requirepass) )" VALUE },
+  { { "pwd={", "password={" }, "(?i)(?<=;|; )(?:pwd|password)=\\{(?!\\{)\\K[^}\\n]++(?=\\})" },
+  { { "_auth=", "_authtoken ", "hmac_key=", "-art-api:" },
+    "(?:(?<=CLI)_AUTH=|_authToken |HMAC_KEY=|(?i:-art-api): *+)" VALUE },
+  { { "auth=(", "auth(", "credential(", "credentials(" },
+    "(?i)(?:auth=|(?<=basic|digest|proxy|ntlm)auth|(?<=network|password)credentials?)\\(" QUOTE "[^\\s\"']{1,64}?" QUOTE ", ?"
+    QUOTED_VALUE },
   { { "identified " }, "(?i)identified (?:with \\w++ )?by " QUOTED_VALUE },
 
   /* Options of common tools. */
@@ -106,8 +119,19 @@ const SecretKind secret_kinds[] = {
   { { "sqlcmd ", "ipmitool ", "zip " }, "\\w++" ARGUMENTS "-P ?" VALUE },
   { { "ldapsearch ", "ldapadd ", "ldapmodify ", "ldapwhoami " }, "\\w++" ARGUMENTS "-w ?" VALUE },
   { { "htpasswd " }, "htpasswd(?: -\\w++)*? -\\w*?b\\w*+(?: -\\w++)*+(?: [^\\s|>]++){1,2} (?![|>])" VALUE },
-  { { "vault login " }, "vault login (?!-)" VALUE },
+  { { "vault login ", "cargo login ", "snyk auth ", "convertto-securestring " },
+    "(?:(?:vault|cargo) login |snyk auth |(?i:convertto-securestring (?:-string )?))(?!-|`|failed|first|to )" VALUE },
+  { { "openssl ", "nuget " }, "\\w++" ARGUMENTS "-(?:k|ApiKey) " VALUE },
+  { { "codecov " }, "codecov" ARGUMENTS "-t " VALUE },
+  { { "7z ", "7za ", "-keychain " }, "[\\w-]++" ARGUMENTS "-p ?" VALUE },
+  { { "signtool" }, "signtool(?:\\.exe)?" ARGUMENTS "/p " VALUE },
+  { { "sqlplus " }, "sqlplus" ARGUMENTS "\\w++/\\K[^\\s@]++" },
+  { { "lftp " }, "lftp" ARGUMENTS "-u [^\\s,]++," VALUE },
+  { { "mc alias set " }, "mc alias set \\S++ \\S++ \\S++ " VALUE },
+  { { "rabbitmqctl " }, "rabbitmqctl (?:add_user|change_password) \\S++ " VALUE },
+  { { "curl " }, "curl" ARGUMENTS "-[a-zA-Z]{1,8}u ?[\"']?[\\w.@-]{1,64}+:(?![/$])\\K[^\\s\"']++" },
   { { "echo " }, "echo (?:-n )?(?=[^\\n|]{1,400}+\\|[^\\n]{0,200}?--(?:password-stdin|with-token))" VALUE },
+  { { "echo " }, "echo [\"']?[\\w.-]++:(?!\\$)\\K[^\\s\"'|]++(?=[\"']? ?\\| ?(?:sudo )?chpasswd)" },
   { { " -u", " --user", " --proxy-user" },
     " (?:-u ?|-U (?=\\S+%)|--(?:proxy-)?user[ =])[\"']?(?:[a-zA-Z][\\w.@-]{1,64}+)?[:%](?![/$]|\\d++(?!\\w))\\K[^\\s\"']{6,}+" },
 
@@ -124,7 +148,9 @@ const SecretKind secret_kinds[] = {
   { { "bearer ", "bearer%20" }, "(?i)bearer(?: |%20)\\K(?=[\\w.~+/=-]{0,200}\\d)[\\w.~+/=-]{12,}+" },
   { { "cookie" }, "(?i)cookie" QUOTE "?: *+(?:" WRAPPER QUOTE "|\\[)?[\\w.-]{1,100}+=\\K[^\\n\"']++" },
   { { "://" },
-    "://(?:[^\\s/:@\"']{0,128}+:\\K[^\\s/\"']{1,256}|\\K[A-Za-z0-9]{32,128}+(?!@sha256))(?=@[\\w\\[])" },
+    "://(?:\\K[\\w-]{20,128}+(?=:(?:x-oauth-basic|[xX])?@)|(?:[^\\s/:\"']{0,128}+:\\K[^\\s/\"']{1,256}"
+    "|[\\w-]{1,64}+:(?![\\d/]++\\b|[$<{])\\K[^\\s@\"']{1,256}+(?!@sha256)"
+    "|\\K(?:[A-Za-z0-9]{32,128}+|(?=\\w{20})" LOOKS_RANDOM "\\w++)(?!@sha256))(?=@[\\w\\[]))" },
   { { ":\\/\\/" }, ":\\\\/\\\\/[^\\s/:@\"']{0,128}+:\\K[^\\s/\"']{1,256}(?=@\\w)" },
   { { "%3A%2F%2F" }, "(?i)%3A%2F%2F[\\w.-]{0,128}+%3A\\K(?:(?!%2F)[\\w.~%!*-]){1,256}(?=%40)" },
   { { "@tcp(", "@unix(" }, "[^\\s:]{1,128}+:\\K\\S{1,256}?(?=@(?:tcp|unix)\\()", FROM_WORD },
