@@ -1,5 +1,7 @@
 /* Baselines and scaffolding, and forgetting what was derived. */
 #include "bot/ports/store_baselines.h"
+
+#include "bot/model/run_rule.h"
 #include "db/frame.h"
 #include "db/rows.h"
 
@@ -119,13 +121,18 @@ store_baseline_get (Store *store, const char *job, GError **error)
 GArray *
 store_tests_failing_in_passes (Store *store, const char *job, int runs, double share, GError **error)
 {
-  return db_get_ints (
-      store, error,
-      "WITH passed AS MATERIALIZED (SELECT id FROM runs WHERE job = ?1 AND result = 'success'"
-      "   ORDER BY finished DESC LIMIT ?2)"
-      " SELECT f.test FROM passed CROSS JOIN failures f ON f.run = passed.id WHERE NOT f.flake"
-      " GROUP BY f.test HAVING count (DISTINCT f.run) >= max (2, ?3 * (SELECT count (*) FROM passed))",
-      DB_TEXT (job), DB_INT (runs), DB_REAL (share));
+  g_autoptr (Query) query =
+      db_query (store,
+                "WITH passed AS MATERIALIZED (SELECT id FROM runs WHERE job = ?1 AND result = 'success'"
+                "   ORDER BY finished DESC LIMIT ?2)"
+                " SELECT f.test, (SELECT count (*) FROM passed), count (DISTINCT f.run)"
+                " FROM passed CROSS JOIN failures f ON f.run = passed.id WHERE NOT f.flake GROUP BY f.test",
+                DB_TEXT (job), DB_INT (runs));
+  g_autoptr (GArray) tests = g_array_new (FALSE, FALSE, sizeof (gint64));
+  while (db_next (query))
+    if (run_passes_despite ((Count){ (int)db_int (query, 1), (int)db_int (query, 2) }, share))
+      g_array_append_vals (tests, &(gint64){ db_int (query, 0) }, 1);
+  return db_finish (query, error) ? g_steal_pointer (&tests) : NULL;
 }
 
 static gpointer

@@ -3,11 +3,6 @@
 #include "db/rows.h"
 #include "db/subject_sql.h"
 
-#define MAX_TWINS 64
-
-/* A cause is compared with the equal ones first, and then those of the largest clusters. */
-#define MAX_CAUSES 50
-
 static GPtrArray *
 collect_clusters (Query *query, GError **error)
 {
@@ -33,7 +28,7 @@ read_cluster_with_cause (Query *row)
 }
 
 GPtrArray *
-store_clusters_with_causes (Store *store, const char *id, SymptomId cause, GError **error)
+store_clusters_with_causes (Store *store, const char *id, SymptomId cause, int limit, GError **error)
 {
   Query *query = db_query (
       store,
@@ -41,26 +36,27 @@ store_clusters_with_causes (Store *store, const char *id, SymptomId cause, GErro
       ", y.headline" COUNTED_FROM " CROSS JOIN symptoms y ON y.id = c.cause"
       " WHERE c.cause IS NOT NULL AND c.id <> ?1"
       " ORDER BY y.root = (SELECT root FROM symptoms WHERE id = ?2) DESC, s.runs DESC, c.id LIMIT ?3",
-      DB_TEXT (id), DB_INT (cause), DB_INT (MAX_CAUSES));
+      DB_TEXT (id), DB_INT (cause), DB_INT (limit));
   return db_collect (query, read_cluster_with_cause, (GDestroyNotify)cluster_free, error);
 }
 
 GPtrArray *
-store_clusters_begun_with (Store *store, const Cluster *cluster, gint64 within, int min_runs, GError **error)
+store_clusters_begun_with (Store *store, const Cluster *cluster, const TwinTerms *terms, GError **error)
 {
   return collect_clusters (
       db_query (store,
                 "WITH jobs AS MATERIALIZED (SELECT job FROM (SELECT DISTINCT r.job FROM subject_runs l"
                 "    CROSS JOIN runs r ON r.id = l.run WHERE l.subject = ?1) struck"
-                "  WHERE EXISTS (SELECT 1 FROM runs WHERE job = struck.job AND finished < ?3 - 2 * ?4))"
+                "  WHERE EXISTS (SELECT 1 FROM runs WHERE job = struck.job AND finished < ?3 - ?7))"
                 " " COUNTED_COLUMNS COUNTED_FROM
                 " WHERE c.test = ?2 AND c.id <> ?1 AND c.mark IS NULL AND s.runs >= ?6"
                 " AND (c.cause IS NULL OR (SELECT cause FROM clusters WHERE id = ?1) IS NULL)"
                 " AND (SELECT abs (min (r.finished) - ?3) <= ?4 AND max (r.job IN jobs) FROM subject_runs l"
                 "   CROSS JOIN runs r ON r.id = l.run WHERE l.subject = c.id)"
                 " ORDER BY s.runs DESC, c.id LIMIT ?5",
-                DB_TEXT (cluster->id), DB_TEXT (cluster->test), DB_INT (cluster->first_seen), DB_INT (within),
-                DB_INT (MAX_TWINS), DB_INT (min_runs)),
+                DB_TEXT (cluster->id), DB_TEXT (cluster->test), DB_INT (cluster->first_seen),
+                DB_INT (terms->within), DB_INT (terms->limit), DB_INT (terms->min_runs),
+                DB_INT (terms->quiet)),
       error);
 }
 

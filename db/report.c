@@ -89,15 +89,15 @@ store_report_causes (Store *store, const char *payload, gint64 start, gint64 end
 }
 
 json_object *
-store_report_flakes (Store *store, gint64 start, gint64 end, int limit, GError **error)
+store_report_flakes (Store *store, gint64 start, gint64 end, int min_runs, int limit, GError **error)
 {
   return db_rows (
       store, error,
       "WITH flaked AS (SELECT DISTINCT test, run, job FROM runs CROSS JOIN failures ON run = runs.id"
       "    WHERE " COUNTED " AND flake AND NOT wrapper ORDER BY test, run),"
       "  by_test AS (SELECT test, count(*) AS runs, count(DISTINCT job) AS jobs,"
-      "    group_concat(run) AS run_ids FROM flaked GROUP BY test HAVING count(*) > 1)"
+      "    group_concat(run) AS run_ids FROM flaked GROUP BY test HAVING count(*) >= ?4)"
       " SELECT min(name) AS test, runs, jobs, count(*) - 1 AS others"
       " FROM by_test JOIN tests ON id = by_test.test GROUP BY run_ids ORDER BY 2 DESC, 1 LIMIT ?3",
-      DB_INT (start), DB_INT (end), DB_INT (limit));
+      DB_INT (start), DB_INT (end), DB_INT (limit), DB_INT (min_runs));
 }

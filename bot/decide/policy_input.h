@@ -67,7 +67,7 @@ typedef struct
   TrendDirection trend;
   FixState fix;
   gboolean fix_seems_to_work; /* too early only because clean runs are not known to have run the test */
-  const char *fix_payload;    /* the first with the fix, or NULL */
+  const char *fix_payload;    /* as assessment_fix_payload() gives it */
 
   /* INPUT_CONTENDERS */
   DuplicateCandidate own;

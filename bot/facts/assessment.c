@@ -65,6 +65,23 @@ assessment_counted_runs (const Assessment *assessment, const Selection *selectio
   return latest;
 }
 
+const char *
+assessment_first_with_fix (const Assessment *assessment)
+{
+  if (assessment->measurements.fix.state == FIX_STATE_NONE)
+    return NULL;
+  return fix_trail_first_payload (assessment->trail,
+                                  *assessment->release != '\0' ? assessment->release : NULL);
+}
+
+const char *
+assessment_fix_payload (const Assessment *assessment)
+{
+  int stopped = assessment->measurements.fix.stopped;
+  return stopped > 0 ? tallies_step (assessment->tallies, stopped)->name
+                     : assessment_first_with_fix (assessment);
+}
+
 gboolean
 assessment_has_ended (const Assessment *assessment)
 {

@@ -50,6 +50,12 @@ Assessment *assessor_assess (Assessor *assessor, Subject subject, const char *re
 /* For the assessor: fills in what follows from the measurements and the matches. */
 void assessment_complete (Assessment *assessment);
 
+/* The first payload that has the named fix, or NULL. Borrowed. */
+const char *assessment_first_with_fix (const Assessment *assessment);
+
+/* That payload, or where a streak outlasted it, the one at which the failures stopped. */
+const char *assessment_fix_payload (const Assessment *assessment);
+
 /* Whether the fault has become rare or gone before the newest payload. */
 gboolean assessment_has_ended (const Assessment *assessment);
 

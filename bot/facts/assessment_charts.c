@@ -14,9 +14,7 @@ assessment_series_to_json (const Assessment *assessment)
   g_autofree Count *counts =
       tallies_count_by_step (tallies, &(Selection){ tallies_span (tallies), measurements->in_scope });
   gboolean has_fix = measurements->fix.state != FIX_STATE_NONE;
-  const char *first_fixed =
-      has_fix ? fix_trail_first_payload (assessment->trail, *assessment->release ? assessment->release : NULL)
-              : NULL;
+  const char *first_fixed = assessment_first_with_fix (assessment);
 
   json_object *series = json_object_new_array ();
   for (int i = 0; i < (int)tallies->steps->len; i++)

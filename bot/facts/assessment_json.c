@@ -96,6 +96,27 @@ put_scope (json_object *facts, const ImpactConfig *config, const Tallies *tallie
   put_untested (facts, untested);
 }
 
+/* The part of the rate's steps from its first match to its last, and the clean runs around that. */
+static void
+put_struck (json_object *facts, const Tallies *tallies, const Count *series, int first, int last)
+{
+  int clean = 0;
+  for (; first <= last && series[first].matched == 0; first++)
+    clean += series[first].runs;
+  for (; last >= first && series[last].matched == 0; last--)
+    clean += series[last].runs;
+  if (first > last)
+    return;
+
+  json_object *struck = json_put_object (facts, "struck");
+  json_put_string (struck, "from", step_name (tallies, first));
+  json_put_string (struck, "to", step_name (tallies, last));
+  json_put_bool (struck, "is_one", first == last);
+  json_put_time (struck, "since", tallies_step (tallies, first)->time);
+  json_put_time (struck, "until", tallies_step (tallies, last)->time);
+  json_put_int (struck, "clean_around", clean);
+}
+
 static void
 put_rate (json_object *facts, const Tallies *tallies, const Measurements *measurements)
 {
@@ -115,6 +136,7 @@ put_rate (json_object *facts, const Tallies *tallies, const Measurements *measur
           && (tallies_step (tallies, first)->stream == NULL || tallies_step (tallies, last)->stream == NULL));
   json_put_time (rate, "since", first <= last ? tallies_step (tallies, first)->time : 0);
   json_put_time (rate, "until", first <= last ? tallies_step (tallies, last)->time : 0);
+  put_struck (rate, tallies, series, first, last);
 
   Selection conclusive = measurements->exposed;
   conclusive.conclusive = TRUE;
@@ -178,13 +200,22 @@ count_late_failures (const Assessment *assessment, const char *payload)
   return late;
 }
 
+static json_object *
+outlasted_to_json (const Assessment *assessment)
+{
+  if (assessment->measurements.fix.stopped == 0)
+    return NULL;
+  json_object *facts = count_put (json_object_new_object (), assessment->measurements.fix.outlasted);
+  json_put_string (facts, "from", assessment_first_with_fix (assessment));
+  return facts;
+}
+
 static gboolean
 put_fix (json_object *facts, Bot *bot, const Assessment *assessment, GError **error)
 {
   const FixStatus *status = &assessment->measurements.fix;
   const FixTrail *trail = assessment->trail;
-  const char *release = *assessment->release != '\0' ? assessment->release : NULL;
-  const char *payload = status->state != FIX_STATE_NONE ? fix_trail_first_payload (trail, release) : NULL;
+  const char *payload = assessment_fix_payload (assessment);
   Selection unplaced = { tallies_span (assessment->tallies), assessment->measurements.in_scope,
                          ~CODE_BIT (CODE_UNKNOWN) };
   Selection with_fix = { unplaced.span, unplaced.jobs, CODE_BIT (CODE_UNFIXED) | CODE_BIT (CODE_UNKNOWN) };
@@ -196,6 +227,7 @@ put_fix (json_object *facts, Bot *bot, const Assessment *assessment, GError **er
   count_put (json_put_object (fix, "after"), status->after);
   count_put (json_put_object (fix, "from_unfixed"), status->from_unfixed);
   count_put (json_put_object (fix, "unplaced"), tallies_count (assessment->tallies, &unplaced));
+  json_put (fix, "outlasted", outlasted_to_json (assessment));
   json_put_int (fix, "not_run", status->not_run);
   json_put_int (fix, "unconfirmed", status->unconfirmed);
   json_put_int (fix, "runs_needed", status->runs_needed);

@@ -305,7 +305,7 @@ try_culprit_revert (Assessor *assessor, Assessment *assessment, GArray *linked, 
   if (trail == NULL || !measure_anew (assessor, assessment, trail, linked, error))
     return FALSE;
   const FixStatus *fix = &assessment->measurements.fix;
-  if (fix->after.matched == 0 || fix->state == FIX_STATE_FIXED)
+  if (fix->stopped == 0 && (fix->after.matched == 0 || fix->state == FIX_STATE_FIXED))
     return TRUE;
 
   trail = fix_trail_load (assessor->bot, assessment->subject.bug, error);

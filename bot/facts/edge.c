@@ -59,7 +59,11 @@ impact_blocked_edge (Bot *bot, const Assessment *assessment, json_object *facts,
       known.last_affected = json_get_string (json_get (facts, "rate"), "to");
     }
   if (measurements->fix.state == FIX_STATE_FIXED || measurements->fix.state == FIX_STATE_TOO_EARLY)
-    known.fixed_in = fix_trail_first_version (assessment->trail, assessment->release);
+    {
+      int stopped = measurements->fix.stopped;
+      gint64 since = stopped > 0 ? tallies_step (assessment->tallies, stopped)->time : 0;
+      known.fixed_in = fix_trail_first_version (assessment->trail, assessment->release, since);
+    }
 
   g_autoptr (BlockedEdge) edge = blocked_edge_draft (&bot->config->impact, &known, error);
   return edge != NULL ? edge_to_json (edge, g_strstrip (message)) : NULL;

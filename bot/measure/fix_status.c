@@ -32,7 +32,8 @@ count_code (const Tallies *tallies, const Measurements *measurements, StepSpan s
 static Count
 count_with_fix (const Tallies *tallies, const Measurements *measurements, CodeState code, FixStatus *status)
 {
-  Selection selection = { tallies_span (tallies), measurements->in_scope, ~CODE_BIT (code), TRUE };
+  StepSpan span = { status->stopped, tallies_span (tallies).end };
+  Selection selection = { span, measurements->in_scope, ~CODE_BIT (code), TRUE };
   Count count = tallies_count (tallies, &selection);
   FOREACH_CELL (cell, tallies)
     if (selection_has (&selection, cell))
@@ -75,7 +76,7 @@ still_fails (const FixStatus *status, double stray_rate)
 static void
 judge_counts (FixStatus *status, gboolean is_streak)
 {
-  Count before = status->before, after = status->after;
+  Count before = count_plus (status->before, status->outlasted), after = status->after;
   double stray_rate = MIN (STRAY_SHARE * count_rate (before), STRAY_RATE);
   status->runs_needed = 0;
   status->state = FIX_STATE_TOO_EARLY;
@@ -90,13 +91,9 @@ judge_counts (FixStatus *status, gboolean is_streak)
     }
 }
 
-FixStatus
-fix_status_judge (const Tallies *tallies, const Measurements *measurements)
+static FixStatus
+judge_runs_with_fix (const Tallies *tallies, const Measurements *measurements, FixStatus status)
 {
-  StepSpan all = tallies_span (tallies);
-  FixStatus status = { .returned = has_returned (tallies, measurements) };
-  status.before =
-      count_code (tallies, measurements, status.returned ? all : measurements->exposed.span, CODE_UNFIXED);
   status.after = count_with_fix (tallies, measurements, CODE_FIXED, &status);
   status.from_unfixed = count_with_fix (tallies, measurements, CODE_FIXED_FROM_UNFIXED, &status);
   judge_counts (&status, measurements->is_streak);
@@ -109,6 +106,38 @@ fix_status_judge (const Tallies *tallies, const Measurements *measurements)
       judge_counts (&status, measurements->is_streak);
     }
   return status;
+}
+
+/* The first step after a streak that has the fix and is known to have run the test, or 0. */
+static int
+step_after_streak (const Tallies *tallies, const Measurements *measurements)
+{
+  Selection later = { { measurements->exposed.span.end, tallies_span (tallies).end },
+                      measurements->in_scope,
+                      ~CODE_BIT (CODE_FIXED),
+                      TRUE };
+  int first = 0;
+  FOREACH_CELL (cell, tallies)
+    if (selection_has (&later, cell) && cell->runs > cell->matched + cell->inconclusive + cell->unconfirmed
+        && (first == 0 || cell->step < first))
+      first = cell->step;
+  return first;
+}
+
+FixStatus
+fix_status_judge (const Tallies *tallies, const Measurements *measurements)
+{
+  StepSpan exposed = measurements->exposed.span;
+  Count outlasted = count_code (tallies, measurements, exposed, CODE_FIXED);
+  int stopped =
+      measurements->is_streak && outlasted.matched > 0 ? step_after_streak (tallies, measurements) : 0;
+
+  FixStatus status = { .returned = stopped == 0 && has_returned (tallies, measurements), .stopped = stopped };
+  status.before =
+      count_code (tallies, measurements, status.returned ? tallies_span (tallies) : exposed, CODE_UNFIXED);
+  if (stopped > 0)
+    status.outlasted = outlasted;
+  return judge_runs_with_fix (tallies, measurements, status);
 }
 
 gboolean

@@ -230,15 +230,15 @@ fix_trail_first_payload (const FixTrail *trail, const char *release)
 }
 
 const char *
-fix_trail_first_version (const FixTrail *trail, const char *release)
+fix_trail_first_version (const FixTrail *trail, const char *release, gint64 since)
 {
   const char *lowest = NULL;
   for (guint i = 0; trail->presence != NULL && i < trail->payloads->len; i++)
     {
       const Payload *payload = trail->payloads->pdata[i];
       gboolean is_final = version_is_valid (payload->name) && strchr (payload->name, '-') == NULL;
-      if (is_final && trail->presence[i] == FIX_PRESENT && in_release (payload, release)
-          && (lowest == NULL || version_compare (payload->name, lowest) < 0))
+      if (is_final && payload->created >= since && trail->presence[i] == FIX_PRESENT
+          && in_release (payload, release) && (lowest == NULL || version_compare (payload->name, lowest) < 0))
         lowest = payload->name;
     }
   return lowest;

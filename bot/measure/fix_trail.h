@@ -89,5 +89,6 @@ FixPresence fix_trail_presence (const FixTrail *trail, const char *payload);
  * NULL when no stream's newest payload has it. Borrowed. */
 const char *fix_trail_first_payload (const FixTrail *trail, const char *release);
 
-/* The lowest final release, such as 4.6.3, of @release (NULL for any) that has the fix; or NULL. Borrowed. */
-const char *fix_trail_first_version (const FixTrail *trail, const char *release);
+/* The lowest final release, such as 4.6.3, of @release (NULL for any) that has the fix and was built
+ * at @since or later; or NULL. Borrowed. */
+const char *fix_trail_first_version (const FixTrail *trail, const char *release, gint64 since);

@@ -223,7 +223,7 @@ measurements_take (const Tallies *tallies, const Tallies *previous, gboolean has
     narrow_to_upgrades (&measurements, tallies);
   if (has_fix)
     measurements.fix = fix_status_judge (tallies, &measurements);
-  if (measurements.fix.state == FIX_STATE_FIXED)
+  if (measurements.fix.state == FIX_STATE_FIXED && measurements.fix.stopped == 0)
     measurements.exposed.skipped_code |=
         measurements.fix.needs_fix_in_source ? CODE_BIT (CODE_FIXED) : WITH_FIX;
 

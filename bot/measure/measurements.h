@@ -59,6 +59,11 @@ typedef struct
   gboolean needs_fix_in_source; /* only those upgrades still fail; @after is then without them */
   gboolean returned;            /* not fixed: it began again after payloads with the fix were clean */
   int runs_needed;              /* too early: more clean runs, or 0 when there is no earlier rate to go by */
+
+  /* A streak may outlast its fix, and end later. Then @outlasted has its runs with the fix, and @after and
+   * @state are of the steps from @stopped on. Otherwise both are 0. */
+  Count outlasted;
+  int stopped;
 } FixStatus;
 
 typedef enum

@@ -25,3 +25,9 @@ run_is_blind (const Run *run, int usual_tests)
   gboolean lacks_report = run->tests == 0 || run->partial || run->result == RUN_ERROR;
   return run_has_failed (run) && (lacks_report || 2 * run->tests < usual_tests);
 }
+
+gboolean
+run_passes_despite (Count passes, double share)
+{
+  return passes.matched > 1 && passes.matched >= share * passes.runs;
+}

@@ -17,3 +17,7 @@ gboolean run_has_failed (const Run *run);
 /* Whether @run failed with so much of its report missing that a fault may have gone unseen. @usual_tests is
  * the number of tests in its job's latest passing run. */
 gboolean run_is_blind (const Run *run, int usual_tests);
+
+/* Whether a job's runs pass despite a test's failure. @passes counts its passing runs, and those of them in
+ * which the test failed: it takes @share of them, and more than one. */
+gboolean run_passes_despite (Count passes, double share);

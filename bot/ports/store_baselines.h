@@ -33,8 +33,8 @@ gboolean store_baseline_put (Store *store, const char *job, const GArray *sample
 /* Empty if there is none. */
 GBytes *store_baseline_get (Store *store, const char *job, GError **error);
 
-/* The TestIds that fail, without passing too, in at least two of @job's latest @runs passing runs, and in at
- * least @share of them. */
+/* The TestIds that fail, without passing too, in so many of @job's latest @runs passing runs that
+ * run_passes_despite() them. */
 GArray *store_tests_failing_in_passes (Store *store, const char *job, int runs, double share, GError **error);
 
 /* The Symptoms of @job's runs, with id, sample and main_number. For the whole site: those that have a bug, in

@@ -31,13 +31,22 @@ gboolean store_symptom_set_cluster (Store *store, SymptomId symptom, const char 
 /* Notes the log line that @id's runs start with, or 0 for none. */
 gboolean store_cluster_set_cause (Store *store, const char *id, SymptomId cause, GError **error);
 
-/* Other Clusters that have a cause, with it and their runs. Those whose cause ends like @cause come first. */
-GPtrArray *store_clusters_with_causes (Store *store, const char *id, SymptomId cause, GError **error);
+/* Up to @limit other Clusters that have a cause, with it and their runs. Those whose cause ends like @cause
+ * come first, and then the largest. */
+GPtrArray *store_clusters_with_causes (Store *store, const char *id, SymptomId cause, int limit,
+                                       GError **error);
 
-/* The unmarked Clusters of @cluster's test that have @min_runs and began @within seconds of it, in a job that
- * had long run without them; the largest first, with their runs. Not those with a cause, if @cluster has one.
- */
-GPtrArray *store_clusters_begun_with (Store *store, const Cluster *cluster, gint64 within, int min_runs,
+typedef struct
+{
+  gint64 within; /* seconds between the two clusters' first runs */
+  gint64 quiet;  /* seconds for which a job that they share had run before */
+  int min_runs;
+  int limit;
+} TwinTerms;
+
+/* The unmarked Clusters of @cluster's test that meet @terms; the largest first, with their runs. Not those
+ * with a cause, if @cluster has one. */
+GPtrArray *store_clusters_begun_with (Store *store, const Cluster *cluster, const TwinTerms *terms,
                                       GError **error);
 
 /* The Cluster that shares the most runs with @id, with its runs, as an array of one or none; and how many

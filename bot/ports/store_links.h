@@ -72,8 +72,13 @@ Cluster *store_cluster_get (Store *store, const char *id, gint64 until, GError *
  * bugs that a person has unlinked from the cluster. */
 GArray *store_cluster_near_misses (Store *store, const char *id, GError **error);
 
-/* Whether its failure names no cause, or else never comes alone but with various other faults. */
-gboolean store_cluster_is_wrapper (Store *store, const char *id, gboolean *out_wrapper, GError **error);
+/* [{kind, pull_request, has_cause, others}] for its latest @runs. `others` are the keys of the run's other
+ * subjects. */
+json_object *store_cluster_company (Store *store, const char *id, int runs, GError **error);
+
+/* Of the latest @runs of each job that it strikes, those that it spared, and how many have another subject.
+ */
+gboolean store_cluster_spared_runs (Store *store, const char *id, int runs, Count *out_count, GError **error);
 
 /* Notes every bug's links, before the runs are judged again. @last_rejudged is from the time before, or 0. */
 gboolean store_links_remember (Store *store, RunId last_rejudged, GError **error);

@@ -32,5 +32,6 @@ json_object *store_report_causes (Store *store, const char *payload, gint64 star
                                   GError **error);
 
 /* [{test, runs, jobs, others}] for the @limit tests that most often failed and then passed within a run, in
- * two runs or more. One test stands for the `others` that did so in just the same runs. */
-json_object *store_report_flakes (Store *store, gint64 start, gint64 end, int limit, GError **error);
+ * @min_runs or more. One test stands for the `others` that did so in just the same runs. */
+json_object *store_report_flakes (Store *store, gint64 start, gint64 end, int min_runs, int limit,
+                                  GError **error);

@@ -1,4 +1,5 @@
 /* The week's bad payloads, or commits, and what they failed for. */
+#include "bot/match/clusters/company.h"
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_report.h"
 #include "bot/report/draft.h"
@@ -23,7 +24,7 @@ causes_put (const ReportDraft *draft, json_object *row, GError **error)
       /* A wrapper only follows from the causes. */
       gboolean is_wrapper = FALSE;
       if (bug == 0
-          && !store_cluster_is_wrapper (bot->store, json_get_string (cause, "cluster"), &is_wrapper, error))
+          && !cluster_is_wrapper (bot->store, json_get_string (cause, "cluster"), &is_wrapper, error))
         return FALSE;
       if (is_wrapper)
         continue;

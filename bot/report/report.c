@@ -14,6 +14,7 @@
 #include "bot/views/restricted.h"
 
 #define FLAKES_LISTED 10
+#define MIN_FLAKED_RUNS 2
 #define DAYS_CHARTED 14
 
 static gboolean
@@ -55,8 +56,8 @@ flakes_put (const ReportDraft *draft, GError **error)
   g_autoptr (Owners) owners = owners_load (draft->bot, error);
   if (owners == NULL)
     return FALSE;
-  json_object *flakes =
-      store_report_flakes (draft->bot->store, draft->week.start, draft->end, FLAKES_LISTED, error);
+  json_object *flakes = store_report_flakes (draft->bot->store, draft->week.start, draft->end,
+                                             MIN_FLAKED_RUNS, FLAKES_LISTED, error);
   JSON_FOREACH (row, flakes)
     json_put_string (row, "component", owners_of_test (owners, json_get_string (row, "test")));
   json_put (draft->facts, "flakes", flakes);

@@ -1,5 +1,6 @@
 /* The week's bugs and clusters: what they cost, which began, and which were fixed. */
 #include "bot/facts/impact.h"
+#include "bot/match/clusters/company.h"
 #include "bot/ports/store_bugs.h"
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_report.h"
@@ -214,7 +215,7 @@ clusters_review (const ReportDraft *draft, json_object *costly, GError **error)
       g_autoptr (Cluster) cluster =
           store_cluster_get (store, json_get_string (counts, "cluster"), draft->end - 1, error);
       gboolean is_wrapper = FALSE;
-      if (cluster == NULL || !store_cluster_is_wrapper (store, cluster->id, &is_wrapper, error))
+      if (cluster == NULL || !cluster_is_wrapper (store, cluster->id, &is_wrapper, error))
         return FALSE;
       json_object *row = cluster_to_json (cluster);
       json_merge (row, counts);

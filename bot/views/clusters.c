@@ -1,5 +1,6 @@
 #include "bot/views/clusters.h"
 
+#include "bot/match/clusters/company.h"
 #include "bot/match/clusters/merges.h"
 #include "bot/match/clusters/shared_lines.h"
 #include "bot/match/corrections/corrections.h"
@@ -119,7 +120,7 @@ cluster_view (Bot *bot, const char *id, gint64 max_examples, GError **error)
 {
   g_autoptr (Cluster) cluster = store_cluster_get (bot->store, id, bot->now, error);
   gboolean is_wrapper = FALSE;
-  if (cluster == NULL || !store_cluster_is_wrapper (bot->store, cluster->id, &is_wrapper, error))
+  if (cluster == NULL || !cluster_is_wrapper (bot->store, cluster->id, &is_wrapper, error))
     return NULL;
 
   g_autoptr (json_object) result = cluster_to_json (cluster);

@@ -1,5 +1,6 @@
 #include "bot/views/rankings.h"
 
+#include "bot/match/clusters/company.h"
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_overview.h"
 #include "bot/util/clock.h"
@@ -80,11 +81,12 @@ clusters_to_file_view (Bot *bot, gint64 first_day, int limit, GError **error)
       g_autoptr (json_object) kept = json_object_new_array ();
       for (gsize i = 0; i < json_length (rows) && json_length (kept) < (gsize)limit; i++)
         {
-          gboolean is_wrapper = FALSE;
-          if (!store_cluster_is_wrapper (bot->store, json_get_string (json_at (rows, i), "cluster"),
-                                         &is_wrapper, error))
+          const char *id = json_get_string (json_at (rows, i), "cluster");
+          gboolean is_wrapper = FALSE, is_own = FALSE;
+          if (!cluster_is_wrapper (bot->store, id, &is_wrapper, error)
+              || !cluster_is_of_one_pull_request (bot->store, id, &is_own, error))
             return NULL;
-          if (!is_wrapper)
+          if (!is_wrapper && !is_own)
             json_append (kept, json_object_get (json_at (rows, i)));
         }
       if (json_length (rows) < (gsize)asked || json_length (kept) == (gsize)limit)

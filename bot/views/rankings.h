@@ -11,7 +11,7 @@ json_object *top_bugs_view (Bot *bot, gint64 first_day, int limit, GError **erro
 /* [{cluster, title, mark, runs}], of the clusters that a person has @marked, or of the others. */
 json_object *top_clusters_view (Bot *bot, gint64 first_day, gboolean marked, int limit, GError **error);
 
-/* The same for those that need a bug: unmarked, and no wrappers. */
+/* The same for those that need a bug: unmarked, no wrappers, and not one pull request's own. */
 json_object *clusters_to_file_view (Bot *bot, gint64 first_day, int limit, GError **error);
 
 /* [put_bug_heading () + store_failed_fixes ()] of the bugs that still fail after their fix. */

@@ -196,3 +196,23 @@ def test_rate_scope_and_onset_count_only_runs_of_the_test(project):
     facts = project.ask("bug", BUG)
     assert (facts["rate"]["matched"], facts["rate"]["runs"], facts["scope"], facts["unaffected"]) == (5, 5, {}, [])
     assert len(project.ask("suspects", BUG)) == 3  # it may have broken while it was skipped
+
+
+@pytest.mark.parametrize("failures", ["f", "fff"])
+def test_a_streak_that_outlasts_its_fix_is_fixed_where_it_stops(regbot, project, failures):
+    project.break_it()
+    named = project.commit(f"Guard against empty boxes (bug {BUG})", REPAIR)
+    project.runs(failures)
+    project.nights("s")
+    assert fix_of(project) == ("too-early" if failures == "f" else "not-fixed", named)
+
+    later = project.commit("Tidy up", {"gallery/resize.py": "def fit_into(box):\n    return 1\n"})
+    project.runs("pp")
+    assert fix_of(project) == ("too-early", later) and "takes 1 more clean run " in regbot.text("verify", BUG)
+    project.nights("p")
+    assert fix_of(project) == ("fixed", later)
+    assert regbot.json("bug", BUG)["rate"]["matched"] == 3 + len(failures)
+    [action] = regbot.json("actions")
+    assert action["kind"] == "verified" and "The fix works" not in action["text"]
+    for text in [action["text"], regbot.text("verify", BUG)]:
+        assert f"alone did not do it: it is in {named:.10} and later, and {len(failures)} of {len(failures)} " in text

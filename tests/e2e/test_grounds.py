@@ -2,6 +2,7 @@
 
 import pytest
 from chat import Chat
+from prow_runs import junit
 from service import Service
 from triage_site import Site
 
@@ -90,6 +91,32 @@ def test_what_only_accompanies_various_faults_gets_no_bug(site, regbot, alone):
     assert (largest in needing_bugs) == bool(alone)
     regbot.now = "2024-03-25T12:00:00Z"
     assert (f"File or link cluster {largest}" in regbot.text("report")) == bool(alone)
+
+
+FAULTS = [{test: text} for test, text in OTHERS.items()]
+
+
+@pytest.mark.parametrize("company, elsewhere", [
+    ([FAULTS[0], FAULTS[0], FAULTS[1] | FAULTS[2]], []),  # one bad run is not several faults
+    (FAULTS, FAULTS * 2),  # here nothing comes alone
+])
+def test_company_by_chance_makes_no_wrapper(site, regbot, company, elsewhere):
+    titles = proposed_titles(site, regbot, elsewhere + [{"migrates": UNFINISHED} | other for other in company])
+    assert any("still being migrated" in title for title in titles)
+
+
+@pytest.mark.parametrize("pulls, listed", [([7, 7], False), ([7, 8], True), ([7, 0], True)])
+def test_one_pull_requests_own_failure_is_not_listed_as_needing_a_bug(regbot, pulls, listed):
+    regbot.now = "2024-03-25T12:00:00Z"
+    report = regbot.write("junit.xml", junit({TEST: LOCK}))
+    for build, pull in enumerate(pulls):
+        regbot.run("ingest", report, "--job", "unit", "--id", build, "--finished", "2024-03-25T09:00:00Z",
+                   *(["--pull-request", pull] if pull else []))
+    regbot.run("sync")
+    [cluster] = regbot.json("clusters")
+    regbot.configure(http={"listen": "127.0.0.1:0"})
+    with Chat() as chat, Service(regbot, chat) as service:
+        assert (cluster["id"] in service.request("/").text.partition("Failures with no bug")[2]) == listed
 
 
 @pytest.mark.parametrize("failures", [

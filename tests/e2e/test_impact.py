@@ -262,3 +262,16 @@ def test_installs_and_other_upgrades_do_not_make_a_fault_look_rare(regbot):
     advice = regbot.json("impact", 1)["recommendation"]
     assert (advice["verdict"], advice["reason"]) == ("need-more-runs", "not-rare-everywhere")
     assert [kind["jobs"] for kind in advice["unsettled"]] == [["periodic-4.6-e2e-metal-upgrade"]]
+
+
+def test_only_the_payloads_that_were_struck_are_named_as_updates(regbot):
+    release = Release(regbot)
+    release.runs(1, 2, job="gcp")
+    release.runs(2, 6, job="gcp")
+    release.runs(2, 2, {TEST: HUNG}, job="gcp")
+    release.bug(1)
+    release.sync()
+    impact = regbot.json("impact", 1)
+    clean, struck = impact["rate"]["from"], impact["rate"]["to"]
+    assert clean != struck and impact["rate"]["runs"] == 10
+    assert f"To: {struck}. Not seen in 2 runs of the other payloads" in impact["statement"]

@@ -14,11 +14,14 @@
 #define REVIEW_BATCH 100
 #define MAX_ROUNDS 4
 #define TEMPLATE_RUNS 40
+#define MAX_CAUSES 50
+#define MAX_TWINS 64
 
 /* Different tests are taken for one fault only after this many runs each. */
 #define MIN_RUNS_FOR_CAUSE 3
 #define MIN_RUNS_FOR_TWINS 3
 #define TWINS_BEGIN_WITHIN (2 * DAY)
+#define QUIET_BEFORE_TWINS (4 * DAY)
 #define MIN_RUNS_TOGETHER 5
 #define TOGETHER_SHARE 0.9
 
@@ -125,7 +128,8 @@ partner_by_cause (Store *store, const Cluster *cluster, Cluster **out_partner, G
   if (cause == NULL)
     return TRUE;
 
-  g_autoptr (GPtrArray) others = store_clusters_with_causes (store, cluster->id, cause->symptom, error);
+  g_autoptr (GPtrArray) others =
+      store_clusters_with_causes (store, cluster->id, cause->symptom, MAX_CAUSES, error);
   for (guint i = 0; others != NULL && *out_partner == NULL && i < others->len; i++)
     {
       const Cluster *other = others->pdata[i];
@@ -146,8 +150,8 @@ partner_by_onset (Store *store, const Cluster *cluster, Cluster **out_partner, G
       || strchr (cluster->signature, '\'') != NULL)
     return TRUE;
 
-  g_autoptr (GPtrArray) others =
-      store_clusters_begun_with (store, cluster, TWINS_BEGIN_WITHIN, MIN_RUNS_FOR_TWINS, error);
+  const TwinTerms terms = { TWINS_BEGIN_WITHIN, QUIET_BEFORE_TWINS, MIN_RUNS_FOR_TWINS, MAX_TWINS };
+  g_autoptr (GPtrArray) others = store_clusters_begun_with (store, cluster, &terms, error);
   for (guint i = 0; others != NULL && *out_partner == NULL && i < others->len; i++)
     {
       const Cluster *other = others->pdata[i];

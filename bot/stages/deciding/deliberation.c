@@ -4,6 +4,7 @@
 #include "bot/collect/bugs.h"
 #include "bot/decide/policies.h"
 #include "bot/facts/impact.h"
+#include "bot/match/clusters/company.h"
 #include "bot/match/triage.h"
 #include "bot/measure/fix_status.h"
 #include "bot/ports/store_actions.h"
@@ -58,9 +59,7 @@ measurements_copy (PolicyInput *input, const Assessment *assessment)
   input->trend = measurements->trend.direction;
   input->fix = measurements->fix.state;
   input->fix_seems_to_work = fix_status_lacks_only_confirmation (&measurements->fix);
-  if (input->fix != FIX_STATE_NONE)
-    input->fix_payload =
-        fix_trail_first_payload (assessment->trail, *input->release != '\0' ? input->release : NULL);
+  input->fix_payload = assessment_fix_payload (assessment);
   if (input->bug != NULL)
     counts_take (input, assessment);
 }
@@ -75,7 +74,7 @@ subject_load (Bot *bot, PolicyInput *input, GError **error)
     }
   input->cluster = store_cluster_get (bot->store, input->subject.cluster, bot->now, error);
   return input->cluster != NULL
-         && store_cluster_is_wrapper (bot->store, input->cluster->id, &input->is_wrapper, error)
+         && cluster_is_wrapper (bot->store, input->cluster->id, &input->is_wrapper, error)
          && mirror_is_fresh (bot, &input->tracker_is_fresh, error);
 }
 
