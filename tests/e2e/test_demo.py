@@ -2,6 +2,7 @@
 
 import subprocess
 
+from browser import Browser
 from program import ROOT, Regbot
 from stored import rows
 
@@ -39,6 +40,15 @@ def test_the_demo_has_flakes_errors_a_pull_request_and_a_rejected_payload(regbot
     assert [row["verdict"] for row in sample.json("check", pull, status=1)["failures"]] \
         == ["new", "known", "already-failing", "flaky"]
     assert len(rows(Regbot(regbot.folder / "sample"), "SELECT DISTINCT test FROM failures WHERE flake")) == 3
+
+
+def test_the_demos_report_fits_two_screens(regbot):
+    sample = Regbot(regbot.folder / "viewer", regbot.json("demo", "--dir", "sample")["now"])
+    sample.configure(state_dir=str(regbot.folder / "sample" / "state"))
+    page = regbot.write("report.html", sample.text("report", "--format", "html"))
+    with Browser(regbot.folder / "profile") as browser:
+        browser.open(page.as_uri())
+        assert browser.evaluate("document.documentElement.scrollHeight / innerHeight") <= 2
 
 
 def test_the_man_page_describes_every_command(regbot):
