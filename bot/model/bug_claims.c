@@ -4,18 +4,27 @@
 
 /* Longer runs of digits are commit ids. */
 #define NUMBER "\\d{1,9}\\b(?![.-]\\d)"
-#define WORD "(?:bugs?|bugzilla|(?:rh)?bz)[ \\t]*[#:-]?[ \\t]*"
+#define WORD "(?:(?:bugzilla )?bugs?|bugzilla|(?:rh)?bz)(?: id| no\\.?| number)?[ \\t]*[#:-]?[ \\t]*"
 #define URL "<?https?://[^\\s/]+/(?:\\S*show_bug\\.cgi\\?id=|(?:bug/)?)" NUMBER "(?!/\\w)(?:#c\\d+)?>?"
 #define NAMED "(?:\\b" WORD NUMBER "|" URL ")"
 #define AND "(?:[ \\t]*(?:,[ \\t]*and|[,&]|and)[ \\t]*)"
 #define MORE "(?:" AND "(?:" NAMED "|#?" NUMBER "(?=[ \\t]*(?:[,.;&)\\]]|and\\b|\\r?$))))*"
 
 #define TAGS "(?:\\[[^\\]]*\\]:?\\s*)*"
-#define VERB                                                                                                 \
-  "(?<!not |n't |never |partly |partially |to )\\b(?:fix(?:e[sd])?|(?:close|resolve|solve)[sd]?)\\b"
-#define BEFORE_BUG "(?:[ \\t]+for)?:?\\s+"
+#define FIXES "\\b(?:fix(?:e[sd]|ing)?|bugfix|(?:clos|resolv|solv)(?:e[sd]?|ing))\\b"
+
+/* "does not fully fix", "until the fix for": the search goes on after these. */
+#define HEDGE                                                                                                \
+  "(?:\\b(?:(?:can)?not|never|partly|partial(?:ly)?|to|towards?|until|once|when|after|before|without|since|" \
+  "by|of|for|from|on|pending)|n't|n’t) (?:\\w+ly |yet |quite |we |a |the )?"
+#define VERB "(?:" HEDGE FIXES "(*SKIP)(*FAIL)|" FIXES ")"
+#define BEFORE_BUG "(?:[ \\t]+(?:for|the))?:?\\s+\\[?"
+
+/* "Fix the crash reported in bug 12" */
+#define FAULT_IN "[ \\t][^\\n.;,]{1,80}? (?:reported|described|tracked|filed) (?:in|as|at)\\s+"
 #define TRAILER                                                                                              \
-  "(?:(?:closes|fixes|resolves)(?:-bug)?|fixed|bug(?:zilla)?(?:-(?:id|url))?|buglink|(?:rh)?bz)[ "           \
+  "(?:(?:closes|fixes|resolves)(?:-bug)?|fixed(?:-bug)?|bug(?:s|zilla)?(?:-(?:id|url))?|buglink|(?:rh)?bz)[" \
+  " "                                                                                                        \
   "\\t]*[:=][ \\t]*"
 
 typedef enum
@@ -34,14 +43,15 @@ typedef enum
 
 /* The first group of a claim holds its bugs. */
 static const char *const PATTERNS[CLAIM_PATTERN_COUNT] = {
-  [CLAIM_LEAD] = "\\A\\s*" TAGS WORD "(" NUMBER
-                 "(?:(?:\\s*[,&]\\s*|\\s+and\\s+|\\s+|:\\s*(?=Bug))(?:Bug\\s*)?" NUMBER ")*)\\s*[:-]",
+  [CLAIM_LEAD] =
+      "\\A\\s*" TAGS "(?:(?!revert|see|re:|ref|related)[\\w./()-]+: )?" WORD "(" NUMBER
+      "(?:(?:\\s*[,&]\\s*|\\s+and\\s+|\\s+|:\\s*(?=Bug))(?:Bug\\s*)?" NUMBER ")*)(?:\\s*(?:[:-]|–|—)|\\. )",
   [CLAIM_ASIDE] = "(?:[(\\[]|, (?:for )?)(" NAMED MORE ")(?:[)\\]]|\\.?$)",
   /* Such a change names the bug that it lives with. */
   [CLAIM_NO_FIX] = "\\A\\s*" TAGS
                    "(?:[\\w./-]+:\\s*)*(?:temporarily )?(?:disable|skip|quarantine|xfail|debug|work ?around|"
                    "(?:add|mark|ignore)\\b.*\\b(?:tests?|logging|logs|flaky))\\b",
-  [CLAIM_VERB] = VERB BEFORE_BUG "(" NAMED MORE ")",
+  [CLAIM_VERB] = VERB "(?:" BEFORE_BUG "|" FAULT_IN ")(" NAMED MORE ")",
   [CLAIM_HASH] = VERB BEFORE_BUG "(#" NUMBER MORE ")",
   [CLAIM_TRAILER] = "^[ \\t]*" TRAILER "((?:" NAMED "|" NUMBER ")" MORE ")[ \\t.\\r]*$",
   [CLAIM_LONE_URL] = "\\n\\r?\\n(https?://\\S*show_bug\\.cgi\\?id=" NUMBER ")\\r?$",
