@@ -17,6 +17,7 @@ struct Elements
   gboolean in_case;
   gboolean is_suite_error; /* the open case stands for an error outside any case */
   TestCase test;
+  CaseOutcome stated; /* by its attribute, which holds where no element says more */
   GString *name;
   GString *class_name;
   GString *message; /* of the open failure */
@@ -97,6 +98,15 @@ suite_name (const Elements *elements)
   return elements->suites->len > 0 ? elements->suites->pdata[elements->suites->len - 1] : "";
 }
 
+/* GoogleTest and CTest mark a disabled test by an attribute alone. */
+static CaseOutcome
+outcome_of_status (const char *status)
+{
+  if (is (status, "notrun") || is (status, "disabled") || is (status, "skipped"))
+    return CASE_SKIPPED;
+  return is (status, "failed") || is (status, "fail") || is_failure (status) ? CASE_FAILED : CASE_PASSED;
+}
+
 static void
 open_case (Elements *elements, const char **attributes)
 {
@@ -106,6 +116,7 @@ open_case (Elements *elements, const char **attributes)
   g_string_assign (elements->class_name, element_attribute (attributes, "classname"));
   excerpt_clear (elements->reasons);
   excerpt_clear (elements->output);
+  elements->stated = outcome_of_status (element_attribute (attributes, "status"));
   elements->test = (TestCase){
     .duration = junit_duration (element_attribute (attributes, "time")),
     .informing = g_ascii_strcasecmp (element_attribute (attributes, "lifecycle"), "informing") == 0,
@@ -153,6 +164,11 @@ close_case (Elements *elements)
     close_failure (elements);
 
   TestCase *test = &elements->test;
+  if (!elements->is_suite_error)
+    report_totals_count (elements->totals, test);
+  if (test->outcome == CASE_PASSED)
+    test->outcome = elements->stated;
+
   excerpt_append_to (elements->reasons, g_string_truncate (elements->scratch, 0));
   /* CTest and Bazel say only "Failed", and leave the reason in the output. */
   if ((test->outcome == CASE_FAILED || test->outcome == CASE_FLAKED) && !elements->has_body)
@@ -163,9 +179,6 @@ close_case (Elements *elements)
   test->class_name = elements->class_name->str;
   test->name = elements->name->str;
   elements->func (test, elements->data);
-
-  if (!elements->is_suite_error)
-    report_totals_count (elements->totals, test);
   elements->in_case = FALSE;
   elements->sink = NULL;
 }

@@ -5,10 +5,14 @@
 
 #define TAR_MAGIC_OFFSET 257
 
+/* A zip file that lies in a folder under another extension is a package or a document, such as a jar. */
 static gboolean
-starts_like_archive (const GString *start)
+starts_like_archive (const RunFile *file, const GString *start)
 {
-  return g_str_has_prefix (start->str, "PK\3\4") || g_str_has_prefix (start->str, "7z\xBC\xAF")
+  static char *const with_extension[] = { "*.*", NULL };
+  if (g_str_has_prefix (start->str, "PK\3\4"))
+    return file->is_named || glob_find_path (with_extension, file->name) < 0;
+  return g_str_has_prefix (start->str, "7z\xBC\xAF")
          || (start->len > TAR_MAGIC_OFFSET && g_str_has_prefix (start->str + TAR_MAGIC_OFFSET, "ustar"));
 }
 
@@ -24,7 +28,7 @@ run_file_recognise (RunFile *file)
   const GString *start = reader ? file_reader_next (reader, NULL) : NULL;
   if (start == NULL)
     return;
-  if (file->is_named && starts_like_archive (start))
+  if (starts_like_archive (file, start))
     file->content = CONTENT_ARCHIVE;
   else
     file->content = report_recognise (file->name, start->str);
@@ -38,9 +42,8 @@ run_file_recognise (RunFile *file)
 gboolean
 run_file_is_archive (const RunFile *file)
 {
-  static char *const names[] = {
-    "*.zip", "*.tar", "*.tgz", "*.txz", "*.tzst", "*.tbz2", "*.7z", "*.rar", NULL
-  };
+  static char *const names[] = { "*.zip", "*.tar",  "*.tgz", "*.txz", "*.tzst",
+                                 "*.tbz", "*.tbz2", "*.7z",  "*.rar", NULL };
   return file->content == CONTENT_ARCHIVE || glob_find_path (names, file->name) >= 0;
 }
 

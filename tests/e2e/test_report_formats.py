@@ -85,7 +85,12 @@ def test_formats_that_are_read(regbot, name):
     ("testng-results.xml", '<testng-results failed="2"/>', "junitreports"),
     ("bundle.zip", b"PK\3\4 and no more", "cannot be unpacked"),
     ("bundle.rar", b"Rar!\x1a\x07\0", "cannot be unpacked"),
-], ids=range(11))
+    ("a.xml", '<assembly name="a" total="1" failed="1"></assembly>', "xUnit.net 1"),
+    ("a.xml", '<e:events xmlns:e="https://schemas.opentest4j.org/reporting/events/0.1.0"/>', "Open Test Reporting"),
+    ("a.json", '{ "type": "suite", "event": "started", "test_count": 1 }\n', "cargo nextest"),
+    ("a.json", '{"protocolVersion":"0.1.1","runnerVersion":"1.25.0","type":"start"}\n', "Dart"),
+    ("a.subunit", "test: a\nfailure: a\n", "subunit2junitxml"),
+], ids=range(16))
 def test_what_is_not_read_is_named_and_never_green(regbot, name, content, problem):
     run = beside_a_pass(regbot, name, content)
     assert run["result"] == "error" and run["problems"][0].startswith(f"{name}: ") and problem in run["problems"][0]
@@ -133,7 +138,9 @@ MEMBERS = {"../é/api.xml": junit({"pays": WHY}), "./steps.txt": "a line\n", "__
     ("out.tgz", gzip.compress(tarred(MEMBERS)), "out.tgz"), ("o.tar.xz", lzma.compress(tarred(MEMBERS)), "o.tar.xz"),
     ("o.tar.zst", zstd(tarred(MEMBERS)), "o.tar.zst"),
     ("out.zip", zipped({"in.zip": zipped(MEMBERS)}), "out.zip/in.zip"),
-], ids=range(6))
+    ("artifact", zipped(MEMBERS), "artifact"), ("out.gz", gzip.compress(tarred(MEMBERS)), "out.gz"),
+    ("o.tbz", bz2.compress(tarred(MEMBERS)), "o.tbz"), ("o.tar.zstd", zstd(tarred(MEMBERS)), "o.tar.zstd"),
+], ids=range(10))
 def test_archives(regbot, name, content, folder):
     run = beside_a_pass(regbot, name, content)
     assert (run["result"], run["problems"]) == ("failure", [])
@@ -151,6 +158,18 @@ def test_compressed_files_of_several_members(regbot, suffix, pack):
 
 def test_a_named_archive_is_known_by_its_content(regbot):
     assert regbot.json("ingest", regbot.write("download", zipped(MEMBERS)), "--job", "a")["runs"][0]["failed"] == 1
+
+
+def test_a_package_in_a_folder_is_not_opened(regbot):
+    assert beside_a_pass(regbot, "fixtures.jar", zipped(MEMBERS))["result"] == "success"
+
+
+@pytest.mark.parametrize("status, counts", [
+    ("run", (1, 0, 0)), ("notrun", (0, 0, 1)), ("disabled", (0, 0, 1)), ("FAILED", (1, 1, 0))])
+def test_an_outcome_that_only_an_attribute_states(regbot, status, counts):
+    beside_a_pass(regbot, "a.xml", f'<testsuite><testcase name="pays" status="{status}"/></testsuite>')
+    [row] = [row for row in regbot.json("tests", "--limit", 0) if row["test"] == "pays"]
+    assert (row["runs"], row["failed"], row["skipped"]) == counts
 
 
 def test_an_archive_from_a_source(regbot):
