@@ -73,7 +73,7 @@
   "|(?=[a-z]{2,40}+\\d|\\w\\d[a-z])(?=[\\w!@#$%^&*]{7})(?![\\w-]*+[:/.]\\w)" BARE_VALUE ")"
 #define AFTER_VARIABLE "(?-i:(?=[A-Z0-9_]++[\"' \\t]))(?=\\w+_)" NAME "(?:" QUOTE ", ?" QUOTE "|[ \\t]++)" HAS_DIGIT "(?=[a-z])" BARE_VALUE
 #define IN_BRACKETS NAME "(?:" QUOTE ", ?|\\()(?=" QUOTE HAS_DIGIT ")" QUOTED_VALUE "(?=" QUOTE "\\))"
-#define IN_TABLE SURE_NAME " ++\\| ++" HAS_DIGIT "(?=[a-z]\\S*+ ++\\|)" BARE_VALUE
+#define IN_TABLE "(?<=\\| )(?!\\w++-pass )" SURE_NAME " ++\\| ++" HAS_DIGIT "(?=[a-z]\\S*+ ++\\|)" BARE_VALUE
 #define BEFORE_RANDOM NOT_ABOUT LONGER_NAME "(?:" JOINED "|(?: is| was)?[ \\t]++|" QUOTE "(?:, ?| ++)|\\((?=" QUOTE "))" RANDOM_VALUE
 
 #define ARGUMENTS "(?: ++[^\\s|;&]{1,200}+){0,12}? ++"

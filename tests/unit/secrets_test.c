@@ -254,6 +254,7 @@ test_leaves_errors_alone (void)
     "fields = ('password', 'email')",
     "run `cargo login` first, or cargo login failed",
     "| token | expired |",
+    "INFO - TEST-PASS | dom/webgl2/test_a.html | as expected",
     "userPass: 12 adminPass=false",
     "pull https://registry:5000/a@sha256:0123 from asia-east1",
     "conflict on secrets \"capi-token\": the object has been modified",
