@@ -13,6 +13,7 @@ struct Elements
   GPtrArray *suites; /* the names of those that are open */
   guint suites_opened;
   gboolean claims_failures;
+  gboolean shows_failure;
 
   gboolean in_case;
   gboolean is_suite_error; /* the open case stands for an error outside any case */
@@ -168,6 +169,7 @@ close_case (Elements *elements)
     report_totals_count (elements->totals, test);
   if (test->outcome == CASE_PASSED)
     test->outcome = elements->stated;
+  elements->shows_failure |= test->outcome == CASE_FAILED || test->outcome == CASE_FLAKED;
 
   excerpt_append_to (elements->reasons, g_string_truncate (elements->scratch, 0));
   /* CTest and Bazel say only "Failed", and leave the reason in the output. */
@@ -297,4 +299,10 @@ gboolean
 elements_lack_failures (const Elements *elements)
 {
   return elements->claims_failures && elements->totals->cases == 0;
+}
+
+gboolean
+elements_hide_failures (const Elements *elements)
+{
+  return elements->claims_failures && elements->totals->cases > 0 && !elements->shows_failure;
 }

@@ -23,3 +23,6 @@ guint elements_open_suites (const Elements *elements);
 
 /* Whether a suite's totals admit a failure, although the report holds no case at all. */
 gboolean elements_lack_failures (const Elements *elements);
+
+/* Whether they do, although it has cases and none of them failed. */
+gboolean elements_hide_failures (const Elements *elements);

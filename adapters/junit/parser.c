@@ -201,6 +201,7 @@ report_parser_finish (ReportParser *parser)
     note_damage (parser, "it says that the run failed, but no test in it did");
 
   ReportTotals totals = parser->totals;
+  totals.counts_failures |= elements_hide_failures (parser->elements);
   g_clear_pointer (&parser->dotnet, dotnet_free);
   XML_ParserFree (parser->expat);
   repair_free (parser->repair);

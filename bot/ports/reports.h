@@ -16,7 +16,7 @@ typedef struct
   gboolean is_refused;      /* it could not be read to its end, or its format is not read */
   gboolean is_document;     /* it is XML with any element, or JSON */
   gboolean is_companion;    /* what build tools leave beside their reports, such as coverage */
-  gboolean counts_failures; /* it is such a companion, and says that tests failed */
+  gboolean counts_failures; /* it says that tests failed, and shows none */
   char *damage;             /* the first fault that may have lost a case, or NULL; the caller frees it */
 } ReportTotals;
 

@@ -25,7 +25,7 @@ typedef struct
   GPtrArray *members;     /* of the archives */
   Spool *spool;           /* holds @members */
   GHashTable *parts;      /* by file */
-  const RunFile *summary; /* one that is no report, but counts failed tests */
+  const RunFile *summary; /* one that counts failed tests, and shows none */
   RunContent *content;
   gint64 budget; /* that is left */
   int logs_read;
@@ -246,7 +246,7 @@ read_failures (FilesReading *reading, GError **error)
     {
       mark_partial (reading, reading->summary);
       note (reading, reading->summary,
-            "it counts failed tests that no report shows; add TestNG's junitreports folder");
+            "it counts failed tests that no report shows; for TestNG, add its junitreports folder");
     }
   return TRUE;
 }

@@ -90,7 +90,8 @@ def test_formats_that_are_read(regbot, name):
     ("a.json", '{ "type": "suite", "event": "started", "test_count": 1 }\n', "cargo nextest"),
     ("a.json", '{"protocolVersion":"0.1.1","runnerVersion":"1.25.0","type":"start"}\n', "Dart"),
     ("a.subunit", "test: a\nfailure: a\n", "subunit2junitxml"),
-], ids=range(16))
+    ("a.xml", '<testsuite errors="1"><testcase name="a"/></testsuite>', "counts failed tests that no report shows"),
+], ids=range(17))
 def test_what_is_not_read_is_named_and_never_green(regbot, name, content, problem):
     run = beside_a_pass(regbot, name, content)
     assert run["result"] == "error" and run["problems"][0].startswith(f"{name}: ") and problem in run["problems"][0]
