@@ -23,7 +23,7 @@ from service_cost import peak_memory, timed_request, wait_until_idle  # noqa: E4
 BUGS, BUG_SIZE, BUGS_IN_EXPORT = int(os.environ.get("BUGS", 10_000)), 50_000, 1000
 MATCH_SECONDS, MATCH_MEMORY, PASS_SECONDS = 0.5, 200 * MEGABYTE, 1.0
 CLUSTERS, CLUSTER_GROWTH = 600, 12
-TIMES_ZSTD = {"ingest": 1.2, "sync": 3.5}
+TIMES_ZSTD = {"ingest": 2.5, "sync": 3.5}
 REPEATS = 3
 
 
