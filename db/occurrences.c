@@ -180,7 +180,8 @@ store_symptom_is_on_main (Store *store, const Symptom *symptom, gboolean *out_se
       store, &seen, error,
       "SELECT 1 FROM symptoms this CROSS JOIN symptoms y CROSS JOIN occurrences o ON o.symptom = y.id"
       " CROSS JOIN runs r ON r.id = o.run WHERE this.id = ? AND y.is_failure"
-      " AND y.main_line = this.main_line AND y.test_key = this.test_key AND r.kind <> 'presubmit' LIMIT 1",
+      " AND y.main_line = this.main_line AND y.headline = this.headline"
+      " AND y.test_key = this.test_key AND r.kind <> 'presubmit' LIMIT 1",
       DB_INT (symptom->id));
   *out_seen = seen != 0;
   return done;

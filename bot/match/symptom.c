@@ -105,8 +105,7 @@ symptom_describe (Symptom *symptom, const Fault *fault)
   gboolean is_fault = symptom->is_failure || (main != NULL && main->kind == LINE_MESSAGE);
   symptom->root = is_fault ? text_root (symptom->headline) : 0;
   symptom->rival = cause != NULL ? find_rival (fault) : 0;
-  symptom->values =
-      digest_pair (digest_line (symptom->headline), digest_line (cause != NULL ? cause->values : ""));
+  symptom->values = fault_digest_values (fault);
   symptom->test_key = test_name_key (fault->test);
   symptom->keys = key_groups (fault);
   /* A test that crashed without a word, or that compared two small numbers, has still said what it could. */

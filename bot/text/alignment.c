@@ -1,5 +1,7 @@
 #include "bot/text/alignment.h"
 
+#include <string.h>
+
 #define MAX_WORDS 128
 
 /* Scores of the local alignment (Smith-Waterman). A place is cheap to skip, since it is expected to vary. */
@@ -107,6 +109,11 @@ surplus_of (const Side *side, const Side *other)
       surplus.quoted += is_own && i + 2 >= first && word->is_quoted && word->role != ROLE_PLACE;
       if (word->role == ROLE_PLACE)
         continue;
+      if (i >= first && i <= end && word->is_plain && !side_has (other, word->term))
+        {
+          surplus.plain++;
+          surplus.negates |= i < end && word->term == term_of_text ("not", strlen ("not"));
+        }
       if (i < first)
         surplus.before += word_substance (word);
       else if (i >= end)
@@ -130,6 +137,13 @@ alignment_of (const GArray *ours, const GArray *theirs)
     if (a.agrees[i])
       *(a.words[i].role == ROLE_PLACE ? &alignment.places : &alignment.cause) += word_substance (&a.words[i]);
   return alignment;
+}
+
+gboolean
+alignment_swaps_word (const Alignment *alignment)
+{
+  const Surplus *ours = &alignment->ours, *theirs = &alignment->theirs;
+  return MIN (ours->plain, theirs->plain) > 0 || ours->negates != theirs->negates;
 }
 
 gboolean

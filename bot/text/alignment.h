@@ -13,6 +13,8 @@ typedef struct
   guint places;         /* inside the stretch or next to it, and nowhere in the other line */
   guint identities;     /* likewise */
   guint quoted;         /* likewise, but anywhere after its start, and places aside */
+  guint plain;          /* likewise, of words that are no names, from its start to the word after it */
+  gboolean negates;     /* one of those is "not" */
   gboolean at_clause;   /* the stretch starts the line or a clause */
 } Surplus;
 
@@ -28,6 +30,9 @@ Alignment alignment_of (const GArray *ours, const GArray *theirs);
 
 /* So much, where the other line has something else, tells of another fault. */
 #define OWN_CAUSE 1.0
+
+/* Whether one says another word where they otherwise agree: "declined" for "duplicated". */
+gboolean alignment_swaps_word (const Alignment *alignment);
 
 /* Whether they name another operator, alert or code, or go on to other causes; or ours stops where theirs
  * gets to its cause. */

@@ -9,22 +9,54 @@ is_listing (const Line *line)
   return line->kind == LINE_SOURCE && line->message[strspn (line->message, "> 0123456789")] == '|';
 }
 
-/* Data can look like anything: a fault, or source code. */
+/* Data can look like anything: a fault, a sentence or source code. */
 static gboolean
-may_be_data (const Line *line)
+may_be_data (const Line *line, const Line *head)
 {
+  if (line->kind == LINE_TEST || line->kind == LINE_FRAME || is_listing (line)
+      || line->traits & (TRAIT_CAUSED_BY | TRAIT_WRAPPED_IN | TRAIT_ENDS))
+    return FALSE;
+  if (line->kind == LINE_SOURCE && line->traits & (TRAIT_INTRODUCES | TRAIT_SOURCE_UNTIL))
+    return FALSE;
   if (line->kind == LINE_SCAFFOLD)
-    return line->traits == TRAIT_TRACE;
-  if (line->kind == LINE_SOURCE)
-    return !is_listing (line);
-  return line->kind == LINE_DETAIL || (line_can_be_evidence (line) && !(line->traits & TRAIT_VERDICT));
+    return (line->traits & ~TRAIT_INTRODUCES) == TRAIT_TRACE || line->words->len == 0;
+  return line->kind != LINE_MESSAGE || !(line->traits & TRAIT_VERDICT) || line->indent > head->indent;
+}
+
+static gboolean
+starts_trace (GPtrArray *lines, guint index)
+{
+  const Line *line = index < lines->len ? line_at (lines, index) : NULL;
+  return line != NULL && !(line->traits & TRAIT_INNERMOST_LAST)
+         && (line->kind == LINE_FRAME || is_listing (line));
+}
+
+/* Without a trace after it, the data ends where a person goes on writing. */
+static guint
+data_end (GPtrArray *lines, guint head)
+{
+  guint end = head + 1, unspoken = head + 1;
+  while (end < lines->len && end - head <= MAX_COMPARED_LINES
+         && may_be_data (line_at (lines, end), line_at (lines, head)))
+    end++;
+  while (unspoken < end && line_at (lines, unspoken)->kind != LINE_PROSE)
+    unspoken++;
+  return starts_trace (lines, end) ? end : unspoken;
 }
 
 static gboolean
 is_diff_mark (const Line *line)
 {
   return (*line->message == '+' || *line->message == '-' || g_str_has_prefix (line->message, "@@"))
-         && !g_str_has_prefix (line->message, "----");
+         && !g_str_has_prefix (line->message, "----") && !g_str_has_prefix (line->message, "->");
+}
+
+/* A line of bare numbers has no word, but it is no tool's rule either. */
+static gboolean
+is_tools_own (const Line *line)
+{
+  return line->kind == LINE_SCAFFOLD
+         && (line->words->len > 0 || *line->text == '@' || strstr (line->text, "<n>") == NULL);
 }
 
 static void
@@ -33,7 +65,7 @@ mark_diff (GPtrArray *lines, guint first, guint end)
   for (guint i = first; i < end; i++)
     {
       Line *line = line_at (lines, i);
-      if (line->kind != LINE_SCAFFOLD && is_diff_mark (line))
+      if (!is_tools_own (line) && is_diff_mark (line))
         line_take_as_data (line, LINE_DETAIL);
       else
         line_discount (line);
@@ -44,20 +76,26 @@ mark_diff (GPtrArray *lines, guint first, guint end)
 static guint
 mark_data (GPtrArray *lines, guint head)
 {
-  guint end = head + 1, diff = head + 1;
-  while (end < lines->len && end - head <= MAX_COMPARED_LINES && may_be_data (line_at (lines, end)))
-    end++;
+  guint end = data_end (lines, head), diff = head + 1;
   while (diff < end && !is_diff_mark (line_at (lines, diff)))
     diff++;
+  /* Dashes alone are a list's. */
+  gboolean is_diff = FALSE;
+  for (guint i = diff; i < end; i++)
+    is_diff |= is_diff_mark (line_at (lines, i))
+               && (*line_at (lines, i)->message != '-' || is_tools_own (line_at (lines, i)));
+  diff = is_diff ? diff : end;
   mark_diff (lines, diff, end);
 
-  const Line *next = end < lines->len ? line_at (lines, end) : NULL;
-  gboolean is_bounded = diff < end
-                        || (next != NULL && !(next->traits & TRAIT_INNERMOST_LAST)
-                            && (next->kind == LINE_FRAME || is_listing (next)));
+  gboolean is_bounded = diff < end || starts_trace (lines, end);
   for (guint i = head + 1; i < diff; i++)
-    if (line_at (lines, i)->kind == LINE_DETAIL || (is_bounded && line_at (lines, i)->kind != LINE_SCAFFOLD))
-      line_take_as_data (line_at (lines, i), LINE_DETAIL);
+    {
+      Line *line = line_at (lines, i);
+      if (is_tools_own (line))
+        line->traits &= ~TRAIT_INTRODUCES;
+      else if ((line->kind == LINE_DETAIL || is_bounded || line->indent > line_at (lines, head)->indent))
+        line_take_as_data (line, LINE_DETAIL);
+    }
   return end;
 }
 
@@ -69,7 +107,8 @@ is_assertion (GPtrArray *lines, guint index)
              *next = index + 1 < lines->len ? line_at (lines, index + 1) : NULL;
   return line->kind == LINE_MESSAGE
          && (tools_is_assertion (line->message)
-             || (next != NULL && next->kind == LINE_DETAIL && tools_is_assertion (next->message)));
+             || (next != NULL && line_can_be_evidence (next) && !(next->traits & TRAIT_VERDICT)
+                 && tools_is_assertion (next->message)));
 }
 
 void
@@ -114,7 +153,8 @@ without_folders (const char *text)
   static GRegex *folders;
   if (g_once_init_enter (&folders))
     g_once_init_leave (
-        &folders, g_regex_new ("(?:<path>|/(?:tmp|var|home|Users|usr|opt))(?:/[\\w.<>-]+)*/", 0, 0, NULL));
+        &folders,
+        g_regex_new ("(?:<path>|/(?:tmp|var|home|Users|usr|opt))(?:/[\\w.<>-]+)*/(?=[\\w.<])", 0, 0, NULL));
   return g_regex_replace_literal (folders, text, -1, 0, "", 0, NULL);
 }
 

@@ -1,6 +1,5 @@
 #include "bot/text/fault.h"
 
-#include "bot/text/assertion.h"
 #include "bot/text/marks.h"
 #include "bot/text/outline.h"
 #include "bot/text/test_name.h"
@@ -9,13 +8,13 @@
 #include <string.h>
 
 #define MAX_STATEMENTS 400
-#define MAX_STATEMENT_BYTES 3000
 
 /* A line's score is its standing, plus its substance up to a bound. */
 #define STANDING_VERDICT 7.0
 #define STANDING_LABELLED 5.0
 #define STANDING_MESSAGE 3.0
 #define STANDING_MINOR 1.0
+#define STANDING_REMARK 0.1
 #define MAX_SCORED_SUBSTANCE 3.0
 
 /* In a log, programs print exceptions that they get over. A compiler's error or a tool's last word is final.
@@ -26,40 +25,23 @@
 
 #define MAX_LAST_WORDS 3 /* lines: a step that printed no more than these printed its reason */
 
-#define VALUE_SUBSTANCE 0.5
-#define MAX_VALUES_SUBSTANCE 2.0
-
-static double
-substance_beside (const GArray *words, const Line *test)
-{
-  double substance = 0;
-  for (guint i = 0; i < words->len; i++)
-    {
-      const Word *word = word_at (words, i);
-      if (!words_have (words, i, word->term)
-          && (test == NULL || !words_have (test->words, test->words->len, word->term)))
-        substance += word_substance (word);
-    }
-  return substance;
-}
-
-static gboolean
-only_says_step_failed (const Line *line)
-{
-  return line->traits & TRAIT_GIVES_UP && line->traits & TRAIT_MINOR;
-}
+#define NEAR_THE_CAUSE 2 /* lines */
+#define FEW_STATEMENTS 6
+#define LEAST_FOR_COMPANION 0.5
 
 double
 line_score (const Line *line, const Line *test)
 {
   if (!line_can_be_evidence (line))
     return 0;
-  double substance = MIN (substance_beside (line->words, test), MAX_SCORED_SUBSTANCE);
+  double substance = MIN (words_substance_beside (line->words, test), MAX_SCORED_SUBSTANCE);
+  if (line->kind == LINE_OUTPUT && line->traits & TRAIT_MINOR)
+    return MIN (substance, STANDING_REMARK);
   if (line->kind != LINE_MESSAGE)
     return line->kind == LINE_DETAIL ? STANDING_MINOR : substance / 2;
   if (line->traits & TRAIT_COMPARES)
     substance = MAX (substance, GENERIC_SUBSTANCE);
-  if (only_says_step_failed (line))
+  if (line_only_gives_up (line))
     return STANDING_MINOR;
   if (line->traits & TRAIT_VERDICT)
     return STANDING_VERDICT + substance;
@@ -80,93 +62,6 @@ score_in_log (double score, LineTrait traits, gint64 distance)
   if (traits & TRAIT_VERDICT && !(traits & (TRAIT_GIVES_UP | TRAIT_CRASH)))
     score -= LOGGED_VERDICT_COST;
   return score - COST_PER_TENFOLD_DISTANCE * log10 (1 + distance / NEAR_THE_END);
-}
-
-static void
-statement_free (gpointer data)
-{
-  Statement *statement = data;
-  g_ptr_array_unref (statement->lines);
-  g_free (statement->text);
-  g_array_unref (statement->words);
-  g_free (statement->values);
-  g_free (statement);
-}
-
-double
-values_substance (const char *values)
-{
-  double substance = 0;
-  for (; *values != '\0'; values++)
-    substance += *values == ' ' ? VALUE_SUBSTANCE : 0;
-  return MIN (substance, MAX_VALUES_SUBSTANCE);
-}
-
-/* The index after the details of the message at @index. */
-static guint
-details_end (GPtrArray *lines, guint index)
-{
-  guint end = index + 1,
-        most = line_at (lines, index)->traits & TRAIT_ASSERTS ? MAX_COMPARED_LINES : MAX_DETAILS;
-  while (end < lines->len && end - index <= most
-         && (line_at (lines, end)->kind == LINE_DETAIL
-             || (line_at (lines, end)->kind == LINE_SCAFFOLD && line_at (lines, end)->traits == TRAIT_TRACE)))
-    end++;
-  return end;
-}
-
-/* "got: 225" */
-static gboolean
-is_labelled_value (const Line *line)
-{
-  return line->kind == LINE_DETAIL && line->words->len > 0
-         && line->text[word_at (line->words, 0)->length] == ':';
-}
-
-static Statement *
-statement_new (GPtrArray *lines, guint index, const Line *test)
-{
-  const Line *head = line_at (lines, index);
-  GString *text = g_string_new (head->text), *values = g_string_new (head->values);
-  gboolean compares = (head->traits & (TRAIT_COMPARES | TRAIT_ASSERTS)) != 0;
-  GPtrArray *parts = g_ptr_array_new ();
-  g_ptr_array_add (parts, (Line *)head);
-  /* A message that has its values needs no diff of them, which people often leave out. */
-  gboolean is_complete =
-      compares && *head->values != '\0' && !g_str_has_suffix (head->text, ":") && !assertion_is_elided (head);
-  guint end = is_complete ? index + 1 : details_end (lines, index);
-  while (is_complete && end < details_end (lines, index) && is_labelled_value (line_at (lines, end)))
-    end++;
-  for (guint i = index + 1; i < end && text->len < MAX_STATEMENT_BYTES; i++)
-    {
-      const Line *detail = line_at (lines, i);
-      if (detail->kind != LINE_DETAIL)
-        continue;
-      g_ptr_array_add (parts, (Line *)detail);
-      g_string_append (g_string_append_c (text, ' '), detail->text);
-      compares |= (detail->traits & TRAIT_COMPARES) != 0;
-      g_string_append (values, detail->values != NULL ? detail->values : "");
-    }
-  g_string_truncate (values, compares ? values->len : 0);
-
-  Statement *statement = g_new0 (Statement, 1);
-  statement->line = head;
-  statement->lines = parts;
-  statement->role = STATEMENT_OTHER;
-  statement->compares = compares;
-  statement->text = g_string_free (text, FALSE);
-  statement->values = g_string_free (values, FALSE);
-  statement->words = parts->len > 1 ? words_split (statement->text) : g_array_ref (head->words);
-  statement->substance = only_says_step_failed (head) ? 0
-                                                      : substance_beside (statement->words, test)
-                                                            + values_substance (statement->values);
-  for (guint i = 0; i < statement->words->len; i++)
-    {
-      const Word *word = word_at (statement->words, i);
-      if (!(word->usage & USAGE_FILLER))
-        statement->sketch[word->term / 64 % 2] |= G_GUINT64_CONSTANT (1) << word->term % 64;
-    }
-  return statement;
 }
 
 static gboolean
@@ -206,7 +101,7 @@ find_main (GPtrArray *lines, const Line *test, gboolean is_log, gboolean gave_up
       double score = line_score (line, test);
       /* A verdict in few words is still the reason, if its details or its frames make it particular. */
       gboolean has_details = i + 1 < lines->len && line_at (lines, i + 1)->kind == LINE_DETAIL;
-      gboolean is_verdict = score > 0 && line->traits & TRAIT_VERDICT && !only_says_step_failed (line);
+      gboolean is_verdict = score > 0 && line->traits & TRAIT_VERDICT && !line_only_gives_up (line);
       if (is_verdict && (has_frames || has_details || line->traits & TRAIT_COMPARES))
         score = TELLING_VERDICT;
       else if (is_verdict && (score < STANDING_VERDICT + 1 || is_caption (lines, i)))
@@ -216,7 +111,10 @@ find_main (GPtrArray *lines, const Line *test, gboolean is_log, gboolean gave_up
         score = 0;
       if (score > 0 && is_log)
         score = MAX (0.1, score_in_log (score, line->traits, lines->len - 1 - i));
-      if (score > 0 && (best < 0 || score >= best_score + CLEARLY_BETTER))
+      /* Where nothing sounds like a fault, a test's last words say why it stopped. */
+      gboolean is_later_word =
+          !has_message && !is_log && test != NULL && score > STANDING_REMARK && n_plain <= MAX_LAST_WORDS;
+      if (score > 0 && (best < 0 || is_later_word || score >= best_score + CLEARLY_BETTER))
         {
           best = i;
           best_score = score;
@@ -323,6 +221,8 @@ add_statements (Fault *fault, GPtrArray *lines, const Line *test, guint main)
   cause->role = STATEMENT_CAUSE;
   g_ptr_array_add (fault->statements, cause);
   find_frames (fault, lines, inner);
+  cause->is_whole = fault->n_frames > 0;
+  guint after = statement_end (lines, inner);
 
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
   g_hash_table_add (seen, cause->line->text);
@@ -331,13 +231,19 @@ add_statements (Fault *fault, GPtrArray *lines, const Line *test, guint main)
       {
         const Line *line = line_at (lines, i);
         if (!line_can_be_evidence (line) || (line->kind == LINE_MESSAGE) != messages
-            || (i > inner && i < details_end (lines, inner)) || !g_hash_table_add (seen, line->text))
+            || (i > inner && i < after) || !g_hash_table_add (seen, line->text))
           continue;
         Statement *statement = statement_new (lines, i, test);
         if (first != last && i >= first && i <= last && line->traits & TRAIT_VERDICT)
           statement->role = STATEMENT_WRAPPER;
+        statement->is_companion = test != NULL && statement->role == STATEMENT_OTHER
+                                  && i + NEAR_THE_CAUSE >= inner && i < after + NEAR_THE_CAUSE
+                                  && !(line->traits & TRAIT_MINOR)
+                                  && statement->substance >= LEAST_FOR_COMPANION;
         g_ptr_array_add (fault->statements, statement);
       }
+  for (guint i = 0; fault->statements->len > FEW_STATEMENTS && i < fault->statements->len; i++)
+    ((Statement *)fault->statements->pdata[i])->is_companion = FALSE;
 }
 
 /* A report's case may be a whole suite, whose text says which of its tests failed. */
@@ -471,7 +377,7 @@ fault_is_generic (const Fault *fault)
   const Statement *cause = fault_cause (fault);
   return !fault_is_crash (fault)
          && (cause == NULL || cause->substance < GENERIC_SUBSTANCE || cause->line->traits & TRAIT_CRASH
-             || only_says_step_failed (cause->line));
+             || line_only_gives_up (cause->line));
 }
 
 gboolean
@@ -481,6 +387,23 @@ fault_is_wrapped (const Fault *fault)
     if (statement_at (fault, i)->role == STATEMENT_WRAPPER)
       return TRUE;
   return FALSE;
+}
+
+LineHash
+fault_digest_companions (const Fault *fault)
+{
+  LineHash digest = 0;
+  for (guint i = 1; i < fault->statements->len; i++)
+    digest =
+        statement_at (fault, i)->is_companion ? statement_digest (digest, statement_at (fault, i)) : digest;
+  return digest;
+}
+
+LineHash
+fault_digest_values (const Fault *fault)
+{
+  return fault_cause (fault) != NULL ? statement_digest (fault_digest_companions (fault), fault_cause (fault))
+                                     : 1;
 }
 
 const Line *

@@ -2,28 +2,7 @@
  * frames. Whatever else was printed is scaffolding, and no evidence. */
 #pragma once
 
-#include "bot/text/line.h"
-
-typedef enum
-{
-  STATEMENT_CAUSE,
-  STATEMENT_WRAPPER, /* an exception around the cause */
-  STATEMENT_OTHER,   /* a later check, a clean-up's error, or a line that was logged */
-} StatementRole;
-
-/* A message together with the details under it. */
-typedef struct
-{
-  const Line *line; /* borrowed */
-  GPtrArray *lines; /* that one and its details, borrowed too */
-  StatementRole role;
-  gboolean compares; /* it says what was expected and what came */
-  char *text;        /* normalised */
-  GArray *words;     /* Word, of @text */
-  char *values;      /* what was expected and what came, each with a space after it; may be empty */
-  double substance;  /* of its words and values, apart from the test's name */
-  guint64 sketch[2]; /* a bit for each word, to pass over unrelated statements quickly */
-} Statement;
+#include "bot/text/statement.h"
 
 /* Borrowed from its Lines. Either may be NULL. */
 typedef struct
@@ -74,8 +53,11 @@ gboolean fault_is_wrapped (const Fault *fault);
 /* The line that stands for it: the cause, or without one the innermost frame. NULL if there is none. */
 const Line *fault_main_line (const Fault *fault);
 
-/* What so many @values, as a Statement has them, say of a fault. */
-double values_substance (const char *values);
+/* Of the statements beside its cause; 0 if there are none. */
+LineHash fault_digest_companions (const Fault *fault);
+
+/* Equal for what one fault prints in a report and in a console, and other for other values. */
+LineHash fault_digest_values (const Fault *fault);
 
 /* How well @line would serve as a cause; 0 if not at all. The words of @test, a LINE_TEST or NULL, count for
  * nothing. Only a score that is CLEARLY_BETTER beats an earlier line's. */

@@ -239,7 +239,7 @@ line_read (LineContext *context, const char *printed, gint64 number, LineOrigin 
     }
   else if (known.kind == LINE_OUTPUT && !(known.traits & TRAIT_MINOR))
     {
-      gboolean may_be_prose = origin == ORIGIN_UNKNOWN && !context->in_paste;
+      gboolean may_be_prose = origin == ORIGIN_UNKNOWN && !context->in_paste && !is_introduced;
       if (may_be_prose && line_is_prose (clean, line->text, line->words))
         line->kind = LINE_PROSE;
       else
@@ -352,6 +352,7 @@ void
 line_take_as_data (Line *line, LineKind kind)
 {
   line->kind = kind;
+  line->traits &= kind == LINE_DETAIL ? ~TRAIT_VERDICT : ~0;
   if (line->values != NULL)
     return;
   g_autoptr (GString) text = g_string_new (NULL);

@@ -84,6 +84,47 @@ find_unknown_verdict (GPtrArray *lines, const char *test)
     }
 }
 
+/* "org.example.RefusedError:" */
+static gboolean
+is_qualified_name (const char *message)
+{
+  const char *dot = strrchr (message, '.');
+  return dot != NULL && dot != strchr (message, '.') && g_ascii_isupper (dot[1])
+         && strpbrk (message, " (") == NULL && g_str_has_suffix (message, ":");
+}
+
+/* Java prints a message of several lines under its exception's name, and some runners leave the name out. */
+static void
+pass_over_names (GPtrArray *lines)
+{
+  for (guint i = 0; i + 1 < lines->len; i++)
+    {
+      Line *line = line_at (lines, i), *next = line_at (lines, i + 1);
+      if (!line_can_be_evidence (line) || line->traits & TRAIT_CRASH || !is_qualified_name (line->message)
+          || !(line_can_be_evidence (next) || next->kind == LINE_PROSE))
+        continue;
+      next->kind = LINE_MESSAGE;
+      next->traits |= TRAIT_VERDICT | (line->traits & TRAIT_CAUSED_BY);
+      line_discount (line);
+    }
+}
+
+/* What stands indented under a test's message goes on from it. */
+static void
+mark_indented (GPtrArray *lines)
+{
+  for (guint head = 0, i = 1; i < lines->len; i++)
+    {
+      Line *line = line_at (lines, i);
+      const Line *above = line_at (lines, head);
+      if (above->kind == LINE_MESSAGE && shape_source_line (above->printed) > 0
+          && line->indent > above->indent && line_can_be_evidence (line) && !(line->traits & TRAIT_VERDICT))
+        line->kind = LINE_DETAIL;
+      else
+        head = i;
+    }
+}
+
 /* "Error: ..." is a remark in passing, unless a stack trace follows. */
 static void
 mark_traced_errors (GPtrArray *lines)
@@ -138,6 +179,8 @@ mark_continuations (GPtrArray *lines)
 void
 lines_mark_failure (GPtrArray *lines, const char *test)
 {
+  pass_over_names (lines);
+  mark_indented (lines);
   if (test != NULL)
     find_unknown_verdict (lines, test);
   mark_traced_errors (lines);

@@ -7,6 +7,8 @@
 #define ESCAPE '\033'
 #define SUFFIX_LENGTH 5     /* of the suffix that Kubernetes gives a pod */
 #define GENERATED_LENGTH 10 /* of the hash that Kubernetes gives a ReplicaSet */
+#define PORT_DIGITS 5
+#define MAX_CODE_DIGITS 4
 #define UUID_HEAD 8
 #define BLOCK 16
 #define LONG_NUMBER 12 /* digits; more than a count, a size or a time in seconds has */
@@ -184,7 +186,7 @@ static gboolean
 is_error_code (const GString *out, const char *number, gsize length)
 {
   const char *after = number + length;
-  if (length > 3 || shape_length (after, ".9") > 0 || *after == '%')
+  if (length > MAX_CODE_DIGITS || shape_length (after, ".9") > 0 || *after == '%')
     return FALSE;
 
   gsize end = out->len;
@@ -195,6 +197,9 @@ is_error_code (const GString *out, const char *number, gsize length)
     start--;
   if (shape_is_one_of (out->str + start, end - start, CODE_CUES))
     return TRUE;
+
+  if (length == MAX_CODE_DIGITS)
+    return ends_with (out, "rror ");
 
   gboolean counts_something = after[0] == ' ' && g_ascii_islower (after[1]);
   if (counts_something || !ends_with (out, " "))
@@ -246,7 +251,9 @@ normalise_word (const char *word, GString *out)
     }
 
   gboolean is_after_name = ends_with (out, "-") || (ends_with (out, "_") && counts.length == SUFFIX_LENGTH);
-  if (is_random (word, &counts) || (is_after_name && is_name_suffix (word, &counts)))
+  gboolean is_cut_id = counts.hex == counts.length && counts.digits > 0 && counts.digits < counts.length
+                       && (ends_with (out, "...") || shape_starts_with (word + counts.length, "..."));
+  if (is_cut_id || is_random (word, &counts) || (is_after_name && is_name_suffix (word, &counts)))
     {
       append_id (out);
       return counts.length;
@@ -392,6 +399,11 @@ note_value (const GString *out, const char *message, const char *start, const ch
 {
   if (!ends_with (out, "<n>") && !ends_with (out, "<duration>") && !ends_with (out, "<time>")
       && !ends_with (out, "<version>"))
+    return;
+  gboolean is_port = start > message + 1 && start[-1] == ':'
+                     && (g_ascii_isalnum (start[-2]) || start[-2] == ']') && shape_length (start, "9999") > 0
+                     && end - start <= PORT_DIGITS;
+  if (is_port)
     return;
   gboolean is_negative = start > message && start[-1] == '-';
   g_string_append_c (g_string_append_len (values, start - is_negative, end - start + is_negative), ' ');

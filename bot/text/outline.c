@@ -71,12 +71,25 @@ span_take (Span *span, const Line *line, double score)
 {
   span->last = line->number;
   span->has_inner_cause |= (line->traits & TRAIT_CAUSED_BY) != 0;
+  span->is_clean_up |= line->kind == LINE_FRAME && line->name != NULL
+                       && g_ascii_strncasecmp (line->name, "teardown", strlen ("teardown")) == 0;
   if (score > 0 && (span->main == 0 || score >= span->score + CLEARLY_BETTER))
     {
       span->main = line->number;
       span->score = score;
       span->traits = line->traits;
+      span->is_check = line->traits & TRAIT_VERDICT && tools_is_assertion (line->message);
     }
+}
+
+/* A test's own failure may be listed after that of its tear-down. */
+static gboolean
+says_more (const Span *later, const Span *earlier)
+{
+  if (later->main == 0 || earlier->main == 0 || later->traits & ~earlier->traits & TRAIT_VERDICT)
+    return later->main != 0;
+  return !(later->traits & TRAIT_ENDS) && !later->is_clean_up && !earlier->is_check
+         && (earlier->is_clean_up || later->is_check);
 }
 
 /* Runners name a failed test several times, and say most the first time that they say anything. */
@@ -89,7 +102,7 @@ keep_test (Outline *outline, Span *span)
       Span *earlier = &g_array_index (tests, Span, i);
       if (!test_names_equal (earlier->test, span->test))
         continue;
-      if (span->main != 0 && (earlier->main == 0 || (span->traits & ~earlier->traits & TRAIT_VERDICT)))
+      if (says_more (span, earlier))
         {
           Span worse = *earlier;
           *earlier = *span;
@@ -193,6 +206,7 @@ begin_test (Outline *outline, const Line *line)
 
   end_test (outline);
   span.test = g_strdup (line->name);
+  span.is_clean_up = strstr (line->printed, " at teardown of ") != NULL;
   gboolean is_group =
       outline->tests->len > 0 && (outline->after_giving_up || line->indent < outline->test_indent);
   *test = (Current){ span, .is_open = TRUE, .is_guessed = (line->traits & TRAIT_GUESSED) != 0,
@@ -203,7 +217,10 @@ static void
 add_test_line (Outline *outline, const Line *line)
 {
   Current *test = &outline->test;
-  if (!test->is_open || line->traits & TRAIT_STARTS || !test_names_equal (test->span.test, line->name))
+  gboolean is_second_report = test->has_failed && test->span.traits & TRAIT_VERDICT
+                              && line->traits & TRAIT_FAILS && !(line->traits & TRAIT_ENDS);
+  if (!test->is_open || line->traits & TRAIT_STARTS || is_second_report
+      || !test_names_equal (test->span.test, line->name))
     begin_test (outline, line);
   end_block (outline);
   outline->loose = (Span){ 0 };

@@ -13,6 +13,8 @@ typedef struct
   double score;     /* of that line, by line_score () */
   LineTrait traits; /* of that line */
   gboolean has_inner_cause;
+  gboolean is_clean_up; /* it is of the tear-down after a test */
+  gboolean is_check;    /* its main line is an assertion */
 } Span;
 
 /* Lines of a span. */

@@ -211,7 +211,7 @@ const ToolRule tool_rules[] = {
   { TALK, "-> \\[Help|\\[Help \\d|To see the full stack|Re-run Maven|After correcting the|mvn <\\w+> -rf|Please refer to|COMPILATION ERROR" },
   { TALK, "\\* (?:What went wrong|Try|Get more help|Exception is)|>? ?Run with --|> Get more help" },
   { TALK, "[\\w :.-]+ \\.{3,} (?:FAILURE|SUCCESS|SKIPPED)", "... " },
-  { TRACE, "\\.\\.\\. \\d+ (?:more|common frames omitted)|Suppressed: " },
+  { TRACE, "\\.\\.\\. \\d+ (?:more|common frames omitted)|Suppressed: |-> at \\S+$" },
   { CAUSED_BY, "(?:(?i:caused by)|\\[cause\\]):? " REST },
   { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_INTRODUCES | TRAIT_CAUSED_BY, "[# -]*Caused by[: -]*$|Cause:$" },
   { TRACE, "For documentation on this error|\\(Session info: |(?:Build|System|Driver) info: " },
@@ -226,8 +226,9 @@ const ToolRule tool_rules[] = {
   { GIVES_UP, "Failed! +- Failed: |Test Run Failed" },
 
   /* RSpec */
-  { LINE_SOURCE, TRAIT_INTRODUCES, "Failure/Error: \\S" },
-  { LINE_SOURCE, TRAIT_SOURCE_UNTIL, "Failure/Error:$" },
+  { LINE_SOURCE, TRAIT_INTRODUCES, "(?:[\\d.]+\\) )?Failure/Error: \\S" },
+  { LINE_SOURCE, TRAIT_SOURCE_UNTIL, "(?:[\\d.]+\\) )?Failure/Error:$" },
+  { TRACE, "Got \\d+ failures?(?: from| and|:)|(?:\\S+: )?Multiple Failures \\(\\d+" },
   { LISTS_FAILED, "rspec '?\\./\\S+ # " NAME (".+") },
   { SUMMARY, "Finished in [\\d.]+ |\\d+ examples?, \\d+ fail|Failed examples:|Randomized with seed" },
 
@@ -250,6 +251,9 @@ const ToolRule tool_rules[] = {
   { TRACE, "==\\d+==|SUMMARY: \\w+Sanitizer|\\w+Sanitizer:DEADLY|Shadow byte|(?:=>)?0x\\w+: (?:\\w\\w[ [\\]])+|Location is |Thread T\\d+ .*created" },
   { FRAME, "#\\d+ +(?:0x\\w+ in )?" NAME ("[\\w:~<>]+") ".*?(?: (?:at )?" FILE_ (PATH) ":\\d+.*)?$" },
   { FRAME, "\\d+ +" FILE_ ("\\S.*?") " +0x\\w+ " NAME (".*?") " \\+ \\d+" },
+
+  /* The headings of a bug's form */
+  { SUMMARY, "(?i:(?:actual|expected) (?:results?|behaviou?r):)$" },
 
   /* What many tools have in common */
   { FRAME, "(?:from |# +)?" FILE_ (PATH) ":\\d+:in [`']" NAME ("[^']+") "'$" },
@@ -298,6 +302,8 @@ const char comparisons[] =
 const char assertion_heads[] =
   "^expect\\(.*?\\)\\.|^assertion .*left.*right|Expected (?:values to be|equality of these)|^Failed asserting that|^Not equal:|(?:\\) = |\\bgot ).*[,;] want\\b|\\(-\\w+,? \\+\\w+\\)"
   "|AssertionError(?: \\[\\w+\\])?:(?:$| (?:expected |assert .* [!=]= |\\w+ differ: |.* != ))|^assert .* [!=]= |expected: ?<"
+  "|^Expected$|^Value of: |^Argument\\(s\\) are different|^(?:Unexpected|Uninteresting) mock function call|^Expectation failed for"
+  "|to have been called.* Called \\d|The input did not match the|^(?:\\w+: )?[\"'].*[\"'] (?:not found in|does not contain) "
   "|^(?i:expected(?: \\w+){0,2}|expecting(?: actual)?|actual|received|left) *:";
 
 const char compared_strings[] =

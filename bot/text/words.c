@@ -132,6 +132,14 @@ continues_name (const char *after)
   return joint > 0 && (joint > 1 || *after != ':') && is_letter (after[joint]);
 }
 
+static gboolean
+has_only_letters (const char *text, gsize length)
+{
+  while (length > 0 && g_ascii_isalpha (text[length - 1]))
+    length--;
+  return length == 0;
+}
+
 static GArray *
 split (const char *line)
 {
@@ -156,6 +164,8 @@ split (const char *line)
       if (word.is_qualifier
           && shape_is_source_file (text, word.length + 1 + word_length (text + word.length + 1)))
         word.is_qualifier = FALSE;
+      word.is_plain = !word.is_qualifier && !(word.usage & USAGE_FILLER) && word.length > 1
+                      && has_only_letters (text, word.length);
       word.role = role_of (line, &word, words->len > 0 ? &g_array_index (words, Word, words->len - 1) : NULL);
       g_array_append_val (words, word);
       text += word.length;

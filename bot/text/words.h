@@ -23,6 +23,7 @@ typedef struct
   guint8 is_stock : 1;      /* part of one of the stock_phrases */
   guint8 is_quoted : 1;     /* it stands in quotes that hold no space: a value, however everyday a word */
   guint8 is_qualifier : 1;  /* it leads up to the last word of a path, a URL or a dotted name */
+  guint8 is_plain : 1;      /* only letters, and no grammar word or part of a path: nothing made it up */
   guint8 starts_clause : 1; /* after a colon, where a message goes on to its cause */
 } Word;
 

@@ -1,5 +1,8 @@
 #include "bot/match/bugs/evidence.h"
 
+#include "bot/text/alignment.h"
+#include "bot/text/fragment.h"
+#include "bot/text/sentence.h"
 #include "bot/text/stems.h"
 #include "bot/text/test_name.h"
 
@@ -42,8 +45,11 @@ quotes_cause (const Fault *quoted, const char *test)
   const Statement *cause = fault_cause (quoted);
   if (quoted->n_frames > 0)
     return TRUE;
-  if (cause == NULL || cause->line->kind != LINE_MESSAGE || text_names_test (cause->line->message, test))
+  if (cause == NULL || text_names_test (cause->line->message, test))
     return FALSE;
+  /* What stands under a runner's heading is the test's own. A title with tags may be followed by anything. */
+  if (cause->line->kind != LINE_MESSAGE)
+    return quoted->test != NULL && *quoted->test != '[' && cause->substance >= OWN_CAUSE;
   gboolean has_stock = FALSE;
   for (guint i = 0; i < cause->words->len; i++)
     has_stock |= word_at (cause->words, i)->is_stock;
@@ -172,6 +178,25 @@ compare_with_passage (Evidence *evidence, const Fault *fault, const Passage *pas
 }
 
 static void
+compare_fragment (Evidence *evidence, const Fault *fault, const Passage *passage)
+{
+  if (evidence->comparison.sameness == SAME_FAILURE || has_trace (passage))
+    return;
+  Comparison comparison = fault_compare_fragment (fault, passage->lines);
+  if (comparison.sameness == SAME_FAILURE)
+    consider (evidence, comparison, passage);
+  evidence->other_cause |= comparison.other_cause;
+}
+
+static const Line *
+find_naming (const Passage *passage, const Fault *fault)
+{
+  const Line *naming = fault->test != NULL ? passage_find_test (passage, fault->test) : NULL;
+  return naming == NULL && fault->inner_test != NULL ? passage_find_test (passage, fault->inner_test)
+                                                     : naming;
+}
+
+static void
 find_value (Evidence *evidence, const Fault *fault, const Passage *passage)
 {
   if (passage->comment > 0 || has_trace (passage) || fault_cause (fault) == NULL
@@ -198,7 +223,7 @@ evidence_find (GPtrArray *faults, const Family *family)
       for (guint k = 0; k < family->passages->len; k++)
         {
           const Passage *passage = family->passages->pdata[k];
-          const Line *naming = fault->test != NULL ? passage_find_test (passage, fault->test) : NULL;
+          const Line *naming = find_naming (passage, fault);
           is_in_summary |= naming != NULL && passage->comment == IN_SUMMARY;
           if (naming != NULL && evidence.naming == NULL)
             {
@@ -210,9 +235,12 @@ evidence_find (GPtrArray *faults, const Family *family)
             find_value (&evidence, fault, passage);
           compare_with_passage (&evidence, fault, passage, family,
                                 naming != NULL || is_in_summary ? TIE_TEST : TIE_UNKNOWN);
+          if (naming != NULL || is_in_summary)
+            compare_fragment (&evidence, fault, passage);
         }
     }
   evidence.other_cause &= evidence.comparison.sameness != SAME_FAILURE;
+  evidence.only_names &= evidence.comparison.sameness != SAME_BUT_VALUES && !evidence.other_cause;
   evidence.other_frame &= !evidence.same_frame;
   return evidence;
 }

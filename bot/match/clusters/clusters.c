@@ -20,6 +20,8 @@ exact_key (const ClusterSeed *seed, const Fault *fault)
 {
   const Statement *cause = fault_cause (fault);
   gint64 key = cause != NULL ? digest_pair (digest_line (cause->text), digest_line (cause->values)) : 0;
+  if (fault_digest_companions (fault) != 0)
+    key = digest_pair (key, fault_digest_companions (fault));
   const Frame *frame = &fault->frames[0];
   if (fault->n_frames > 0)
     key = digest_pair (digest_pair (key, digest_line (frame->file != NULL ? frame->file : "")),

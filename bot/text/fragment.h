@@ -1,0 +1,9 @@
+/* People paste the telling part of a long message, such as two lines of its diff, without its first line. */
+#pragma once
+
+#include "bot/text/same.h"
+
+/* Compares @pasted (Line), a comment on a bug about the test of @ours, line by line. It is SAME_FAILURE if
+ * @ours printed all of its output, and has other_cause if some of that is much like the cause and yet not
+ * printed. */
+Comparison fault_compare_fragment (const Fault *ours, const GPtrArray *pasted);
