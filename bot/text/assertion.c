@@ -162,6 +162,7 @@ gboolean
 assertion_stands_in (const GPtrArray *quoted, const char *text)
 {
   g_autofree char *whole = without_folders (text);
+  const char *rest = whole;
   for (guint i = 0; i < quoted->len; i++)
     {
       const char *line = line_at (quoted, i)->text;
@@ -169,8 +170,9 @@ assertion_stands_in (const GPtrArray *quoted, const char *text)
       /* A summary cuts the line short. */
       if (g_str_has_suffix (part, "...") || g_str_has_suffix (part, "…"))
         part[strlen (part) - strlen ("...")] = '\0';
-      if (strstr (whole, part) == NULL)
+      if ((rest = strstr (rest, part)) == NULL)
         return FALSE;
+      rest += strlen (part);
     }
   return TRUE;
 }

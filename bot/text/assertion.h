@@ -12,5 +12,6 @@ void lines_mark_assertions (GPtrArray *lines);
 /* Whether the runner left some of the data out of @head, an assertion's first line. */
 gboolean assertion_is_elided (const Line *head);
 
-/* Whether all of @quoted (Line: an assertion and its details) stands in @text, which is normalised. */
+/* Whether all of @quoted (Line: an assertion and its details) stands in @text, in that order. @text is
+ * normalised. */
 gboolean assertion_stands_in (const GPtrArray *quoted, const char *text);

@@ -86,7 +86,8 @@ statement_new (GPtrArray *lines, guint index, const Line *test)
   for (guint i = index + 1; i < end && text->len < MAX_STATEMENT_BYTES; i++)
     {
       const Line *detail = line_at (lines, i);
-      if (detail->kind != LINE_DETAIL)
+      /* Whether a lone bracket is a detail depends on the lines around it. */
+      if (detail->kind != LINE_DETAIL || (detail->words->len == 0 && strchr (detail->text, '<') == NULL))
         continue;
       g_ptr_array_add (parts, (Line *)detail);
       g_string_append (g_string_append_c (text, ' '), detail->text);

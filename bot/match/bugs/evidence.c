@@ -3,6 +3,7 @@
 #include "bot/text/alignment.h"
 #include "bot/text/fragment.h"
 #include "bot/text/sentence.h"
+#include "bot/text/shape.h"
 #include "bot/text/stems.h"
 #include "bot/text/test_name.h"
 
@@ -47,9 +48,11 @@ quotes_cause (const Fault *quoted, const char *test)
     return TRUE;
   if (cause == NULL || text_names_test (cause->line->message, test))
     return FALSE;
-  /* What stands under a runner's heading is the test's own. A title with tags may be followed by anything. */
+  /* What stands under a runner's heading, or after a place in a file, is the test's own. A title with tags
+   * may be followed by anything. */
   if (cause->line->kind != LINE_MESSAGE)
-    return quoted->test != NULL && *quoted->test != '[' && cause->substance >= OWN_CAUSE;
+    return (quoted->test != NULL ? *quoted->test != '[' : shape_source_line (cause->line->printed) > 0)
+           && cause->substance >= OWN_CAUSE;
   gboolean has_stock = FALSE;
   for (guint i = 0; i < cause->words->len; i++)
     has_stock |= word_at (cause->words, i)->is_stock;
