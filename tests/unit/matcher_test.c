@@ -53,6 +53,8 @@ static const Report reports[] = {
   { 25, "Fares are too low", "It should be 600, but fareForTheLongestRoute says that we charge 135." },
   { 26, "Tidy up", "We could fold fareForTheShortestRoute into the table, with its 250." },
   { 27, "Subtitles drift", "A thousand frames now last 43478 ms, which is far too long." },
+  { 28, "Labels are wrong",
+    "printsTheLabel fails:\n\n    -   \"zone\": \"north\",\n    +   \"zone\": \"\"," },
   { 19, "Compiler", "```\nThread model: posix\n```" },
 };
 
@@ -88,6 +90,10 @@ typedef struct
 
 #define MODIFIED_IN(function)                                                                                \
   "java.util.ConcurrentModificationException\n\tat com.shop.Shelf." function "(Shelf.java:8)"
+
+#define LABEL_DIFF(wanted, got)                                                                              \
+  "expect(received).toEqual(expected)\n- Expected  - 1\n+ Received  + 1\n  Object {\n-   \"" wanted          \
+  "\",\n+   \"" got "\",\n  }"
 
 static const Case cases[] = {
   { "another-pod-and-namespace",
@@ -207,6 +213,10 @@ static const Case cases[] = {
     "-",
     { "fareForTheShortestRoute", "java.lang.AssertionError: expected:<120> but was:<0>" } },
   { "value-in-other-words", "27?", { "converts", "AssertionError: expected 43478 to be 41708" } },
+  { "part-of-a-diff", "28", { "printsTheLabel", LABEL_DIFF ("zone\": \"north", "zone\": \"") } },
+  { "part-of-another-diff",
+    "-",
+    { "printsTheLabel", LABEL_DIFF ("sender\": \"shop", "sender\": \"nobody") } },
   { "unrelated", "", { NULL, "error: the linker failed on relocation overflow" } },
   { "empty", "", { NULL, "" } },
 };
