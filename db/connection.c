@@ -148,6 +148,7 @@ store_close (Store *store)
 {
   g_hash_table_unref (store->statements);
   g_hash_table_unref (store->test_ids);
+  g_clear_pointer (&store->tested_runs, g_hash_table_unref);
   sqlite3_close (store->db);
   g_free (store->path);
   g_free (store);

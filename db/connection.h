@@ -9,9 +9,10 @@ struct Store
 {
   sqlite3 *db;
   char *path;
-  GHashTable *statements; /* SQL to its statement, while that is not in use */
-  GHashTable *test_ids;   /* QuietCase.key to TestId, as far as they were looked up */
-  gint64 test_deletions;  /* how often tests had been deleted by then */
+  GHashTable *statements;  /* SQL to its statement, while that is not in use */
+  GHashTable *test_ids;    /* QuietCase.key to TestId, as far as they were looked up */
+  gint64 test_deletions;   /* how often tests had been deleted by then */
+  GHashTable *tested_runs; /* by release, what db/tested_runs.c keeps; or NULL */
 };
 
 /* Sets @error from the connection's last failure, with what to do about it, and gives FALSE. */

@@ -68,11 +68,12 @@ store_common_tests (Store *store, Subject subject, GArray *counted, int limit, G
   for (guint i = 0; i < counted->len; i++)
     json_append_int (runs, g_array_index (counted, CountedRun, i).run);
   return db_rows (store, error,
-                  "SELECT t.id, t.name, count (*) AS runs,"
-                  "  count (*) FILTER (WHERE t.name IN"
-                  "    (SELECT test FROM subject_runs WHERE subject = ?3 AND run = f.run)) AS cited"
-                  " FROM json_each (?1) CROSS JOIN failures f INDEXED BY failures_by_run ON f.run = value"
-                  " CROSS JOIN tests t ON t.id = f.test WHERE NOT flake AND NOT wrapper"
-                  " GROUP BY t.id ORDER BY cited DESC, runs DESC, t.name LIMIT ?2",
+                  "SELECT t.id, t.name, runs, cited FROM ("
+                  "  SELECT f.test, count (*) AS runs, count (*) FILTER (WHERE f.test = named.id) AS cited"
+                  "  FROM json_each (?1) LEFT JOIN subject_runs s ON s.subject = ?3 AND s.run = value"
+                  "  LEFT JOIN tests named ON named.name = s.test"
+                  "  CROSS JOIN failures f INDEXED BY failures_by_run ON f.run = value"
+                  "  WHERE NOT flake AND NOT wrapper GROUP BY f.test)"
+                  " CROSS JOIN tests t ON t.id = test ORDER BY cited DESC, runs DESC, t.name LIMIT ?2",
                   DB_TEXT (json_format (runs)), DB_INT (limit), DB_TEXT (key));
 }

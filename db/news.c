@@ -4,16 +4,16 @@
 
 #define RECENT_RUNS "runs r CROSS JOIN tallied_runs t ON t.run = r.id"
 #define IN_TIME "r.finished > ?1 AND r.finished <= ?2"
+#define RUNS_OF_JOB " FROM " RECENT_RUNS " WHERE r.job = j.job AND r.release = j.release AND r.finished <= ?2"
+#define LATEST " ORDER BY r.finished DESC, r.id DESC LIMIT 1"
 
 json_object *
 store_failing_jobs (Store *store, gint64 since, gint64 now, GError **error)
 {
   return db_rows (store, error,
-                  "SELECT job, release FROM (SELECT r.job, r.release, t.failed, max (r.finished)"
-                  "  FROM " RECENT_RUNS " WHERE " IN_TIME " GROUP BY +r.job, r.release) AS latest"
-                  " WHERE failed AND (SELECT t.failed FROM " RECENT_RUNS
-                  "  WHERE r.job = latest.job AND r.release = latest.release AND r.finished <= ?2"
-                  "  ORDER BY r.finished DESC, r.id DESC LIMIT 1 OFFSET 1)",
+                  "SELECT job, release FROM (SELECT DISTINCT job, release FROM tally_jobs) AS j"
+                  " WHERE (SELECT t.failed" RUNS_OF_JOB " AND r.finished > ?1" LATEST ")"
+                  " AND (SELECT t.failed" RUNS_OF_JOB LATEST " OFFSET 1) ORDER BY job, release",
                   DB_INT (since), DB_INT (now));
 }
 
@@ -56,13 +56,13 @@ store_rejected_payloads (Store *store, gint64 since, gint64 now, GError **error)
 GArray *
 store_bugs_maybe_fixed (Store *store, gint64 since, gint64 now, GError **error)
 {
-  return db_get_ints (store, error,
-                      "SELECT bug FROM subjects s WHERE bug > 0 AND runs > 0 AND ("
-                      " EXISTS (SELECT 1 FROM change_bugs b CROSS JOIN changes c ON c.id = b.change"
-                      "   WHERE b.bug = s.bug AND merged > ?1 AND merged <= ?2)"
-                      " OR EXISTS (SELECT 1 FROM bug_fixes WHERE bug = s.bug)"
-                      " OR EXISTS (SELECT 1 FROM bugs WHERE id = s.bug AND state_since > ?1"
-                      "   AND state_since > unixepoch (fields ->> 'created')))"
-                      " ORDER BY runs DESC, bug",
-                      DB_INT (since), DB_INT (now));
+  return db_get_ints (
+      store, error,
+      "SELECT bug FROM subjects WHERE bug > 0 AND runs > 0 AND bug IN ("
+      " SELECT bug FROM change_bugs CROSS JOIN changes c ON c.id = change WHERE merged > ?1 AND merged <= ?2"
+      " UNION ALL SELECT bug FROM bug_fixes"
+      " UNION ALL SELECT id FROM bugs WHERE state_since > ?1 AND state_since > unixepoch (fields ->> "
+      "'created'))"
+      " ORDER BY runs DESC, bug",
+      DB_INT (since), DB_INT (now));
 }

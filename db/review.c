@@ -7,7 +7,8 @@
 /* Beside min (), SQLite takes a group's other columns from the row that has the minimum. */
 #define LINKED                                                                                               \
   "SELECT l.bug, l.run, min (r.finished), count (*) AS runs, l.confidence, TRUE AS linked"                   \
-  " FROM runs r CROSS JOIN links l ON l.run = r.id WHERE " IN_TIME " AND l.origin = 'text'"                  \
+  " FROM subject_runs l INDEXED BY text_links_by_day CROSS JOIN runs r ON r.id = l.run"                      \
+  " WHERE l.day BETWEEN ?1 / 86400 AND ?2 / 86400 AND l.bug IS NOT NULL AND l.origin = 'text' AND " IN_TIME  \
   " GROUP BY l.bug, l.signature, l.basis"
 
 #define NEARLY_LINKED                                                                                        \
@@ -18,16 +19,26 @@
   " AND o.bug IS NULL AND (c.linked OR NOT o.aside) AND " IN_TIME                                            \
   " AND NOT EXISTS (SELECT 1 FROM links WHERE bug = c.bug AND run = o.run)"                                  \
   " AND (c.bug, r.job, r.build) NOT IN (SELECT bug, job, build FROM corrections WHERE job IS NOT NULL)"      \
-  " GROUP BY c.bug, c.signature, c.basis"
+  " GROUP BY +c.bug, c.signature, c.basis"
 
-json_object *
+GArray *
 store_review_evidence (Store *store, gint64 since, gint64 now, double min_confidence, GError **error)
 {
-  return db_rows (store, error,
-                  "SELECT bug, run, runs, confidence, linked AS \"linked:bool\","
-                  " bug IN (SELECT bug FROM corrections WHERE linked) AS \"confirmed:bool\""
-                  " FROM (" LINKED " UNION ALL " NEARLY_LINKED ") ORDER BY runs DESC, bug, run",
-                  DB_INT (since), DB_INT (now), DB_REAL (min_confidence));
+  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (ReviewEvidence));
+  g_autoptr (Query) row = db_query (
+      store,
+      "SELECT bug, run, runs, confidence, linked, bug IN (SELECT bug FROM corrections WHERE linked),"
+      " (SELECT NOT restricted FROM bugs WHERE id = bug)"
+      " FROM (" LINKED " UNION ALL " NEARLY_LINKED ") ORDER BY runs DESC, bug, run",
+      DB_INT (since), DB_INT (now), DB_REAL (min_confidence));
+  while (db_next (row))
+    {
+      ReviewEvidence evidence = { db_int (row, 0),     db_int (row, 1),      db_int (row, 2),
+                                  db_real (row, 3),    db_int (row, 4) != 0, db_int (row, 5) != 0,
+                                  db_int (row, 6) != 0 };
+      g_array_append_val (found, evidence);
+    }
+  return db_finish (row, error) ? g_steal_pointer (&found) : NULL;
 }
 
 gboolean

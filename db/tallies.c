@@ -5,7 +5,7 @@
 #include "bot/util/clock.h"
 #include "db/connection.h"
 #include "db/db.h"
-#include "db/test_packing.h"
+#include "db/tally_run.h"
 
 gboolean
 store_measure_revision (Store *store, gint64 *out_revision, GError **error)
@@ -79,9 +79,8 @@ find_day (Loader *loader, gint64 day)
   return find_step (loader, date, NULL, day * DAY);
 }
 
-/* A failure that awaits matching would read as a clean run, so counting stops before the first of them. */
-static gboolean
-first_unmatched_run (Store *store, gint64 now, RunId *out_run, GError **error)
+gboolean
+db_first_unmatched_run (Store *store, gint64 now, RunId *out_run, GError **error)
 {
   RunId read = 0;
   if (!store_number_get (store, TRIAGE_READ_CURSOR, &read, error))
@@ -100,7 +99,7 @@ static gboolean
 load_cells (Loader *loader, GError **error)
 {
   RunId unmatched = 0;
-  if (!first_unmatched_run (loader->store, loader->now, &unmatched, error))
+  if (!db_first_unmatched_run (loader->store, loader->now, &unmatched, error))
     return FALSE;
 
   g_autoptr (Query) query = db_query (
@@ -198,59 +197,6 @@ store_tallies (Store *store, const char *release, gint64 now, GError **error)
   g_autoptr (GHashTable) steps = g_hash_table_new (g_str_hash, g_str_equal);
   Loader loader = { store, release, now, tallies, jobs, steps };
   return load_cells (&loader, error) && place_steps (&loader, error) ? g_steal_pointer (&tallies) : NULL;
-}
-
-/* Most runs have the very bytes of another, so @by_frame keeps what each frame gave. @row has the frame, or
- * NULL, and then whether no test is missing. */
-static const TestResults *
-read_test_set (Query *row, TestedRuns *tested, GHashTable *by_frame)
-{
-  gsize size = 0;
-  gconstpointer frame = db_blob (row, 0, &size);
-  gboolean whole = db_int (row, 1) != 0;
-  g_autoptr (GBytes) key = g_bytes_new (frame, size);
-  const TestResults *set = whole ? g_hash_table_lookup (by_frame, key) : NULL;
-  if (set != NULL)
-    return set;
-
-  g_autoptr (TestResults) results = test_results_new ();
-  results->others = whole ? TEST_ABSENT : TEST_UNKNOWN;
-  if (frame != NULL && !outcomes_unpack (frame, size, results))
-    return NULL;
-  set = tested_runs_share (tested, results);
-  if (whole)
-    g_hash_table_insert (by_frame, g_steal_pointer (&key), (gpointer)set);
-  return set;
-}
-
-TestedRuns *
-store_tested_runs (Store *store, const char *release, gint64 now, gboolean only_matched, GError **error)
-{
-  RunId unmatched = G_MAXINT64;
-  if (only_matched && !first_unmatched_run (store, now, &unmatched, error))
-    return NULL;
-
-  g_autoptr (TestedRuns) tested = tested_runs_new ();
-  g_autoptr (GHashTable) by_frame =
-      g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-  g_autoptr (Query) row = db_query (
-      store,
-      "SELECT outcomes, whole AND NOT partial, r.id, tally, r.job, t.finished, blind"
-      " FROM tallied_runs t CROSS JOIN runs r ON r.id = t.run LEFT JOIN test_results x ON x.run = t.run"
-      " WHERE t.run < ? AND t.finished <= ? AND r.release = ? ORDER BY t.run",
-      DB_INT (unmatched), DB_INT (now), DB_TEXT (release));
-  while (db_next (row))
-    {
-      TestedRun run = { db_int (row, 2), db_int (row, 3),      g_intern_string (db_text (row, 4)),
-                        db_int (row, 5), db_int (row, 6) != 0, read_test_set (row, tested, by_frame) };
-      if (run.tests == NULL)
-        {
-          db_fail_damaged (store, "a run's test results cannot be read", error);
-          return NULL;
-        }
-      g_array_append_val (tested->runs, run);
-    }
-  return db_finish (row, error) ? g_steal_pointer (&tested) : NULL;
 }
 
 #define DAY_FILTER                                                                                           \

@@ -93,14 +93,15 @@ store_test_subjects (Store *store, TestId test, GArray *runs, GError **error)
   return db_rows (
       store, error,
       "WITH failed AS MATERIALIZED (SELECT DISTINCT value AS run FROM json_each (?2)),"
-      " named AS (SELECT name FROM tests WHERE id = ?1),"
       " own AS MATERIALIZED (SELECT o.run, o.bug, coalesce (c.merged_into, c.id) AS cluster FROM failed"
       "   CROSS JOIN failures f ON f.test = ?1 AND f.run = failed.run"
       "   CROSS JOIN occurrences o ON o.run = failed.run AND o.failure = f.id"
       "   CROSS JOIN symptoms y ON y.id = o.symptom LEFT JOIN clusters c ON c.id = y.cluster),"
-      " found AS (SELECT run, subject FROM own CROSS JOIN subject_runs l USING (run)"
-      "     WHERE iif (own.bug IS NULL, l.subject = own.cluster, l.bug = own.bug)"
-      "   UNION SELECT run, subject FROM failed CROSS JOIN subject_runs USING (run) WHERE test IN named)"
+      " found AS (SELECT l.run, subject FROM own CROSS JOIN subject_runs l"
+      "     ON l.subject = own.cluster AND l.run = own.run WHERE own.bug IS NULL"
+      "   UNION SELECT run, subject FROM own CROSS JOIN subject_runs USING (bug, run)"
+      "   UNION SELECT run, subject FROM failed CROSS JOIN subject_runs USING (run)"
+      "     WHERE test = (SELECT name FROM tests WHERE id = ?1))"
       " SELECT s.bug, s.cluster, (SELECT title FROM clusters WHERE id = s.key) AS title, count (*) AS runs"
       " FROM found CROSS JOIN subjects s ON s.key = subject GROUP BY s.key ORDER BY 4 DESC, 1, 2",
       DB_INT (test), DB_TEXT (json_format (ids)));

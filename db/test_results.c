@@ -26,8 +26,7 @@ store_run_results (Store *store, RunId run, GError **error)
 {
   g_autoptr (TestResults) results = test_results_new ();
   g_autoptr (Query) row = db_query (
-      store, "SELECT outcomes, whole AND NOT partial FROM test_results JOIN runs ON id = run WHERE run = ?",
-      DB_INT (run));
+      store, "SELECT outcomes, " RESULTS_ARE_WHOLE " FROM test_results x WHERE run = ?", DB_INT (run));
   if (db_next (row))
     {
       results->others = read_others (row);
@@ -37,26 +36,61 @@ store_run_results (Store *store, RunId run, GError **error)
   return db_finish (row, error) ? g_steal_pointer (&results) : NULL;
 }
 
+/* A job's runs often end like one of its last few, so those are kept unpacked. */
+#define RECENT_FRAMES 16
+
+typedef struct
+{
+  GBytes *frames[RECENT_FRAMES];
+  TestResults *results[RECENT_FRAMES];
+  guint unpacked;
+} RecentFrames;
+
+static void
+recent_frames_clear (RecentFrames *recent)
+{
+  for (guint i = 0; i < RECENT_FRAMES; i++)
+    {
+      g_clear_pointer (&recent->frames[i], g_bytes_unref);
+      g_clear_pointer (&recent->results[i], test_results_free);
+    }
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RecentFrames, recent_frames_clear)
+
+/* Borrowed from @recent. */
+static TestResults *
+recall_results (Store *store, Query *row, RecentFrames *recent, GError **error)
+{
+  gsize size = 0;
+  gconstpointer bytes = db_blob (row, 0, &size);
+  g_autoptr (GBytes) frame = g_bytes_new (bytes, size);
+  for (guint i = 0; i < MIN (recent->unpacked, RECENT_FRAMES); i++)
+    if (g_bytes_equal (recent->frames[i], frame))
+      return recent->results[i];
+
+  guint place = recent->unpacked++ % RECENT_FRAMES;
+  g_bytes_unref (recent->frames[place]);
+  recent->frames[place] = g_steal_pointer (&frame);
+  if (recent->results[place] == NULL)
+    recent->results[place] = test_results_new ();
+  return read_stretches (store, row, recent->results[place], error) ? recent->results[place] : NULL;
+}
+
 gboolean
 store_results_walk (Store *store, GArray *runs, TestResultsFunc func, gpointer data, GError **error)
 {
-  g_autoptr (TestResults) results = test_results_new ();
+  g_auto (RecentFrames) recent = { 0 };
   g_autoptr (json_object) ids = json_from_ints (runs);
   g_autoptr (Query) row = db_query (store,
-                                    "SELECT outcomes, whole AND NOT partial, key FROM json_each (?)"
-                                    " LEFT JOIN test_results ON run = value LEFT JOIN runs r ON r.id = run",
+                                    "SELECT outcomes, " RESULTS_ARE_WHOLE ", key FROM json_each (?)"
+                                    " LEFT JOIN test_results x ON run = value",
                                     DB_TEXT (json_format (ids)));
-  g_autoptr (GBytes) last = NULL;
   while (db_next (row))
     {
-      /* A job's passing runs mostly end alike. */
-      gsize size = 0;
-      gconstpointer bytes = db_blob (row, 0, &size);
-      g_autoptr (GBytes) frame = g_bytes_new (bytes, size);
-      if ((last == NULL || !g_bytes_equal (frame, last)) && !read_stretches (store, row, results, error))
+      TestResults *results = recall_results (store, row, &recent, error);
+      if (results == NULL)
         return FALSE;
-      g_bytes_unref (last);
-      last = g_steal_pointer (&frame);
       results->others = read_others (row);
       func (db_int (row, 2), results, data);
     }

@@ -28,3 +28,7 @@ typedef void (*TestTimeFunc) (TestId test, guint16 time, gpointer data);
 /* Gives each PackedTime that is known of @run, which has @results. */
 gboolean test_times_walk (Store *store, RunId run, const TestResults *results, TestTimeFunc func,
                           gpointer data, GError **error);
+
+/* SQL for whether no test is missing from the row `x` of test_results. */
+#define RESULTS_ARE_WHOLE                                                                                    \
+  "x.whole AND NOT EXISTS (SELECT 1 FROM runs INDEXED BY partial_runs WHERE id = x.run AND partial)"

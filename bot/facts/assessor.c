@@ -31,7 +31,7 @@ assessor_new (Bot *bot)
   assessor->bot = bot;
   assessor->tallies = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)tallies_free);
   assessor->tested =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)tested_runs_free);
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)tested_runs_unref);
   assessor->failures = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   return assessor;
 }

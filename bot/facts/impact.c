@@ -58,8 +58,8 @@ put_people (json_object *facts, Bot *bot, BugId id, GError **error)
   return TRUE;
 }
 
-static gboolean
-put_suspects (json_object *facts, Bot *bot, const Assessment *assessment, GError **error)
+gboolean
+impact_put_suspects (json_object *facts, Bot *bot, const Assessment *assessment, GError **error)
 {
   g_autoptr (json_object) found = NULL;
   if (assessment->measurements.onset.found && !assessment->onset.by_day)
@@ -232,7 +232,7 @@ impact_facts (Bot *bot, const Assessment *assessment, GError **error)
   put_updates (facts, &updates);
   json_put (facts, "fleet", fleet_to_json (config, measurements));
   if (!put_people (facts, bot, assessment->subject.bug, error)
-      || !put_suspects (facts, bot, assessment, error))
+      || !impact_put_suspects (facts, bot, assessment, error))
     return NULL;
 
   put_recommendation (facts, config, assessment);

@@ -24,6 +24,9 @@
  * @assessment is a bug's, or a cluster's, which has no answers or workarounds. */
 json_object *impact_facts (Bot *bot, const Assessment *assessment, GError **error);
 
+/* Puts only `suspects`, `suspect_count` and `suspect_gaps` of impact_facts() into @facts. */
+gboolean impact_put_suspects (json_object *facts, Bot *bot, const Assessment *assessment, GError **error);
+
 /* The statement as plain text for a bug comment, in the form that @facts name. The caller frees it.
  * Other templates can include it as the partial impact/statement. */
 char *impact_render (Bot *bot, json_object *facts, GError **error);

@@ -1,6 +1,5 @@
 #include "bot/facts/test_history.h"
 
-#include "bot/facts/assessment.h"
 #include "bot/model/version.h"
 #include "bot/ports/store_measures.h"
 #include "bot/ports/store_test_history.h"
@@ -20,7 +19,6 @@ typedef struct
   TestLedger *ledger;
   TestId only;           /* or 0 */
   TestResults *narrowed; /* to that test */
-  GPtrArray *failed_in;  /* by TestId: an array of RunId, or NULL */
 } HistoryWalk;
 
 void
@@ -30,6 +28,9 @@ test_history_free (TestHistory *history)
   g_clear_pointer (&history->records, g_array_unref);
   g_clear_pointer (&history->seconds, g_array_unref);
   g_clear_pointer (&history->outcomes, g_array_unref);
+  g_clear_pointer (&history->failed_in, g_ptr_array_unref);
+  assessor_free (history->assessor);
+  json_object_put (history->regressions);
   g_free (history);
 }
 
@@ -155,10 +156,13 @@ static void
 add_results (HistoryWalk *walk, const HistoryEntry *entry, const TestResults *results)
 {
   test_ledger_add (walk->ledger, &entry->place, results);
-  GPtrArray *failed_in = walk->failed_in;
-  for (guint i = 0; !entry->place.only_compared && i < results->stretches->len; i++)
+  if (entry->place.only_compared)
+    return;
+  GPtrArray *failed_in = walk->history->failed_in;
+  const TestStretch *stretches = (const TestStretch *)results->stretches->data;
+  for (guint i = 0, count = results->stretches->len; i < count; i++)
     {
-      TestStretch stretch = g_array_index (results->stretches, TestStretch, i);
+      TestStretch stretch = stretches[i];
       if (stretch.outcome != TEST_FAILED)
         continue;
       for (TestId test = stretch.first; test < MIN (stretch.first + stretch.count, failed_in->len); test++)
@@ -208,34 +212,28 @@ is_regression (Assessor *assessor, json_object *judged, Subject subject, gboolea
   return TRUE;
 }
 
-/* A regression that strikes only some runs makes a sound test fail and pass by turns. */
-static gboolean
-drop_explained_flips (Bot *bot, GArray *records, GPtrArray *failed_in, GError **error)
+gboolean
+test_history_settle_flips (Bot *bot, TestHistory *history, TestId test, GError **error)
 {
-  g_autoptr (Assessor) assessor = assessor_new (bot);
-  g_autoptr (json_object) judged = json_object_new_object ();
-  for (TestId test = 0; test < records->len; test++)
-    {
-      TestRecord *record = &g_array_index (records, TestRecord, test);
-      if (record->flips == 0)
-        continue;
-      g_autoptr (json_object) subjects =
-          store_test_subjects (bot->store, test, failed_in->pdata[test], error);
-      if (subjects == NULL)
-        return FALSE;
+  TestRecord *record = &g_array_index (history->records, TestRecord, test);
+  g_autoptr (GArray) failed_in = g_steal_pointer (&history->failed_in->pdata[test]);
+  if (record->flips == 0 || failed_in == NULL)
+    return TRUE;
+  g_autoptr (json_object) subjects = store_test_subjects (bot->store, test, failed_in, error);
+  if (subjects == NULL)
+    return FALSE;
 
-      gint64 explained = 0;
-      JSON_FOREACH (row, subjects)
-        {
-          Subject subject = { json_get_int (row, "bug"), json_get_string (row, "cluster") };
-          gboolean counts = FALSE;
-          if (!is_regression (assessor, judged, subject, &counts, error))
-            return FALSE;
-          explained += counts ? json_get_int (row, "runs") : 0;
-        }
-      if (2 * explained > record->failed)
-        record->flips = 0;
+  gint64 explained = 0;
+  JSON_FOREACH (row, subjects)
+    {
+      Subject subject = { json_get_int (row, "bug"), json_get_string (row, "cluster") };
+      gboolean counts = FALSE;
+      if (!is_regression (history->assessor, history->regressions, subject, &counts, error))
+        return FALSE;
+      explained += counts ? json_get_int (row, "runs") : 0;
     }
+  if (2 * explained > record->failed)
+    record->flips = 0;
   return TRUE;
 }
 
@@ -246,6 +244,8 @@ load (Bot *bot, const TestQuery *query, TestId end, TestId only, GError **error)
   history->since = query->window > 0 ? MAX (bot->now - query->window, 0) : 0;
   history->tested = history_runs_new ();
   history->outcomes = g_array_new (FALSE, FALSE, sizeof (TestOutcome));
+  history->assessor = assessor_new (bot);
+  history->regressions = json_object_new_object ();
   guint first_compared = 0;
   if (!load_runs (bot, query, history, &first_compared, error))
     return NULL;
@@ -266,14 +266,12 @@ load (Bot *bot, const TestQuery *query, TestId end, TestId only, GError **error)
 
   g_autoptr (TestLedger) ledger = test_ledger_new (end);
   g_autoptr (TestResults) narrowed = test_results_new ();
-  g_autoptr (GPtrArray) failed_in = g_ptr_array_new_with_free_func (runs_free);
-  g_ptr_array_set_size (failed_in, (int)end);
+  history->failed_in = g_ptr_array_new_with_free_func (runs_free);
+  g_ptr_array_set_size (history->failed_in, (int)end);
   if (!store_results_walk (bot->store, all, add_run,
-                           &(HistoryWalk){ history, entries, ledger, only, narrowed, failed_in }, error))
+                           &(HistoryWalk){ history, entries, ledger, only, narrowed }, error))
     return NULL;
   history->records = test_ledger_finish (ledger);
-  if (!drop_explained_flips (bot, history->records, failed_in, error))
-    return NULL;
   history->seconds = store_test_usual_seconds (bot->store, selected, only, error);
   return history->seconds != NULL ? g_steal_pointer (&history) : NULL;
 }

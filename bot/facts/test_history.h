@@ -1,7 +1,7 @@
 /* Loads tests' results into the ledger. */
 #pragma once
 
-#include "bot/bot.h"
+#include "bot/facts/assessment.h"
 #include "bot/measure/test_ledger.h"
 #include "bot/model/history_runs.h"
 
@@ -23,6 +23,11 @@ typedef struct
   GArray *records;      /* TestRecord, by TestId */
   GArray *seconds;      /* as from store_test_usual_seconds () */
   GArray *outcomes;     /* only for one test: its TestOutcome in each of @tested */
+
+  /* For test_history_settle_flips (). */
+  GPtrArray *failed_in; /* by TestId: an array of RunId, or NULL once that test is settled */
+  Assessor *assessor;
+  json_object *regressions;
 } TestHistory;
 
 /* Of every test with an id below @end. */
@@ -39,6 +44,11 @@ test_history_record (const TestHistory *history, TestId test)
 {
   return &g_array_index (history->records, TestRecord, test);
 }
+
+/* A regression that strikes only some runs makes a sound test fail and pass by turns. Where such ones explain
+ * most of @test's failures, this clears its flips. It measures their causes, which is costly, so a record's
+ * flips are an upper bound until it is called. */
+gboolean test_history_settle_flips (Bot *bot, TestHistory *history, TestId test, GError **error);
 
 /* How long @test usually takes to pass, or DURATION_UNKNOWN. */
 double test_history_seconds (const TestHistory *history, TestId test);

@@ -33,17 +33,36 @@ tested_runs_new (void)
   *tested =
       (TestedRuns){ g_array_new (FALSE, FALSE, sizeof (TestedRun)),
                     g_hash_table_new_full (set_hash, set_equal, (GDestroyNotify)test_results_free, NULL),
-                    g_byte_array_new () };
+                    g_byte_array_new (), 1 };
+  return tested;
+}
+
+TestedRuns *
+tested_runs_ref (TestedRuns *tested)
+{
+  tested->holders++;
   return tested;
 }
 
 void
-tested_runs_free (TestedRuns *tested)
+tested_runs_unref (TestedRuns *tested)
 {
+  if (--tested->holders > 0)
+    return;
   g_array_unref (tested->runs);
   g_hash_table_unref (tested->sets);
   g_byte_array_unref (tested->quiet);
   g_free (tested);
+}
+
+gsize
+tested_runs_size (const TestedRuns *tested)
+{
+  gsize bytes = tested->runs->len * sizeof (TestedRun) + tested->quiet->len;
+  g_autoptr (GList) sets = g_hash_table_get_keys (tested->sets);
+  for (GList *set = sets; set != NULL; set = set->next)
+    bytes += ((const TestResults *)set->data)->stretches->len * sizeof (TestStretch);
+  return bytes;
 }
 
 static void

@@ -18,11 +18,23 @@ typedef struct
   GArray *runs;      /* TestedRun, by run */
   GHashTable *sets;  /* owns each TestedRun.tests */
   GByteArray *quiet; /* by TestId: whether some run lists it as passed or skipped */
+  guint holders;
 } TestedRuns;
 
 TestedRuns *tested_runs_new (void);
-void tested_runs_free (TestedRuns *tested);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TestedRuns, tested_runs_free)
+TestedRuns *tested_runs_ref (TestedRuns *tested);
+void tested_runs_unref (TestedRuns *tested);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TestedRuns, tested_runs_unref)
+
+/* Then it must not change. */
+static inline gboolean
+tested_runs_are_shared (const TestedRuns *tested)
+{
+  return tested->holders > 1;
+}
+
+/* About how many bytes it takes. */
+gsize tested_runs_size (const TestedRuns *tested);
 
 /* The value for TestedRun.tests of a run with @results. */
 const TestResults *tested_runs_share (TestedRuns *tested, const TestResults *results);

@@ -5,11 +5,21 @@
 #include "bot/model/link.h"
 #include "bot/ports/store.h"
 
-/* [{bug, run, runs, confidence, linked, confirmed}], most runs first: one row for each line by which regbot
- * links runs of that time to a bug, or nearly does with at least @min_confidence. `run` is the first of them.
- * `confirmed` says that a person has linked something to the bug. */
-json_object *store_review_evidence (Store *store, gint64 since, gint64 now, double min_confidence,
-                                    GError **error);
+/* One line by which regbot links runs to a bug, or nearly does. */
+typedef struct
+{
+  BugId bug;
+  RunId run; /* the first of them */
+  gint64 runs;
+  double confidence;
+  gboolean linked;
+  gboolean confirmed; /* a person has linked something to the bug */
+  gboolean is_public; /* as from store_bugs_is_public () */
+} ReviewEvidence;
+
+/* An array of ReviewEvidence for the runs of that time, most runs first. What is only nearly linked needs
+ * @min_confidence. */
+GArray *store_review_evidence (Store *store, gint64 since, gint64 now, double min_confidence, GError **error);
 
 /* Records a person's answer on regbot's own @link of @run. */
 gboolean store_link_judged (Store *store, const Run *run, const Link *link, gboolean is_right,

@@ -13,27 +13,31 @@
 #define SURE_CONFIDENCE 0.95 /* a quoted cause reaches it, and a name alone does not */
 #define MIN_CANDIDATE_CONFIDENCE 0.3
 
-/* The rows of store_review_evidence () that are worth asking about, each with `why`. A bug is asked about
- * once at a time, since the answer often settles its other rows. */
-static json_object *
-questions_pick (json_object *evidence)
+/* NULL when it is not worth asking about. */
+static const char *
+why_ask (const ReviewEvidence *evidence)
 {
-  json_object *questions = json_object_new_array ();
-  g_autoptr (json_object) asked = json_object_new_object ();
-  JSON_FOREACH (row, evidence)
+  if (!evidence->linked)
+    return "candidate";
+  if (evidence->confidence < SURE_CONFIDENCE)
+    return "doubtful";
+  return evidence->confirmed ? NULL : "first";
+}
+
+/* Those of @found that the caller is asked about. A bug is asked about once at a time, since the answer often
+ * settles its other lines. */
+static GPtrArray *
+questions_pick (Bot *bot, GArray *found)
+{
+  GPtrArray *questions = g_ptr_array_new ();
+  g_autoptr (GHashTable) asked = g_hash_table_new (g_int64_hash, g_int64_equal);
+  for (guint i = 0; i < found->len; i++)
     {
-      const char *why = NULL, *bug = json_object_get_string (json_get (row, "bug"));
-      if (!json_get_bool (row, "linked"))
-        why = "candidate";
-      else if (json_get_real (row, "confidence") < SURE_CONFIDENCE)
-        why = "doubtful";
-      else if (!json_get_bool (row, "confirmed"))
-        why = "first";
-      if (why == NULL || json_get (asked, bug) != NULL)
+      ReviewEvidence *evidence = &g_array_index (found, ReviewEvidence, i);
+      if (why_ask (evidence) == NULL || !g_hash_table_add (asked, &evidence->bug))
         continue;
-      json_put_bool (asked, bug, TRUE);
-      json_put_string (row, "why", why);
-      json_append (questions, json_object_get (row));
+      if ((evidence->is_public && !bot->is_replay) || bot_may_show_bug (bot, evidence->bug))
+        g_ptr_array_add (questions, evidence);
     }
   return questions;
 }
@@ -119,15 +123,15 @@ put_candidate (Bot *bot, json_object *item, RunId run, BugId bug, GError **error
 }
 
 static gboolean
-item_append (Bot *bot, json_object *items, json_object *question, GError **error)
+item_append (Bot *bot, json_object *items, const ReviewEvidence *question, GError **error)
 {
-  g_autoptr (Run) run = store_run_get (bot->store, json_get_int (question, "run"), error);
+  g_autoptr (Run) run = store_run_get (bot->store, question->run, error);
   if (run == NULL)
     return FALSE;
   g_autoptr (json_object) item = json_object_new_object ();
-  BugId bug = json_get_int (question, "bug");
-  if (json_get_bool (question, "linked") ? !put_link (bot, item, run->id, bug, error)
-                                         : !put_candidate (bot, item, run->id, bug, error))
+  BugId bug = question->bug;
+  if (question->linked ? !put_link (bot, item, run->id, bug, error)
+                       : !put_candidate (bot, item, run->id, bug, error))
     return FALSE;
   if (json_get (item, "bug") == NULL)
     return TRUE;
@@ -138,8 +142,8 @@ item_append (Bot *bot, json_object *items, json_object *question, GError **error
   restricted_filter (bot, item);
   const char *compared = json_get_string (item, json_get_bool (item, "by_name") ? "test" : "text");
   json_put (item, "differences", differences_view (compared ?: "", json_get_string (item, "quote") ?: ""));
-  json_put_string (item, "why", json_get_string (question, "why"));
-  json_put_int (item, "runs", json_get_int (question, "runs"));
+  json_put_string (item, "why", why_ask (question));
+  json_put_int (item, "runs", question->runs);
   json_put (item, "run", run_to_json (run));
   json_append (items, g_steal_pointer (&item));
   return TRUE;
@@ -173,18 +177,18 @@ put_record (Bot *bot, json_object *view, GError **error)
 json_object *
 review_view (Bot *bot, gint64 since, gsize limit, GError **error)
 {
-  g_autoptr (json_object) evidence =
+  g_autoptr (GArray) evidence =
       store_review_evidence (bot->store, since, bot->now, MIN_CANDIDATE_CONFIDENCE, error);
   if (evidence == NULL)
     return NULL;
-  g_autoptr (json_object) questions = restricted_filter (bot, questions_pick (evidence));
+  g_autoptr (GPtrArray) questions = questions_pick (bot, evidence);
 
   g_autoptr (json_object) view = json_object_new_object ();
   json_object *items = json_put_array (view, "items");
   gsize read = 0;
-  for (; read < json_length (questions) && (limit == 0 || json_length (items) < limit); read++)
-    if (!item_append (bot, items, json_at (questions, read), error))
+  for (; read < questions->len && (limit == 0 || json_length (items) < limit); read++)
+    if (!item_append (bot, items, questions->pdata[read], error))
       return NULL;
-  json_put_int (view, "waiting", (gint64)(json_length (items) + json_length (questions) - read));
+  json_put_int (view, "waiting", (gint64)(json_length (items) + questions->len - read));
   return put_record (bot, view, error) ? g_steal_pointer (&view) : NULL;
 }

@@ -110,7 +110,9 @@ put_first_suspect (Assessor *assessor, Bot *bot, json_object *row, GError **erro
   g_autoptr (Assessment) assessment = assessor_assess (assessor, subject, NULL, error);
   if (assessment == NULL)
     return FALSE;
-  g_autoptr (json_object) facts = impact_facts (bot, assessment, error);
+  g_autoptr (json_object) facts = json_object_new_object ();
+  if (!impact_put_suspects (facts, bot, assessment, error))
+    return FALSE;
   json_put (row, "suspect", json_object_get (json_at (json_get (facts, "suspects"), 0)));
-  return facts != NULL;
+  return TRUE;
 }

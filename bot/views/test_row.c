@@ -56,10 +56,11 @@ previous_view (const TestHistory *history, const TestRecord *record)
 }
 
 json_object *
-test_row (Bot *bot, const TestHistory *history, TestId test, const char *name, Owners *owners, GError **error)
+test_row (Bot *bot, TestHistory *history, TestId test, const char *name, Owners *owners, GError **error)
 {
   gboolean is_wrapper = FALSE;
-  if (!test_is_wrapper (bot, test, name, &is_wrapper, error))
+  if (!test_is_wrapper (bot, test, name, &is_wrapper, error)
+      || !test_history_settle_flips (bot, history, test, error))
     return NULL;
 
   const TestRecord *record = test_history_record (history, test);

@@ -5,7 +5,7 @@
 #include "bot/suspects/owners.h"
 
 /* The TEST of bot/views/tests.h, which the caller owns. */
-json_object *test_row (Bot *bot, const TestHistory *history, TestId test, const char *name, Owners *owners,
+json_object *test_row (Bot *bot, TestHistory *history, TestId test, const char *name, Owners *owners,
                        GError **error);
 
 /* Puts runs, failed and rate into @object, and returns it. */

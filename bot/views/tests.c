@@ -113,14 +113,41 @@ rank (const TestRanking *ranking, Score *score, const TestHistory *history, GPtr
   return ranked;
 }
 
+/* Makes the place @index of @ranked final, given those before it. Settling a test's flips can only lower its
+ * score, so the tests that never come this high need none. */
+static gboolean
+settle_place (Bot *bot, TestHistory *history, Score *score, GArray *ranked, guint index, GError **error)
+{
+  while (index < ranked->len)
+    {
+      Ranked *each = &g_array_index (ranked, Ranked, index);
+      if (!test_history_settle_flips (bot, history, each->test, error))
+        return FALSE;
+      double settled = score (each->record, test_history_seconds (history, each->test));
+      if (settled == each->score)
+        break;
+      each->score = settled;
+      if (isnan (settled))
+        g_array_remove_index (ranked, index);
+      else
+        g_array_sort (ranked, compare_ranked);
+    }
+  return TRUE;
+}
+
 /* A wrapper fails whenever anything inside it does, so it would top every ranking. It goes last. */
 static json_object *
-list_tests (Bot *bot, const TestHistory *history, GArray *ranked, Owners *owners, gsize limit, GError **error)
+list_tests (Bot *bot, TestHistory *history, Score *score, GArray *ranked, Owners *owners, gsize limit,
+            GError **error)
 {
   g_autoptr (json_object) rows = json_object_new_array ();
   g_autoptr (json_object) wrappers = json_object_new_array ();
   for (guint i = 0; i < ranked->len && json_length (rows) < limit; i++)
     {
+      if (!settle_place (bot, history, score, ranked, i, error))
+        return NULL;
+      if (i == ranked->len)
+        break;
       const Ranked *each = &g_array_index (ranked, Ranked, i);
       json_object *row = test_row (bot, history, each->test, each->name, owners, error);
       if (row == NULL)
@@ -173,7 +200,7 @@ compare_sums (gconstpointer a, gconstpointer b)
 }
 
 static json_object *
-list_components (Bot *bot, GArray *ranked, Owners *owners, GError **error)
+list_components (Bot *bot, TestHistory *history, GArray *ranked, Owners *owners, GError **error)
 {
   g_autoptr (GArray) sums = g_array_new (FALSE, FALSE, sizeof (ComponentSum));
   for (guint i = 0; i < ranked->len; i++)
@@ -182,8 +209,12 @@ list_components (Bot *bot, GArray *ranked, Owners *owners, GError **error)
       gboolean is_wrapper = FALSE;
       if (!test_is_wrapper (bot, each->test, each->name, &is_wrapper, error))
         return NULL;
-      if (!is_wrapper)
-        sum_add (sum_named (sums, owners_of_test (owners, each->name)), each);
+      if (is_wrapper)
+        continue;
+      /* One that passed on a retry is flaky whatever its flips. */
+      if (each->record->flaked == 0 && !test_history_settle_flips (bot, history, each->test, error))
+        return NULL;
+      sum_add (sum_named (sums, owners_of_test (owners, each->name)), each);
     }
   g_array_sort (sums, compare_sums);
 
@@ -226,8 +257,8 @@ tests_view (Bot *bot, const TestRanking *ranking, GError **error)
   g_autoptr (GArray) ranked = rank (ranking, score, history, names, owners);
   gsize limit = ranking->limit > 0 ? (gsize)ranking->limit : G_MAXSIZE;
   json_object *rows = g_str_equal (ranking->by, BY_COMPONENT)
-                          ? list_components (bot, ranked, owners, error)
-                          : list_tests (bot, history, ranked, owners, limit, error);
+                          ? list_components (bot, history, ranked, owners, error)
+                          : list_tests (bot, history, score, ranked, owners, limit, error);
   json_truncate (rows, limit);
   return rows;
 }

@@ -18,8 +18,6 @@ from service_cost import timed_request, wait_until_idle  # noqa: E402
 
 REPEATS = 7
 LIMITS = {"first sync": 11, "memory": 2, "impact": 3, "bug page": 3, "overview": 3}
-# Measuring a bug reads a row for each run of its release, and on the large site that is most of a page's work.
-LARGE_SITE_LIMITS = LIMITS | {"bug page": 4, "overview": 8}
 
 
 def write_release(regbot: Regbot, scale: int) -> int:
@@ -75,7 +73,7 @@ def costs(regbot: Regbot, runs: int) -> tuple[dict[str, float], bool]:
 
 def main() -> None:
     verdicts = []
-    for write, limits in [(write_release, LIMITS), (write_large_site, LARGE_SITE_LIMITS)]:
+    for write in [write_release, write_large_site]:
         found = []
         for scale in [1, 10]:
             with tempfile.TemporaryDirectory() as folder:
@@ -83,7 +81,7 @@ def main() -> None:
                 figures, met = costs(regbot, write(regbot, scale))
             found.append(figures)
             verdicts.append(met)
-        for name, limit in limits.items():
+        for name, limit in LIMITS.items():
             small, large = (figures[name] for figures in found)
             verdicts.append(verdict(f"{name}: {small:.3f} to {large:.3f}, {large / small:.1f} times, target {limit}",
                                     large <= limit * small))

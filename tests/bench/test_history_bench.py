@@ -126,9 +126,9 @@ def asking(regbot: Regbot) -> list[bool]:
     met = [verdict("at most 1 byte", size <= 1)]
     rows = regbot.json("tests", "--limit", 0)
     assert len(rows) == TESTS and {row["runs"] + row["skipped"] for row in rows} == {RUNS}
-    # A ranking also measures the cluster of each of the hundred tests that fail and pass by turns.
-    for words, limit in [(["test", rows[0]["test"]], 0.2), (["tests"], 1), (["tests", "--by", "component"], 1),
-                         (["tests", "--limit", "0"], 1)]:
+    # The last two show every test, so they measure the cluster of each one that fails and passes by turns.
+    for words, limit in [(["test", rows[0]["test"]], 0.2), (["tests"], 0.2), (["tests", "--by", "component"], 0.4),
+                         (["tests", "--limit", "0"], 0.4)]:
         cost = sorted(cpu(regbot.command(*words)) for _ in range(5))[2]
         print(f"regbot {' '.join(words)[:40]}: {cost:.3f} s CPU, median of 5")
         met.append(verdict(f"under {limit} s", cost < limit))

@@ -92,6 +92,12 @@ def test_failures_that_a_regression_explains_are_not_flaky(regbot):
     view = regbot.json("test", TEST, "--since", "5d")  # the onset lies outside
     assert (view["failed"], view["runs"], view["flaky"]) == (10, 30, False)
 
+    add_runs(Bucket(regbot), "nightly", {"wobbles": "..F..F..F..." + "." * 8}, (seconds(NOW) - START) // HOUR - 10 * 24)
+    for limit in [1, 0]:
+        ranked = regbot.json("tests", "--by", "flaky", "--since", "5d", "--limit", limit)
+        assert [row["test"] for row in ranked] == ["wobbles"]
+    assert sum(row["flaky"] for row in regbot.json("tests", "--by", "component", "--since", "5d")) == 1
+
 
 def test_a_break_on_one_platform_shows_among_passes_on_another(regbot):
     bucket = Bucket(regbot)

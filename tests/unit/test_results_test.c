@@ -1,4 +1,5 @@
 #include "bot/ports/store_collect.h"
+#include "bot/ports/store_measures.h"
 #include "bot/ports/store_tests.h"
 #include "bot/read/run_tests.h"
 #include "db/db.h"
@@ -119,6 +120,53 @@ test_pruning_by_another_connection (Fixture *fixture, G_GNUC_UNUSED gconstpointe
   g_assert_cmpint (outcome_of (store, add_run (store, 3, "p"), "a"), ==, TEST_PASSED);
 }
 
+/* @right has a letter for each run: whether it ran the test "a", y or n. */
+static void
+assert_ran (Store *store, gint64 now, const char *right)
+{
+  g_autoptr (TestedRuns) tested = store_tested_runs (store, "", now, FALSE, NULL);
+  g_autoptr (GString) got = g_string_new (NULL);
+  for (guint i = 0; i < tested->runs->len; i++)
+    {
+      const TestedRun *run = &g_array_index (tested->runs, TestedRun, i);
+      g_string_append_c (got,
+                         tested_run_coverage (run, id_of (store, "a"), TRUE) == COVERAGE_RAN ? 'y' : 'n');
+    }
+  g_assert_cmpstr (got->str, ==, right);
+}
+
+static void
+test_kept_runs (Fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+{
+  Store *store = fixture->store;
+  g_autoptr (Store) other = store_open (fixture->folder, NULL);
+  add_run (other, 10, "pp");
+  assert_ran (store, 50, "y");
+  add_run (other, 90, "sp");
+  add_run (other, 20, "pp");
+  assert_ran (store, 50, "yy");
+  assert_ran (store, 100, "yny");
+  assert_ran (store, 50, "yy");
+  assert_ran (store, 100, "yny");
+
+  gint64 count = 0;
+  g_assert_true (store_runs_delete (other, 10, 10, &count, NULL));
+  add_run (other, 30, "sp");
+  assert_ran (store, 100, "nyn");
+
+  Transaction *transaction = store_begin (store, NULL);
+  add_run (store, 40, "pp");
+  assert_ran (store, 100, "nyny");
+  transaction_free (transaction);
+  add_run (other, 40, "sp");
+  assert_ran (store, 100, "nynn");
+
+  g_autoptr (TestedRuns) held = store_tested_runs (store, "", 100, FALSE, NULL);
+  add_run (other, 50, "pp");
+  assert_ran (store, 100, "nynny");
+  g_assert_cmpuint (held->runs->len, ==, 4);
+}
+
 static void
 test_damage (Fixture *fixture, G_GNUC_UNUSED gconstpointer data)
 {
@@ -152,6 +200,7 @@ main (int argc, char **argv)
   g_test_add ("/results/every-outcome", Fixture, NULL, set_up, test_every_outcome, tear_down);
   g_test_add ("/results/rolled-back-names", Fixture, NULL, set_up, test_rolled_back_names, tear_down);
   g_test_add ("/results/pruning", Fixture, NULL, set_up, test_pruning_by_another_connection, tear_down);
+  g_test_add ("/results/kept-runs", Fixture, NULL, set_up, test_kept_runs, tear_down);
   g_test_add ("/results/damage", Fixture, NULL, set_up, test_damage, tear_down);
   g_test_add_func ("/results/packing", test_packing);
   return g_test_run ();
