@@ -1,5 +1,6 @@
 #include "bot/views/explanation.h"
 
+#include "bot/facts/details.h"
 #include "bot/match/triage.h"
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_runs.h"
@@ -39,7 +40,12 @@ put_links (Bot *bot, json_object *result, const Run *run, GError **error)
       if (link->bug == 0 && !append_cluster (bot, clusters, link, error))
         return FALSE;
       if (link->bug != 0)
-        json_append (bugs, link_view (bot, link));
+        {
+          json_object *view = link_view (bot, link);
+          json_append (bugs, view);
+          if (!details_put (bot->store, view, run->id, error))
+            return FALSE;
+        }
     }
   return links != NULL;
 }

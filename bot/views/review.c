@@ -1,4 +1,5 @@
 #include "bot/views/review.h"
+#include "bot/facts/details.h"
 
 #include "bot/ports/store_links.h"
 #include "bot/ports/store_review.h"
@@ -122,6 +123,21 @@ put_candidate (Bot *bot, json_object *item, RunId run, BugId bug, GError **error
   return candidates != NULL && put_printed_line (bot, item, run, error);
 }
 
+/* The bug's quote has them too. */
+static gboolean
+join_details (Bot *bot, json_object *item, RunId run, GError **error)
+{
+  if (!details_put (bot->store, item, run, error))
+    return FALSE;
+  g_autoptr (GString) text = g_string_new (json_get_string (item, "text"));
+  JSON_FOREACH (detail, json_get (item, "details"))
+    g_string_append_printf (text, " %s", json_object_get_string (detail));
+  if (json_length (json_get (item, "details")) > 0)
+    json_put_string (item, "text", text->str);
+  json_object_object_del (item, "details");
+  return TRUE;
+}
+
 static gboolean
 item_append (Bot *bot, json_object *items, const ReviewEvidence *question, GError **error)
 {
@@ -135,7 +151,7 @@ item_append (Bot *bot, json_object *items, const ReviewEvidence *question, GErro
     return FALSE;
   if (json_get (item, "bug") == NULL)
     return TRUE;
-  if (!put_failure_of_name (bot, item, run->id, error))
+  if (!put_failure_of_name (bot, item, run->id, error) || !join_details (bot, item, run->id, error))
     return FALSE;
 
   /* Before the quote is copied into the differences. */

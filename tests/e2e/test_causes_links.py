@@ -333,3 +333,18 @@ def test_unlinking_a_phrase_keeps_the_runs_that_have_the_cause(site, regbot, row
     builds.append(site.run(dict([failure])))
     site.sync()
     assert site.links() == {build: [1] for build in builds}
+
+
+@pytest.mark.parametrize("source", ["report", "log"])
+def test_a_comment_and_a_question_show_what_an_assertion_compared(site, regbot, source):
+    failure = cargo("prices", 'assertion `left == right` failed\n  left: "pear tart"\n right: "plum pie"')
+    site.run()
+    for _ in range(3):
+        add_run(site, failure, source)
+    site.bug(1, failure.text)
+    regbot.now = "2024-03-02T00:00:00Z"
+    site.sync()
+    [comment] = [action["text"] for action in regbot.json("actions") if action["kind"] == "comment"]
+    assert 'right` failed\n> left: "pear tart"\n> right: "plum pie"\n' in comment
+    [question] = regbot.json("review")["items"]
+    assert question["text"].endswith(question["quote"]) and question["quote"].endswith('right: "plum pie"')

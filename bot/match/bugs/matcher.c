@@ -30,6 +30,7 @@ typedef struct
   BugId quoted_in;
   int comment;
   gboolean is_faint;
+  const Statement *quoted; /* if the quote goes on for more lines */
 } Claim;
 
 Matcher *
@@ -62,6 +63,11 @@ claim_lines (Claim *claim, const Line *ours, const Line *theirs, const Passage *
   claim->signature = theirs->text;
   claim->quote = theirs->printed;
   claim->quoted_in = passage->bug;
+  for (guint i = 0; i < passage->faults->len; i++)
+    {
+      const Statement *cause = fault_cause (passage->faults->pdata[i]);
+      claim->quoted = cause != NULL && cause->line == theirs ? cause : claim->quoted;
+    }
   claim->comment = passage->comment;
 }
 
@@ -173,6 +179,15 @@ claim_compare (gconstpointer a, gconstpointer b)
   return claim_tier (a) - claim_tier (b);
 }
 
+static char *
+quote_dup (const Claim *claim)
+{
+  GString *quote = g_string_new (claim->quote);
+  for (guint i = 1; claim->quoted != NULL && i < claim->quoted->lines->len; i++)
+    g_string_append_printf (quote, " %s", line_at (claim->quoted->lines, i)->message);
+  return g_string_free (quote, FALSE);
+}
+
 static MatchCandidate *
 candidate_new (const Claim *claim, const char *release)
 {
@@ -187,7 +202,7 @@ candidate_new (const Claim *claim, const char *release)
     .line = g_strdup (claim->line),
     .line_number = claim->line_number,
     .signature = may_quote ? g_strdup (claim->signature) : line_text_dup (claim->line),
-    .quote = may_quote ? g_strdup (claim->quote) : NULL,
+    .quote = may_quote ? quote_dup (claim) : NULL,
     .quoted_in = may_quote ? source->id : member->id,
     .comment = may_quote ? claim->comment : IN_SUMMARY,
   };

@@ -1,6 +1,7 @@
 /* Putting decisions into words. Every template under actions/ sees assessment_to_json () and
- * {on_one_day, summary, component, dashboard_url, evidence: link_to_json (), latest: run_to_json ()}, and
- * what grounds_put () adds for its topic. */
+ * {on_one_day, summary, component, dashboard_url, evidence: link_to_json () + {details}, latest: run_to_json
+ * ()}, and what grounds_put () adds for its topic. */
+#include "bot/facts/details.h"
 #include "bot/facts/impact.h"
 #include "bot/stages/deciding/deliberation.h"
 #include "bot/util/glob.h"
@@ -34,11 +35,11 @@ evidence_choose (GPtrArray *links, int *out_by_name)
 }
 
 static json_object *
-evidence_to_json (const PolicyInput *input)
+evidence_to_json (Store *store, const PolicyInput *input, GError **error)
 {
   int by_name = 0;
   const Link *latest = evidence_choose (input->links, &by_name);
-  json_object *evidence = link_to_json (latest);
+  g_autoptr (json_object) evidence = link_to_json (latest);
   test_put (evidence, &input->config->logs, latest->test);
   json_put_nonzero (evidence, "runs_by_name", by_name);
   json_put_bool (evidence, "only_run", input->links->len == 1);
@@ -49,7 +50,7 @@ evidence_to_json (const PolicyInput *input)
   json_put_bool (evidence, "in_description", own && latest->comment == 0);
   json_put_bool (evidence, "in_comment", own && latest->comment > 0);
   json_put_bool (evidence, "in_relative", !own && latest->origin == LINK_TEXT && input->bug != NULL);
-  return evidence;
+  return details_put (store, evidence, latest->run, error) ? g_steal_pointer (&evidence) : NULL;
 }
 
 static json_object *
@@ -65,7 +66,7 @@ static json_object *
 subject_to_json (const Deliberation *self, GError **error)
 {
   const PolicyInput *input = &self->input;
-  json_object *view = figures_to_json (self, self->assessment, error);
+  g_autoptr (json_object) view = figures_to_json (self, self->assessment, error);
   if (view == NULL)
     return NULL;
   json_put_string (view, "summary", input->bug ? input->bug->summary : input->cluster->title);
@@ -74,9 +75,12 @@ subject_to_json (const Deliberation *self, GError **error)
   if (self->latest_run != NULL)
     {
       json_put (view, "latest", run_to_json (self->latest_run));
-      json_put (view, "evidence", evidence_to_json (input));
+      json_object *evidence = evidence_to_json (self->bot->store, input, error);
+      if (evidence == NULL)
+        return NULL;
+      json_put (view, "evidence", evidence);
     }
-  return view;
+  return g_steal_pointer (&view);
 }
 
 static void
