@@ -348,3 +348,15 @@ def test_a_comment_and_a_question_show_what_an_assertion_compared(site, regbot, 
     assert 'right` failed\n> left: "pear tart"\n> right: "plum pie"\n' in comment
     [question] = regbot.json("review")["items"]
     assert question["text"].endswith(question["quote"]) and question["quote"].endswith('right: "plum pie"')
+
+
+def test_a_bug_to_file_shows_what_an_assertion_compared(site, regbot):
+    failure = cargo("prices", 'assertion `left == right` failed\n  left: "pear tart"\n right: "plum pie"')
+    site.run()
+    builds = [add_run(site, failure, "report") for _ in range(3)]
+    site.bug(1, "The logo is blurred")
+    regbot.now = "2024-03-02T00:00:00Z"
+    site.sync()
+    regbot.run("file", site.cluster_of(builds[0]), "--component", "C")
+    [text] = [action["text"] for action in regbot.json("actions") if action["kind"] == "file"]
+    assert 'right` failed\n> left: "pear tart"\n> right: "plum pie"\n' in text
