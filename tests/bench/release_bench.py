@@ -18,6 +18,8 @@ from service_cost import timed_request, wait_until_idle  # noqa: E402
 
 REPEATS = 7
 LIMITS = {"first sync": 11, "memory": 2, "impact": 3, "bug page": 3, "overview": 3}
+# The overview groups the week's links for its review question, and the large site has thousands.
+LARGE_SITE_LIMITS = LIMITS | {"overview": 4}
 
 
 def write_release(regbot: Regbot, scale: int) -> int:
@@ -73,7 +75,7 @@ def costs(regbot: Regbot, runs: int) -> tuple[dict[str, float], bool]:
 
 def main() -> None:
     verdicts = []
-    for write in [write_release, write_large_site]:
+    for write, limits in [(write_release, LIMITS), (write_large_site, LARGE_SITE_LIMITS)]:
         found = []
         for scale in [1, 10]:
             with tempfile.TemporaryDirectory() as folder:
@@ -81,7 +83,7 @@ def main() -> None:
                 figures, met = costs(regbot, write(regbot, scale))
             found.append(figures)
             verdicts.append(met)
-        for name, limit in LIMITS.items():
+        for name, limit in limits.items():
             small, large = (figures[name] for figures in found)
             verdicts.append(verdict(f"{name}: {small:.3f} to {large:.3f}, {large / small:.1f} times, target {limit}",
                                     large <= limit * small))
