@@ -1,6 +1,7 @@
 #include "adapters/junit/elements.h"
 
 #include "adapters/junit/duration.h"
+#include "adapters/junit/reason.h"
 #include "bot/read/excerpt.h"
 
 #include <string.h>
@@ -115,6 +116,9 @@ open_case (Elements *elements, const char **attributes)
   elements->is_suite_error = elements->has_body = FALSE;
   g_string_assign (elements->name, element_attribute (attributes, "name"));
   g_string_assign (elements->class_name, element_attribute (attributes, "classname"));
+  /* Node gives every case this class. A Python module of that name is a real one. */
+  if (g_str_equal (elements->class_name->str, "test") && strcasestr (elements->name->str, "test_") == NULL)
+    g_string_truncate (elements->class_name, 0);
   excerpt_clear (elements->reasons);
   excerpt_clear (elements->output);
   elements->stated = outcome_of_status (element_attribute (attributes, "status"));
@@ -149,12 +153,12 @@ static void
 close_failure (Elements *elements)
 {
   excerpt_append_to (elements->body, g_string_truncate (elements->scratch, 0));
-  const char *body = g_strstrip (elements->scratch->str);
+  char *body = g_strstrip (elements->scratch->str);
   const char *message = g_strstrip (elements->message->str);
-  if (strstr (body, message) == NULL)
+  if (!reason_unwrap (body) && strstr (body, message) == NULL)
     add_reason (elements, message);
   add_reason (elements, body);
-  elements->has_body |= *body != '\0';
+  elements->has_body |= reason_says_why (body);
   elements->sink = NULL;
 }
 

@@ -155,6 +155,22 @@ numbered_length (const char *text)
   return shape_length (text, "*: ");
 }
 
+/* Whether the line only shows again the data of the message before it. */
+static gboolean
+follow_dump (LineContext *context, ToolLine *known, guint indent)
+{
+  gboolean is_news = known->kind == LINE_TEST || known->kind == LINE_MESSAGE;
+  context->in_dump &= context->in_paste && indent >= context->dump_indent && !is_news
+                      && known->kind != LINE_FRAME && !(known->traits & TRAIT_ENDS);
+  if (context->in_dump)
+    return TRUE;
+  context->in_dump = known->traits & TRAIT_DUMP || (known->traits & TRAIT_DIFF && context->has_diff);
+  context->dump_indent = indent;
+  context->has_diff = known->traits & TRAIT_DIFF || (context->has_diff && !is_news);
+  known->traits &= ~(TRAIT_DUMP | TRAIT_DIFF);
+  return FALSE;
+}
+
 static Line *
 test_line (const ToolLine *known, const char *printed)
 {
@@ -190,6 +206,9 @@ line_read (LineContext *context, const char *printed, gint64 number, LineOrigin 
 
   ToolLine known = { LINE_OUTPUT };
   gboolean is_known = recognise (clean, &prefix, &known);
+  /* A call in echoed source looks like Go's frame. */
+  if (context->in_source && indent > 0 && known.kind == LINE_FRAME && g_str_has_suffix (clean, "()"))
+    known = (ToolLine){ LINE_SOURCE };
   g_autofree char *title = is_known ? NULL : tagged_test_name (clean + prefix.length);
   const char *rest = clean + prefix.length;
   if (title != NULL)
@@ -207,6 +226,8 @@ line_read (LineContext *context, const char *printed, gint64 number, LineOrigin 
     known =
         (ToolLine){ LINE_MESSAGE, TRAIT_VERDICT | TRAIT_CAUSED_BY,
                     .message = { rest + numbered_length (rest), strlen (rest + numbered_length (rest)) } };
+  if (follow_dump (context, &known, indent))
+    return;
   if (known.kind == LINE_TEST)
     {
       Line *test = test_line (&known, printed);
@@ -214,7 +235,8 @@ line_read (LineContext *context, const char *printed, gint64 number, LineOrigin 
       remember (context, test, TRUE);
       if (known.message.start == NULL)
         return;
-      known = (ToolLine){ LINE_MESSAGE, TRAIT_VERDICT | TRAIT_ENDS, .message = known.message };
+      LineTrait ends = known.traits & TRAIT_RECAP ? known.traits & TRAIT_ENDS : TRAIT_ENDS;
+      known = (ToolLine){ LINE_MESSAGE, TRAIT_VERDICT | ends, .message = known.message };
       test->traits &= ~TRAIT_ENDS;
     }
 
@@ -269,8 +291,8 @@ line_skim (LineContext *context, const char *printed, const CleanLine *clean, gi
 {
   if (recognise (clean->text, &clean->prefix, &(ToolLine){ 0 }))
     line_read (context, printed, number, ORIGIN_MACHINE, lines);
-  else if (clean->text[clean->prefix.position] != '\0')
-    *context = (LineContext){ .in_source = context->in_source };
+  else if (clean->text[clean->prefix.position] != '\0' && !context->in_dump)
+    *context = (LineContext){ .in_source = context->in_source, .has_diff = context->has_diff };
 }
 
 typedef struct

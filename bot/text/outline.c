@@ -7,6 +7,8 @@
 
 #define MAX_BLOCKS 64
 #define MAX_GAP 8 /* lines between a failure and the name that follows it */
+#define MAX_REMARK_GAP                                                                                       \
+  3 /* lines from what a test printed, over a line of progress and a rule, to its heading */
 #define MAX_COMPARED_TESTS 200
 
 typedef struct
@@ -14,7 +16,9 @@ typedef struct
   Span span;
   gboolean is_open;
   gboolean has_failed;
+  gint64 remark; /* the line that was printed just before its heading, or 0 */
   gboolean is_guessed;
+  gboolean is_closed;   /* it has run, and what follows is only its log */
   gboolean is_group;    /* it may have failed only because the tests before it did */
   gboolean has_message; /* of a block */
   gboolean is_wrapped;  /* the messages that follow only wrap its cause */
@@ -27,8 +31,11 @@ struct Outline
   GArray *blocks;    /* Span: the latest, and the best of the earlier ones */
   Span build;
   Current test, block;
-  Span loose; /* the latest indented lines outside any test */
+  Span loose;   /* the latest indented lines outside any test */
+  char *failed; /* the last test that was named, if it failed */
+  char *suite;  /* the failed suite whose output this is, or NULL */
   gint64 last_number;
+  gint64 remark;            /* the last line outside any test that said something */
   gboolean after_giving_up; /* the last line did */
   guint test_indent;        /* of the last line that said that a test failed */
   void (*on_span) (const Span *span, gpointer data);
@@ -60,6 +67,8 @@ void
 outline_free (Outline *outline)
 {
   g_free (outline->test.span.test);
+  g_free (outline->failed);
+  g_free (outline->suite);
   g_array_unref (outline->tests);
   g_array_unref (outline->undecided);
   g_array_unref (outline->blocks);
@@ -73,6 +82,7 @@ span_take (Span *span, const Line *line, double score)
   span->has_inner_cause |= (line->traits & TRAIT_CAUSED_BY) != 0;
   span->is_clean_up |= line->kind == LINE_FRAME && line->name != NULL
                        && g_ascii_strncasecmp (line->name, "teardown", strlen ("teardown")) == 0;
+  span->is_recap |= span->main == 0 && line->traits & TRAIT_RECAP;
   if (score > 0 && (span->main == 0 || score >= span->score + CLEARLY_BETTER))
     {
       span->main = line->number;
@@ -86,6 +96,8 @@ span_take (Span *span, const Line *line, double score)
 static gboolean
 says_more (const Span *later, const Span *earlier)
 {
+  if (later->main != 0 && earlier->main != 0 && later->is_recap != earlier->is_recap)
+    return earlier->is_recap;
   if (later->main == 0 || earlier->main == 0 || later->traits & ~earlier->traits & TRAIT_VERDICT)
     return later->main != 0;
   return !(later->traits & TRAIT_ENDS) && !later->is_clean_up && !earlier->is_check
@@ -100,6 +112,8 @@ keep_test (Outline *outline, Span *span)
   for (guint i = tests->len; i-- > 0 && tests->len - i <= MAX_COMPARED_TESTS;)
     {
       Span *earlier = &g_array_index (tests, Span, i);
+      earlier->holds_failure |= g_strcmp0 (earlier->test, outline->suite) == 0 && span->main != 0
+                                && !g_str_equal (span->test, outline->suite);
       if (!test_names_equal (earlier->test, span->test))
         continue;
       if (says_more (span, earlier))
@@ -124,6 +138,9 @@ end_test (Outline *outline)
   outline->test = (Current){ 0 };
   if (!test.is_open)
     return;
+  /* A command's own words are not captured by every runner. */
+  if (test.remark != 0 && test.span.traits & TRAIT_GIVES_UP)
+    test.span.first = MIN (test.span.first, test.remark);
   if (outline->on_span != NULL)
     outline->on_span (&test.span, outline->data);
 
@@ -155,6 +172,19 @@ decide_test (Outline *outline, const Line *line)
         }
       g_array_remove_index (outline->undecided, i);
     }
+}
+
+/* A runner that crashes never says that its last test failed. */
+static void
+keep_crashed_test (Outline *outline)
+{
+  guint count = outline->undecided->len;
+  Span *last = count > 0 ? &g_array_index (outline->undecided, Span, count - 1) : NULL;
+  if (last == NULL || !(last->traits & TRAIT_VERDICT))
+    return;
+  keep_test (outline, last);
+  last->test = NULL;
+  g_array_remove_index (outline->undecided, count - 1);
 }
 
 static void
@@ -193,7 +223,15 @@ begin_test (Outline *outline, const Line *line)
       g_clear_pointer (&test->span.test, g_free);
       test->is_open = FALSE;
     }
-  else if (line->traits & TRAIT_RENAMES && outline->block.is_open)
+  else if (line->traits & TRAIT_CLOSES && test->is_closed && test->span.traits & TRAIT_PRECEDES
+           && test_is_parent (test->span.test, line->name))
+    {
+      span = test->span;
+      g_clear_pointer (&test->span.test, g_free);
+      test->is_open = FALSE;
+    }
+  else if ((line->traits & TRAIT_RENAMES && outline->block.is_open)
+           || (line->traits & TRAIT_CLOSES && outline->block.span.traits & TRAIT_PRECEDES))
     span = outline->block.span;
   else if (line->traits & TRAIT_RENAMES && last != NULL && last->traits & TRAIT_VERDICT
            && line->number - last->last <= MAX_GAP)
@@ -211,12 +249,34 @@ begin_test (Outline *outline, const Line *line)
       outline->tests->len > 0 && (outline->after_giving_up || line->indent < outline->test_indent);
   *test = (Current){ span, .is_open = TRUE, .is_guessed = (line->traits & TRAIT_GUESSED) != 0,
                      .is_group = is_group && !(line->traits & TRAIT_ENDS) };
+  test->remark =
+      line->traits & TRAIT_FAILS && line->number - outline->remark <= MAX_REMARK_GAP ? outline->remark : 0;
+}
+
+static void
+begin_suite (Outline *outline, const Line *line)
+{
+  end_test (outline);
+  if (outline->suite != NULL)
+    keep_crashed_test (outline);
+  g_free (outline->suite);
+  outline->suite = line->traits & TRAIT_FAILS ? g_strdup (line->name) : NULL;
+}
+
+static void
+resume_test (Outline *outline, const Line *line)
+{
+  end_block (outline);
+  outline->test =
+      (Current){ { g_strdup (outline->failed), line->number }, .is_open = TRUE, .has_failed = TRUE };
 }
 
 static void
 add_test_line (Outline *outline, const Line *line)
 {
   Current *test = &outline->test;
+  if (line->traits & TRAIT_SUITE)
+    begin_suite (outline, line);
   gboolean is_second_report = test->has_failed && test->span.traits & TRAIT_VERDICT
                               && line->traits & TRAIT_FAILS && !(line->traits & TRAIT_ENDS);
   if (!test->is_open || line->traits & TRAIT_STARTS || is_second_report
@@ -224,7 +284,10 @@ add_test_line (Outline *outline, const Line *line)
     begin_test (outline, line);
   end_block (outline);
   outline->loose = (Span){ 0 };
-  test->span.last = line->number;
+  span_take (&test->span, line, 0);
+  test->is_closed = (line->traits & TRAIT_CLOSES) != 0;
+  g_free (outline->failed);
+  outline->failed = line->traits & TRAIT_FAILS ? g_strdup (test->span.test) : NULL;
   if (!(line->traits & TRAIT_STARTS))
     decide_test (outline, line);
   if (line->traits & TRAIT_FAILS)
@@ -246,7 +309,8 @@ goes_on (const Current *block, const Line *line)
   if (line->number - block->span.first > SPAN_MAX_LINES)
     return FALSE;
   if (line->kind == LINE_MESSAGE)
-    return !block->has_message || block->is_wrapped || line->traits & TRAIT_CAUSED_BY;
+    return !block->has_message || block->is_wrapped || line->traits & TRAIT_CAUSED_BY
+           || line->traits & block->span.traits & TRAIT_PRECEDES;
   if (line->kind == LINE_SCAFFOLD)
     return (line->traits & (TRAIT_TRACE | TRAIT_INTRODUCES)) != 0 && !(line->traits & TRAIT_ENDS);
   return line->kind != LINE_OUTPUT && line->kind != LINE_PROSE;
@@ -293,6 +357,11 @@ outline_add (Outline *outline, const Line *line, gboolean is_usual)
       && !(line->traits & TRAIT_VERDICT))
     end_test (outline);
 
+  if (test->is_closed && line->traits & TRAIT_PRECEDES)
+    end_test (outline);
+  if (!test->is_open && line->traits & TRAIT_RESUMES && outline->failed != NULL)
+    resume_test (outline, line);
+
   Line tolerated = *line;
   tolerated.traits &= ~TRAIT_FAILS;
   if (line->kind == LINE_TEST)
@@ -305,12 +374,15 @@ outline_add (Outline *outline, const Line *line, gboolean is_usual)
     {
       end_test (outline);
       add_to_block (outline, line, score);
+      outline->remark = score > 0 ? line->number : outline->remark;
       if (line->indent == 0 || outline->loose.first == 0)
         outline->loose = (Span){ .first = line->indent > 0 ? line->number : 0 };
       if (line->indent > 0 && strstr (line->printed, "_test.go:") != NULL)
         span_take (&outline->loose, line, score);
     }
-  if (line->traits & (TRAIT_ENDS | TRAIT_GIVES_UP))
+  /* A test that failed because its command did goes on to show what that printed. */
+  gboolean is_reason = test->has_failed && test->span.main == line->number && line->traits & TRAIT_MINOR;
+  if (line->traits & TRAIT_ENDS || (line->traits & TRAIT_GIVES_UP && !is_reason))
     end_test (outline);
   outline->after_giving_up = (line->traits & TRAIT_GIVES_UP) != 0;
 }
@@ -336,25 +408,37 @@ has_failed_child (GArray *tests, const Span *parent)
   return FALSE;
 }
 
+/* A summary lists a class that could not be set up under the name of the method that tried. */
+static gboolean
+has_failed_class (GArray *tests, const Span *method)
+{
+  const char *dot = strrchr (method->test, '.');
+  if (dot == NULL || strstr (dot, "::") != NULL)
+    return FALSE;
+  g_autofree char *class = g_strndup (method->test, dot - method->test);
+  for (guint i = 0; i < MIN (tests->len, MAX_COMPARED_TESTS); i++)
+    if (test_names_equal (class, g_array_index (tests, Span, i).test))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+only_repeats_others (GArray *tests, const Span *span)
+{
+  if (span->is_recap)
+    return has_failed_child (tests, span) || has_failed_class (tests, span);
+  return !(span->traits & TRAIT_VERDICT) && (span->holds_failure || has_failed_child (tests, span));
+}
+
 const GArray *
 outline_finish (Outline *outline)
 {
   end_test (outline);
   end_block (outline);
-  /* A runner that crashes never says that its last test failed. */
-  guint n_undecided = outline->undecided->len;
-  Span *last = n_undecided > 0 ? &g_array_index (outline->undecided, Span, n_undecided - 1) : NULL;
-  if (last != NULL && last->traits & TRAIT_VERDICT)
-    {
-      keep_test (outline, last);
-      last->test = NULL;
-    }
+  keep_crashed_test (outline);
   for (guint i = outline->tests->len; i-- > 0;)
-    {
-      const Span *span = &g_array_index (outline->tests, Span, i);
-      if (!(span->traits & TRAIT_VERDICT) && has_failed_child (outline->tests, span))
-        g_array_remove_index (outline->tests, i);
-    }
+    if (only_repeats_others (outline->tests, &g_array_index (outline->tests, Span, i)))
+      g_array_remove_index (outline->tests, i);
 
   double best = -G_MAXDOUBLE;
   for (guint i = 0; i < outline->blocks->len; i++)

@@ -15,6 +15,8 @@ typedef struct
   gboolean has_inner_cause;
   gboolean is_clean_up; /* it is of the tear-down after a test */
   gboolean is_check;    /* its main line is an assertion */
+  gboolean is_recap;
+  gboolean holds_failure; /* it is a suite, and one of its own tests failed */
 } Span;
 
 /* Lines of a span. */

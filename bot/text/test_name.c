@@ -1,10 +1,12 @@
 #include "bot/text/test_name.h"
 
+#include "bot/text/shape.h"
 #include "bot/text/words.h"
 
 #include <string.h>
 
 #define NUMBER_SIGNS "0123456789.,-"
+#define GINKGO_MARK "[It]" /* the console and the report put it in different places */
 #define MAX_PARTS 96
 #define MIN_IDENTIFIER 8 /* letters of a part that can stand for a test alone */
 #define MIN_PHRASE 3     /* words */
@@ -36,6 +38,18 @@ name_character_length (const char *text)
   return g_unichar_validate (c) && g_unichar_isalnum (c) ? g_utf8_next_char (text) - text : 0;
 }
 
+/* Of the types after a JVM method's name, as in "pays{Path}" and "pays(int, Path)[2]"; or 0. */
+static gsize
+signature_length (const char *text)
+{
+  if (*text != '{' && *text != '(')
+    return 0;
+  gsize length = 1 + strspn (text + 1, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "[], ");
+  if (*text == '{')
+    return text[length] == '}' && g_ascii_isalpha (text[1]) ? length + 1 : 0;
+  return g_str_has_prefix (text + length, ")[") ? length + 1 : 0;
+}
+
 static void
 split (const char *name, Parts *parts)
 {
@@ -50,11 +64,12 @@ split (const char *name, Parts *parts)
             && (at[length] == '_' || (g_ascii_isupper (at[length]) && g_ascii_islower (at[length - 1])));
       if (length == 0)
         {
-          at++;
+          at += g_str_has_prefix (at, GINKGO_MARK) ? strlen (GINKGO_MARK) : 1;
           continue;
         }
       /* A report leaves out the ending of the test's file. */
-      if (at > name && at[-1] == '.' && g_str_has_prefix (at + length, "::"))
+      if (at > name && at[-1] == '.' && g_str_has_prefix (at + length, "::")
+          && shape_is_source_file (name, at + length - name))
         {
           at += length;
           continue;
@@ -68,7 +83,7 @@ split (const char *name, Parts *parts)
                                           is_joined && (*last == '/' || *last == '['),
                                           at - name,
                                           length };
-      last = at += length;
+      last = at += length + signature_length (at + length);
     }
 }
 
@@ -180,8 +195,10 @@ test_parameters (const char *test)
     return NULL;
   const char *file_end = g_strrstr (test, "::");
   for (const char *at = file_end != NULL ? file_end : test; *at != '\0' && *at != ' '; at++)
-    if (at > test
-        && (*at == '[' || *at == '(' || (*at == '/' && g_strrstr_len (test, at - test, "Test") != NULL)))
+    if (at > test && signature_length (at) > 0)
+      at += signature_length (at) - 1;
+    else if (at > test
+             && (*at == '[' || *at == '(' || (*at == '/' && g_strrstr_len (test, at - test, "Test") != NULL)))
       return at;
   const char *space = strchr (test, ' ');
   if (space == NULL)

@@ -9,13 +9,20 @@
   "(?:(?:\\w+(?:[.$\\\\]|::))*(?:[A-Z]\\w*(?:Error|Failure|Interrupt)|(?:[A-Z]\\w*)?(?:Exception|"           \
   "Throwable))|(?:\\w+::)+Error)\\b"
 #define STEP_ENDED(noun)                                                                                     \
-  "(?i:.{0,80}\\b(?:command|process|stage|step|script|task)\\b.* (?:returned|exited|ended|finished|failed)"  \
-  "(?: with)?(?: non-zero)?(?: exit| return| error)?)" noun ":? \\d+\\.?$"
+  "(?:E {3,})?(?<message>(?i:.{0,80}\\b(?:command|process|stage|step|script|task)\\b.* "                     \
+  "(?:returned|exited|ended|finished|failed)"                                                                \
+  "(?: with)?(?: non-zero)?(?: exit| return| error)?)" noun ":? \\d+\\.?)$"
+
+#define CARGO_TEST NAME (".+?") "(?: \\(line \\d+\\))?(?: - (?:should panic|compile(?: fail)?))?"
+#define NEXTEST_CASE " \\[[ \\d.>]+s\\] (?:\\([ \\d/─]+\\) )?\\S+ +" NAME ("\\S+") "$"
+#define MESON_CASE "\\d+/\\d+ (?:\\S+ / )?" NAME ("\\S.*?") " +"
+#define JUNIT_BRANCH "(?:[│|] +)*(?:[├└]─|[+']--) "
 
 #define STARTS LINE_TEST, TRAIT_STARTS
 #define FAILS LINE_TEST, TRAIT_FAILS
 #define FAILS_BECAUSE LINE_TEST, TRAIT_FAILS | TRAIT_INTRODUCES
 #define LISTS_FAILED LINE_TEST, TRAIT_FAILS | TRAIT_ENDS
+#define RECAPS LINE_TEST, TRAIT_FAILS | TRAIT_ENDS | TRAIT_RECAP
 #define PASSES LINE_TEST, TRAIT_PASSES
 #define VERDICT LINE_MESSAGE, TRAIT_VERDICT
 #define BUILD_ERROR LINE_MESSAGE, TRAIT_VERDICT | TRAIT_BUILD
@@ -62,7 +69,8 @@ const ToolRule tool_rules[] = {
   { GIVES_UP, "(?:hudson.AbortException: )?script returned exit code|Stage \".*\" skipped due to" },
   { GIVES_UP, "(?:Error: )?(?:Process completed with|The process '.*' failed with) exit code|Job failed(?: \\(.*\\))?: " },
   { TALK, "\\[Pipeline\\] |##\\[(?:end)?group\\]|section_(?:start|end):|Post job cleanup|Cleaning up project" },
-  { TRACE, "(?:---|\\+\\+\\+|[-+]) (?i:expected|actual|received|want|got)(?: +[-+] (?:expected|actual|\\d+))?(?: \\.\\.\\. Lines skipped)?$" },
+  { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_DIFF, "\\+ (?:actual - expected|expected - actual)(?: \\.\\.\\. Lines skipped)?$" },
+  { TRACE, "(?:---|\\+\\+\\+|[-+]) (?i:expected|actual|received|want|got)(?: +[-+] (?:expected|actual|\\d+))?$" },
   /* a diff's head, which is like a shell's trace */
   { SOURCE, "\\[command\\]|> git |\\++(?: |\\(\\S+\\): )(?<! \\+ )[\\w./[]" },
 
@@ -74,6 +82,7 @@ const ToolRule tool_rules[] = {
   { STEP_FAILED, STEP_ENDED (" code"), " code" },
   { STEP_FAILED, STEP_ENDED (" value"), " value" },
   { GIVES_UP, "g?make(?:\\[\\d+\\])?: (?:\\*\\*\\* (?:\\[.*\\] Error|Waiting)|Target .* not remade)" },
+  { BUILD_ERROR, "(?:g?make(?:\\[\\d+\\])?|" PATH ":\\d+): \\*\\*\\* (?<message>No rule to make .*?|.*?(?=\\. +Stop))\\.(?: +Stop\\.)?$" },
   { GIVES_UP, "ninja: build stopped|compilation terminated|collect2: error|cc1\\w*: .* treated as errors" },
   { GIVES_UP, "\\d+ (?:warnings? and \\d+ )?errors?(?: generated\\.)?$|clang\\S*: error: linker command failed" },
   { GIVES_UP, "-- Configuring incomplete|npm (?:ERR!|error) (?:code|errno|Test failed|Lifecycle|A complete|path|command|Exit status|Failed at|This is probably|\\S+@\\S+ \\S+: `)" },
@@ -82,7 +91,7 @@ const ToolRule tool_rules[] = {
   { SUMMARY, "FAILED: (?:\\[code=\\d+\\] )?\\S*(?:\\.o|\\.obj|\\.a|\\.so|/\\S*)(?: \\S+)*$|g?make(?:\\[\\d+\\])?: (?:Enter|Leav)ing" },
   { SOURCE, "(?:: && )?(?:/\\S+/)?(?:cc|c\\+\\+|gcc|g\\+\\+|clang\\S*|ccache) .*-[co] " },
   { LINE_MESSAGE, TRAIT_LABELLED, ".*--:--.*?(?<message>curl: \\(\\d+\\) .*)", "curl: (" }, /* after its progress meter */
-  { TALK, "\\[ *\\d+(?:%|/\\d+)\\] (?:Building|Linking|Built)" },
+  { TALK, "\\[ *\\d+(?:%|/\\d+)\\] (?:Building|Compiling|Linking|Built)|ninja: (?:Entering|no work)" },
 
   /* Compilers and linkers */
   { LINE_SOURCE, 0, "(?:> *)?(?:\\d+|\\+\\+\\+)? *\\|(?: |$|\\+)|[~ ]*\\^[~^ ]*$" },
@@ -104,7 +113,7 @@ const ToolRule tool_rules[] = {
   { SUMMARY, "={3,} .* ={3,}$|!{3,} .* !{3,}$|-+ generated \\w+ file|Ran \\d+ tests? in|FAILED \\((?:failures|errors)=" },
   { LINE_SCAFFOLD, TRAIT_SOURCE_UNTIL | TRAIT_TRACE, "_ _ _ " },
   { LINE_TEST, TRAIT_FAILS | TRAIT_SOURCE_UNTIL, "_+ (?:ERROR (?:at \\w+ of|collecting) )?" NAME ("\\S.*?") " _+$" },
-  { LISTS_FAILED, "(?:FAILED|ERROR) " NAME ("\\S+\\.py(?:::[^\\s[]+(?:\\[.*?\\])?)?") "(?: - " REST ")?$" },
+  { RECAPS, "(?:FAILED|ERROR) " NAME ("\\S+\\.py(?:::[^\\s[]+(?:\\[.*?\\])?)?") "(?: - " REST ")?$" },
   { LISTS_FAILED, NAME ("\\S+\\.py::.+?") " (?:FAILED|ERROR)(?: +\\[ *\\d+%\\])?$" },
   { PASSES, NAME ("\\S+\\.py::.+?") " (?:PASSED|SKIPPED|XFAIL)" },
   { FAILS, "(?:FAIL|ERROR)(?: \\[[\\d.]+s\\])?: " NAME ("[\\w.]+") " \\([\\w.]+\\)" },
@@ -128,8 +137,9 @@ const ToolRule tool_rules[] = {
   /* go test, gotestsum, testify and the race detector */
   { STARTS, "=== (?:RUN|CONT|NAME) +" NAME ("\\S+") },
   { SUMMARY, "=== (?:PAUSE|Failed|Errors|Skipped)|(?:FAIL|PASS)$|DONE \\d+ (?:tests|runs)|(?:ok|\\?) +\\S+ +(?:[\\d.]+s|[[(])" },
-  { FAILS, "(?:--- FAIL:|=== FAIL: \\S+) " NAME ("\\S+/\\S*|\\S+?") "(?:-\\d+)?(?: \\(.*\\))?$" },
-  { PASSES, "(?:--- (?:PASS|SKIP):|=== SKIP: \\S+|PASS|SKIP) " NAME ("\\S+") },
+  { LINE_TEST, TRAIT_FAILS | TRAIT_CLOSES, "--- FAIL: " NAME ("\\S+/\\S*|\\S+?") "(?:-\\d+)?(?: \\(.*\\))?$" },
+  { FAILS, "=== FAIL: \\S+ " NAME ("\\S+/\\S*|\\S+?") "(?:-\\d+)?(?: \\(.*\\))?$" },
+  { PASSES, "(?:--- (?:PASS|SKIP):|=== SKIP: \\S+|PASS|SKIP) " NAME ("[^\\s[]\\S*") },
   { LISTS_FAILED, "FAIL \\S*?\\." NAME ("(?:Test|Example|Fuzz)\\S*") " \\(" },
   { SUMMARY, "FAIL +[^\\s]+(?: +[\\d.]+s| \\[(?:build|setup) failed\\]| \\([\\d.]+ s\\))?$" },
   { SUMMARY, ".*invalid TestEvent", "TestEvent" },
@@ -138,8 +148,8 @@ const ToolRule tool_rules[] = {
   { TRACE, "(?:Previous )?(?i:(?:atomic )?(?:read|write)) (?:at|of size) .* by |Goroutine \\d+ .*created at" },
   { TRACE, "\\S+\\.go:\\d+: race detected during|Found \\d+ data race|running tests:$|=== CONT$" },
   { LINE_TEST, TRAIT_FAILS | TRAIT_RENAMES, NAME ("Test\\S+") " \\(\\d\\w*s\\)$" },
-  { CRASH, "WARNING: (?<message>DATA RACE)" },
-  { VERDICT, "(?<message>(?:panic|fatal error): .*?)(?: \\[recovered.*\\])?$" },
+  { LINE_MESSAGE, TRAIT_VERDICT | TRAIT_CRASH | TRAIT_PRECEDES, "WARNING: (?<message>DATA RACE)" },
+  { VERDICT, "(?<message>(?:panic|fatal(?: runtime)? error): .*?)(?: \\[recovered.*\\])?$" },
   { FRAME, FILE_ (PATH "\\.(?:go|s)") ":\\d+(?: \\+0x\\w+.*)?$" },
   { FRAME, NAME ("(?:panic|[\\w./%-]*\\w\\.(?:\\(\\*?[\\w[\\].]+\\)\\.)?[\\w·.[\\]-]+)") "\\((?:[{}\\dxa-f?, ._]*)\\)$" },
   { TRACE, "Error Trace: |Test: +Test\\w|Diff:$|@@ .* @@" },
@@ -159,15 +169,25 @@ const ToolRule tool_rules[] = {
   { DETAIL, "<[^>]+>: |(?:not )?to (?:be|equal|have|contain|match|consist|succeed)\\b|Expected$" },
   { VERDICT, "(?:\\{ *)?(?:fail \\[\\S+\\]:|\\[FAILED\\]) " REST },
 
-  /* cargo */
-  { FAILS, "---- " NAME ("\\S+") " stdout ----" },
-  { PASSES, "test " NAME (".+?") "(?: - should panic)? \\.\\.\\. (?:ok|ignored)" },
-  { LISTS_FAILED, "test " NAME (".+?") "(?: - should panic)? \\.\\.\\. FAILED" },
+  /* cargo and nextest */
+  { FAILS, "---- " CARGO_TEST " stdout ----" },
+  { PASSES, "test " CARGO_TEST " \\.\\.\\. (?:ok|ignored)" },
+  { LISTS_FAILED, "test " CARGO_TEST " \\.\\.\\. FAILED" },
+  { FAILS, "(?:TRY \\d+ )?(?:FAIL|LEAK-FAIL|TIMEOUT|TMT|ABORT|SIG[A-Z]+|SEGV|ABRT)" NEXTEST_CASE },
+  { PASSES, "(?:TRY \\d+ )?(?:PASS|LEAK|FLAKY \\d+/\\d+)" NEXTEST_CASE },
+  { LINE_SCAFFOLD, TRAIT_RESUMES, "(?:stdout|stderr|output) ───$|(?:---|────) STD(?:OUT|ERR): +\\S+ \\S+(?: ---)?$" },
+  { SUMMARY, "(?:Summary|SLOW|SKIP|START|TERMINATING) \\[[ \\d.>s]+\\] |Nextest run ID |Starting \\d+ tests? across|Cancell?ing due to " },
+  { FAILS, "thread '" NAME ("\\w+(?:(?:::|_)\\w+)+") "' (?:\\(\\d+\\) )?has overflowed its stack" },
+  { TRACE, "thread '.*' (?:\\(\\d+\\) )?has overflowed its stack|Test executable failed \\(|std(?:out|err):$" },
+  { STEP_FAILED, "process didn't exit successfully: .*\\((?<message>signal: .*)\\)$" },
+  { STEP_FAILED, "(?:process|\\(test) aborted with signal \\d+" },
+  { GIVES_UP, "process didn't exit successfully: |`(?:-p \\S+ )?--(?:lib|doc|(?:test|bin) \\S+)`$" },
   { TRACE, "(?:(?:thread|task) '.*?' (?:panicked|failed) at ')?Box<(?:dyn )?Any>" },
   { VERDICT, "(?:thread|task) '.*?' (?:panicked|failed) at '(?<message>.*?)(?:', \\S+)?$" },
   { LINE_FRAME, TRAIT_INTRODUCES, "thread '.*' (?:\\(\\d+\\) )?panicked at " FILE_ (PATH) ":\\S+:$" },
-  { GIVES_UP, "test result: |failures:$|error: (?:test failed, to rerun|could not compile|aborting due to|\\d+ targets? failed)" },
-  { TALK, "For more information about|Some errors have detailed|running \\d+ tests?$|(?:Compiling|Finished|Running|Doc-tests) \\S+ [v(`p]" },
+  { GIVES_UP, "test result: |failures:$|error: (?:(?:doc)?test failed, to rerun|test run failed|could not compile|aborting due to|\\d+ targets? failed)" },
+  { TALK, "For more information about|Some errors have detailed|running \\d+ tests?$|(?:Compiling|Checking|Finished|Running|Doc-tests) \\S+ [v(`p]" },
+  { TALK, "Running unittests \\S+ \\(|Doc-tests \\w+$" },
   { TRACE, "stack backtrace:$" },
   { FRAME, "\\d+: +(?:0x\\w+ - )?" NAME ("(?:[<\\w]\\S*::.*?|rust_\\w+|main|_\\w+)") "(?:::h\\w{16,}(?:::v\\d\\S*)?)?$" },
 
@@ -175,32 +195,47 @@ const ToolRule tool_rules[] = {
   { SUMMARY, "(?:Test Suites|Tests|Snapshots|Time): +\\d|Test Files +\\d|Ran all test|\\d+ (?:passing|failing|pending)\\b|⎯" },
   { SUMMARY, "(?:# |ℹ )(?:tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) \\d|\\d+\\.\\.\\d+$|✖ failing tests" },
   { SUMMARY, "# Looks like you|Dubious, test returned|Failed \\d+/\\d+ subtests|Test Summary Report|Result: FAIL|Files=\\d|● Console" },
+  { SUMMARY, "# Tests were run but no plan|Parse errors: |All \\d+ subtests passed|No subtests run|\\S+\\.t \\.{2,}(?: ok)?$" },
+  { GIVES_UP, "(?:BEGIN failed--compilation aborted|Compilation failed in require) at |(?:error: )?'test failed'$" },
+  { SUMMARY, "❯ \\S+ \\(\\d+ tests?\\b|std(?:out|err) \\| \\S+|RUN +v\\d|Start at +\\d|Duration +[\\d.]+m?s \\(|JUNIT report written" },
+  { LINE_MESSAGE, TRAIT_VERDICT | TRAIT_RESUMES | TRAIT_RECAP, "→ " REST },
   { SUMMARY, "[✖✔] +(?:\\d+ of \\d+ failed|All specs passed|\\S+ +(?:\\d+:\\d+|\\d+ms) +[\\d-]+ +[\\d-]+ )" }, /* Cypress */
   { LINE_SCAFFOLD, TRAIT_SOURCE_UNTIL, "console\\.(?:log|info|debug|warn)$" },
   { FAILS_BECAUSE, "● " NAME (".+") },
   { FAILS, "FAIL +\\S+ > " NAME (".+") },
   { PASSES, "(?:[✓✔√○]|ok \\d+(?: -)?) " NAME (".+?") "(?: [[(][\\d. ]+m?s[\\])])?$" },
   { LISTS_FAILED, "[✕×] " NAME (".+?") "(?: \\(?[\\d. ]+m?s\\)?)?$" },
+  /* A file that does not load has printed why before it is named. */
+  { LINE_TEST, TRAIT_FAILS | TRAIT_RENAMES, "(?:✖|not ok \\d+ -) " NAME ("\\S+\\.[cm]?[jt]s") "(?: \\([\\d.]+ms\\))?$" },
   { FAILS, "(?:[✖✘✗❌]|not ok \\d+(?: -)?) " NAME (".+?") "(?: [[(][\\d. ]+m?s[\\])])?$" },
   { FAILS_BECAUSE, "# +Failed test '" NAME (".+") "'$" },
   { LINE_TEST, TRAIT_FAILS | TRAIT_TITLE_GOES_ON, "\\d+\\) " NAME ("[\\w\"].*?") ":?$" },
   { SUMMARY, "# Subtest|TAP version|error: '\\d+ subtests? failed'|\\S+ \\(Wstat: " },
   { INTRODUCES, "error: \\|-?$" },
-  { VERDICT, "error: ['\"](?<message>.* .*)['\"]$" },
+  { VERDICT, "error: (?:['\"]|`(?=[^`]*`$))(?<message>.* .*)['\"`]$" },
+  { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_DUMP, "generatedMessage: \\w+,$|code: 'ERR_ASSERTION',?$" },
+  { TRACE, "(?:# )?Node\\.js v[\\d.]+$|(?:output|stdout|stderr): [[ \\w,]*<Buffer |exitCode: \\d+$|signal: ~$" },
   { TRACE, "(?:duration_ms|failureType|location|operator|generatedMessage|stack|type): \\S+$|(?:code|name): '|stack: \\|-?$|test at \\S+$" },
   { TRACE, "# +at \\S+ line \\d+" },
+  { LINE_MESSAGE, TRAIT_LABELLED, "(?<message>[^#].*?)(?: \\((?:you may need to|@INC \\w+).*\\))? at (?:\\S+\\.(?:t|pm|pl)|\\(eval \\d+\\)) line \\d+(?:, <.*)?\\.$", " line " },
   { VERDICT, "(?:Error: )?(?:thrown: \")?(?<message>Exceeded timeout of \\d+ ?ms|Timeout of \\d+ms exceeded)" },
   { TRACE, "Add a timeout value to this test|If it should pass with deep|Snapshot name: |[-+] (?:Snapshot|Received) +[-+] \\d" },
   { VERDICT, "(?:Error: )?(?<message>expect\\(.*?\\)\\.\\S+\\(.*?\\))" },
   { FRAME, "at (?:Object\\.)?to[A-Z]\\w+ \\(" FILE_ ("[^:)]*\\.(?:test|spec)\\.\\w+") "[^)]*\\)$" }, /* Jest names the matcher there */
-  { FRAME, "(?:\\S+: +)?at (?:async |new )?" NAME ("[^\\s(]+") "(?: \\[as \\w+\\])? ?\\(" FILE_ ("(?:node:|file:)?[^:)]*") "[^)]*\\)(?: ~?\\[.*\\]| \\{)?$" },
+  { FRAME, "(?:\\S+: +|# +)?at (?:async |new )?" NAME ("[^\\s(]+") "(?: \\[as \\w+\\])? ?\\(" FILE_ ("(?:node:|file:)?[^:)]*") "[^)]*\\)(?: ~?\\[.*\\]| \\{)?$" },
   { FRAME, "(?:at|❯) (?:" NAME ("\\S+") " )?" FILE_ ("(?:node:|file:)?" PATH) ":\\d+(?::\\d+)?(?: \\{)?$" },
-  { FRAME, NAME ("[\\w.<>$]+") " \\(" FILE_ ("(?:node:|file:)?" PATH) ":\\d+:\\d+\\)$" },
+  { FRAME, "(?:async |new )?" NAME ("[\\w.<>$]+") "(?: \\[as \\w+\\])? \\((?:" FILE_ ("(?:node:|file:)?" PATH) ":\\d+:\\d+|<anonymous>|index \\d+)\\)$" },
+  { FRAME, "(?:# |async )?" FILE_ ("(?:node:|file:)" PATH) ":\\d+(?::\\d+)?$" },
 
   /* JUnit, Maven and Gradle */
   { FAILS_BECAUSE, NAME ("[\\w.$[\\]{}, -]+?") "(?:\\([\\w.$, ]*\\)(?:\\[.*\\])?)? +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!", "<<< " },
   { SUMMARY, "Tests run: \\d+, Fail|Results ?:$|(?:Failures|Errors|Failed tests|Tests in error): *$|\\d+ tests completed|Running [\\w.]+$" },
-  { LISTS_FAILED, "(?:Run \\d+: )?" NAME ("\\w*(?:Test|IT|Spec)\\w*\\.\\w+") ":\\d+(?:->\\S+)*(?: »)?(?: " REST ")?$" },
+  { RECAPS, "(?:Run \\d+: )?" NAME ("\\w*(?:Test|IT|Spec)\\w*\\.\\w+") ":\\d+(?:->\\S+)*(?: »)?(?: " REST ")?$" },
+  { LINE_TEST, TRAIT_FAILS | TRAIT_RECAP, JUNIT_BRANCH NAME (".+?") "(?:\\(\\))? (?:✘|\\[X\\])(?: " REST ")?$" },
+  { SUMMARY, JUNIT_BRANCH ".* (?:✔|↷|\\[OK\\]|\\[S\\])|Failures \\(\\d+\\):$|Test run finished after|\\[ +\\d+ (?:containers|tests) \\w+ +\\]$" },
+  { FAILS, "JUnit (?:Jupiter|Vintage|Platform Suite):" NAME (".+?") "(?:\\(\\))?$" },
+  { TRACE, "(?:Method|Class)Source \\[|\\[\\.\\.\\.\\]$" },
+  { FRAME, "(?:[\\w.@]*/)*" NAME ("[\\w$]+(?:\\.[\\w$<>]+)+") "\\((?:" FILE_ ("\\w+\\.(?:java|kt|scala|groovy)") ":\\d+|Native Method|Unknown Source)\\)$" },
   { GIVES_UP, "> Task \\S+ FAILED|:\\S+ FAILED$|BUILD FAIL|FAILURE: Build|> (?:There were failing tests|Compilation failed)" },
   { FAILS_BECAUSE, NAME ("\\S.* > .+?") "(?:\\(\\))? FAILED$", " > " },
   { PASSES, NAME ("\\S.* > .+?") " (?:PASSED|SKIPPED)$", " > " },
@@ -213,6 +248,7 @@ const ToolRule tool_rules[] = {
   { TALK, "[\\w :.-]+ \\.{3,} (?:FAILURE|SUCCESS|SKIPPED)", "... " },
   { TRACE, "\\.\\.\\. \\d+ (?:more|common frames omitted)|Suppressed: |-> at \\S+$" },
   { CAUSED_BY, "(?:(?i:caused by)|\\[cause\\]):? " REST },
+  { CAUSED_BY, "cause: (?<message>(?:" EXCEPTION "|Error)(?: \\[\\w+\\])?: .*)" },
   { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_INTRODUCES | TRAIT_CAUSED_BY, "[# -]*Caused by[: -]*$|Cause:$" },
   { TRACE, "For documentation on this error|\\(Session info: |(?:Build|System|Driver) info: " },
 
@@ -229,19 +265,27 @@ const ToolRule tool_rules[] = {
   { LINE_SOURCE, TRAIT_INTRODUCES, "(?:[\\d.]+\\) )?Failure/Error: \\S" },
   { LINE_SOURCE, TRAIT_SOURCE_UNTIL, "(?:[\\d.]+\\) )?Failure/Error:$" },
   { TRACE, "Got \\d+ failures?(?: from| and|:)|(?:\\S+: )?Multiple Failures \\(\\d+" },
+  { VERDICT, "expected .*, got #<(?<message>[\\w:]+: .*)> with backtrace:$" },
   { LISTS_FAILED, "rspec '?\\./\\S+ # " NAME (".+") },
   { SUMMARY, "Finished in [\\d.]+ |\\d+ examples?, \\d+ fail|Failed examples:|Randomized with seed" },
 
-  /* CTest, GoogleTest, Unity, assert () and the sanitizers and Valgrind */
+  /* CTest, Meson, GoogleTest, Unity, assert () and the sanitizers and Valgrind */
   { STARTS, "(?:Start +\\d+:|\\[ RUN +\\]) " NAME ("\\S+") "$" },
   { PASSES, "\\d+/\\d+ Test +#\\d+: " NAME (".+?") " \\.* *(?:Passed|\\*\\*\\*Skipped|\\*\\*\\*Not Run \\(Disabled)" },
   { FAILS, "(?:\\d+/\\d+ )?Test +#\\d+: " NAME (".+?") " \\.+" },
   { LISTS_FAILED, "\\d+ - " NAME (".+?") " \\([A-Z][\\w ]+\\)$" },
+  { LINE_TEST, TRAIT_PASSES | TRAIT_SUITE, MESON_CASE "(?:OK|SKIP|EXPECTEDFAIL) +[\\d.]+ ?s\\b" },
+  { LINE_TEST, TRAIT_FAILS | TRAIT_SUITE, MESON_CASE "(?:(?:FAIL|ERROR|UNEXPECTEDPASS) +[\\d.]+ ?s\\b|(?<message>TIMEOUT +[\\d.]+ ?s\\b.*))" },
+  { LINE_SOURCE, 0, ">>> [A-Z_]+=" },
+  { SUMMARY, "―+$|Summary of Failures:|(?:Ok|Expected Fail|Fail|Unexpected Pass|Skipped|Timeout): {2,}\\d+$|Full log written to|\\S+ time out \\(After " },
+  { TALK, "―+ ✀|Running main\\(\\) from |Note: Google Test filter" },
   { PASSES, "\\[ +(?:OK|SKIPPED) +\\] " NAME ("\\S+") },
   { LISTS_FAILED, "\\[ +FAILED +\\] " NAME ("[A-Za-z_][^\\s,]*") },
   { GIVES_UP, "\\d+% tests passed|Total Test time|The following tests (?:FAILED|did not)|Errors while running CTest|\\d+ FAILED TEST" },
   { SUMMARY, "\\[(?:=+|-+| +(?:PASSED|FAILED) +)\\]|\\d+ \\S+ (?:failed|FAILED)\\.?$|Output from these tests|Use \"--rerun-failed" },
   { INTRODUCES, "(?:" PATH ":\\d+|unknown file): (?:Failure|FAILED|FAIL):?$" },
+  { LINE_FRAME, TRAIT_INTRODUCES, FILE_ (PATH "\\.(?:cc|cpp|cxx)") ":\\d+$" }, /* as GoogleTest's report has it */
+  { INTRODUCES, "unknown file$" },
   { FAILS, PATH ":\\d+:" NAME ("\\w+") ":FAIL(?:: ?" REST ")?$" },
   { VERDICT, "(?:\\S+: )?" PATH ":\\d+: (?<message>.*Assertion [`'].*' failed\\.)" },
   { CRASH, "(?:==\\d+== ?)?(?:ERROR|WARNING): (?<message>\\w+Sanitizer: (?:[\\w-]+ ?){1,3}?)(?: on | \\(|$|:)" },
@@ -262,7 +306,7 @@ const ToolRule tool_rules[] = {
   { SUMMARY, "There (?:was|were) \\d+ (?:fail|error)|(?:FAILURES|ERRORS)!$|Summary of (?:all failing|non-successful)" },
   { VERDICT, ".*?(?<message>Fatal error: .*)", "Fatal error: " },
   { DETAIL, "(?i:(?:# +)?(?:expected|actual|received|got|want|left|right|but|which is|value of)(?: \\w+)? *:)|At index \\d+ diff|what\\(\\):" },
-  { VERDICT, "(?:Exception in thread \".*\" |Uncaught |Unhandled exception\\. |# )?(?<message>" EXCEPTION "(?: \\[\\w+\\])?(?: ?:.*| at \\S+)?)$" },
+  { VERDICT, "(?:Exception in thread \".*\" |Uncaught |Unhandled exception\\. |# |=> )?(?<message>" EXCEPTION "(?: \\[\\w+\\])?(?: ?:.*| at \\S+)?)$" },
   { LINE_MESSAGE, TRAIT_LABELLED, "(?:[\\w./-]+: )?(?i:fatal|error|fatal error)\\b ?[:!]" },
   { LINE_SCAFFOLD, TRAIT_GIVES_UP, "(?i:failed|failure|error)\\.?$" },
   { SUMMARY, "-{30}$" },
@@ -277,12 +321,12 @@ const char foreign_frames[] =
   "|^(?:panic\\(|(?:runtime|testing|sync|reflect|fmt|time|internal|os|io|net|bufio|bytes|strings|strconv|sort|syscall|encoding|context)[./])"
   "|onsi/g|stretchr/testify|k8s\\.io/apimachinery/pkg/util/|_testmain\\.go"
   /* The JVM */
-  "|at (?:\\S+/)?(?:java|javax|jdk|sun|com\\.sun|kotlin|scala|groovy|junit|android|dalvik|com\\.android|worker\\.org"
+  "|(?:^|at )(?:[^\\s(]+/)?(?:java|javax|jdk|sun|com\\.sun|kotlin|scala|groovy|junit|android|dalvik|com\\.android|worker\\.org"
   "|org\\.(?:junit|opentest4j|testng|hamcrest|assertj|mockito|spockframework|springframework|gradle|codehaus|apache\\.maven))\\."
   /* Rust, C and C++ */
   "|[ <](?:std|core|alloc|test|testing|rt|sys|unwind|__gnu_cxx|__\\w+)::|rust_begin_unwind| (?:__\\w+|_start|abort|raise|malloc|calloc|free|operator)\\b"
   "|in (?:x|g_)(?:malloc|calloc|realloc|strn?dup)|\\(vg_replace_|at (?:System|Microsoft|Xunit|NUnit)\\."
-  "|at (?:new Promise|Array\\.|process\\.|JSON\\.)";
+  "|at (?:new Promise|Array\\.|process\\.|JSON\\.)|\\((?:<anonymous>|index \\d+)\\)";
 
 const char crash_messages[] =
   "nil pointer dereference|(?:index|bounds) out of range|out of bounds|nil map|divi(?:de|sion) by zero|/ by zero|test timed out|all goroutines"

@@ -51,6 +51,15 @@ typedef enum
   TRAIT_RENAMES = 1 << 20,       /* the lines just before it belong to this test */
   TRAIT_GUESSED =
       1 << 21, /* it only looks like a test's title, so no more than a verdict is taken for its own */
+  TRAIT_SUITE = 1 << 24,  /* it is a program, whose output may name tests of its own */
+  TRAIT_CLOSES = 1 << 25, /* it comes once its test has run, after any line with TRAIT_PRECEDES */
+
+  /* Of a line that belongs with others: */
+  TRAIT_PRECEDES = 1 << 26, /* a detector prints it while a test runs, which may have no heading yet */
+  TRAIT_RESUMES = 1 << 27,  /* the output of the test that was last said to fail goes on here */
+  TRAIT_RECAP = 1 << 28,    /* it gives in short a failure that may stand in full elsewhere */
+  TRAIT_DUMP = 1 << 29,     /* what follows, up to a trace or a lesser indent, repeats the message's data */
+  TRAIT_DIFF = 1 << 30,     /* it heads a diff; a message's second diff is a dump */
 } LineTrait;
 
 /* A stretch of the line. */

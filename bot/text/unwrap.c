@@ -96,9 +96,11 @@ continues (const char *line, const char *next, gsize width)
   gboolean is_labelled = g_str_has_prefix (start, "error: ") || g_str_has_prefix (start, "note: ")
                          || g_str_has_prefix (start, "warning: ");
   gboolean is_call = memchr (start, '(', word) != NULL && memchr (start, '.', strcspn (start, "( ")) != NULL;
-  return !starts_alike && !is_call && !is_labelled && !g_ascii_isdigit (*start)
-         && strchr ("#-*=", *start) == NULL && prefix_read (start).length == 0
-         && (indent_of (line) == 0 || yaml_value (start) == NULL);
+  /* A number may go on from a tool's message, unless it counts the items of a list. */
+  gboolean is_numbered =
+      g_ascii_isdigit (*start) && (!is_tool_line (line) || strchr (":.)", start[word - 1]) != NULL);
+  return !starts_alike && !is_call && !is_labelled && !is_numbered && strchr ("#-*=", *start) == NULL
+         && prefix_read (start).length == 0 && (indent_of (line) == 0 || yaml_value (start) == NULL);
 }
 
 static guint
@@ -170,15 +172,27 @@ find_fence (char *line, gsize *out_length)
   return NULL;
 }
 
-static char *
-skip_quote_marks (char *line)
+/* Of the last line that was not blank. */
+typedef struct
 {
-  /* Further in, it is a tool's mark on the line that failed. */
-  while (*line == '>' || g_str_has_prefix (line, " >"))
+  guint depth;
+  gboolean is_indented;
+} Quoting;
+
+static char *
+skip_quote_marks (char *line, Quoting *last)
+{
+  /* Further in, or in the margin of indented source, it is a tool's mark on the line that failed. */
+  guint depth = 0;
+  for (; (*line == '>' || g_str_has_prefix (line, " >"))
+         && !(depth == last->depth && last->is_indented && g_str_has_prefix (line, ">   "));
+       depth++)
     {
       line += indent_of (line) + 1;
       line += *line == ' ';
     }
+  if (line[strspn (line, " \t\r")] != '\0')
+    *last = (Quoting){ depth, g_str_has_prefix (line, "    ") };
   return g_str_has_prefix (line, "{quote}") ? line + strlen ("{quote}") : line;
 }
 
@@ -203,9 +217,10 @@ unwrap_comment (const char *text, UnwrapFunc func, gpointer data)
   g_autoptr (GString) copy = g_string_new (text);
   g_string_replace (copy, "\u00a0", " ", 0);
   char *rest = copy->str;
+  Quoting quoting = { 0 };
   for (char *line = strsep (&rest, "\n"); line != NULL; line = strsep (&rest, "\n"))
     {
-      line = skip_quote_marks (line);
+      line = skip_quote_marks (line, &quoting);
       gsize length = 0;
       for (char *fence; (fence = find_fence (line, &length)) != NULL; line = fence + length)
         {

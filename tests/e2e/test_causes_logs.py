@@ -129,3 +129,12 @@ def test_a_known_line_is_found_among_any_number_of_unusual_ones(site, row, bug_f
     site.bug(1, failure.text)
     site.sync()
     assert site.links() == {build: [1]}
+
+
+def test_a_report_with_no_reason_takes_it_from_the_console(site):
+    build = site.run({"test/fares.test.js": "'test failed'", "sails": f"TypeError: {FERRY}"},
+                     console=[f"SyntaxError: {RAGGED}", "Node.js v20.1.0", "✖ test/fares.test.js (9.1ms)",
+                              "  'test failed'"])
+    site.sync()
+    titles = [cluster["title"] for cluster in site.regbot.json("clusters")]
+    assert (site.clusters(), sum(RAGGED in title for title in titles)) == ([[build], [build]], 1)

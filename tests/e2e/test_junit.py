@@ -182,3 +182,22 @@ def test_real_reports_are_counted(regbot, corpus):
     rows = [row.split("\t") for row in (corpus / "junit" / "expected.tsv").read_text().splitlines()[1:]]
     for name, *expected in (row for row in rows if row[1] != "malformed"):
         assert [str(count) for count in counts(regbot.json("inspect", corpus / "junit" / name))[:3]] == expected, name
+
+
+@pytest.mark.parametrize("body, text", [
+    ("Error [ERR_TEST_FAILURE]: no \"tax\"\n    at new Promise (&lt;anonymous>) {\n  code: 'ERR_TEST_FAILURE',\n"
+     "  failureType: 'testCodeFailure',\n  cause: TypeError: no \"tax\"\n      at rate (tax.js:2:5)\n}",
+     'TypeError: no "tax"\n    at rate (tax.js:2:5)'),
+    ("[Error [ERR_TEST_FAILURE]: test timed out after 30ms] { code: 'ERR_TEST_FAILURE', "
+     "failureType: 'testTimeoutFailure', cause: 'test timed out after 30ms' }", "test timed out after 30ms"),
+])
+def test_nodes_wrapper_and_class_are_left_out(regbot, body, text):
+    found = failure(regbot, '<testcase name="adds tax" classname="test">'
+                            f'<failure message="no &amp;quot;tax&amp;quot;">{body}</failure></testcase>')
+    assert (found["test"], found["text"]) == ("adds tax", text)
+
+
+def test_the_output_counts_where_the_body_only_says_that_the_process_ended(regbot):
+    found = failure(regbot, '<testcase name="a"><failure>process aborted with signal 6 (SIGABRT)</failure>'
+                            '<system-err>fatal runtime error: stack overflow</system-err></testcase>')
+    assert found["text"].endswith("\nfatal runtime error: stack overflow")

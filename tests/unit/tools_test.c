@@ -97,12 +97,60 @@ test_lines_that_start_alike (void)
     }
 }
 
+static char *
+list_faults (const char *text)
+{
+  g_autoptr (GPtrArray) lines = lines_of_output (text);
+  g_autoptr (GPtrArray) faults = faults_find (lines);
+  GString *list = g_string_new (NULL);
+  for (guint i = 0; i < faults->len; i++)
+    {
+      const Fault *fault = faults->pdata[i];
+      g_string_append_printf (list, "%s:", fault->test);
+      for (guint k = 0; k < fault->statements->len; k++)
+        g_string_append_printf (list, " %s;", statement_at (fault, k)->text);
+    }
+  return g_string_free (list, FALSE);
+}
+
+static void
+test_whose_lines (void)
+{
+  static const struct
+  {
+    const char *text, *expected;
+  } cases[] = {
+    { "--- FAIL: TestTax (0.00s)\n    tax_test.go:9: rate is missing\nWARNING: DATA RACE\n"
+      "--- FAIL: TestCart (0.00s)\n    --- FAIL: TestCart/empty (0.00s)\n",
+      "TestTax: rate is missing;TestCart/empty: DATA RACE;" },
+    { " × cart > pays 5ms\n   → card was refused\n⎯⎯ Failed Tests 1 ⎯⎯\n FAIL  a.test.js > cart > pays\n"
+      "TypeError: card was refused\n",
+      "cart > pays: TypeError: card was refused;" },
+    { "not ok 1 - pays\n  error: 'card was refused'\n  code: 'ERR_ASSERTION'\n  expected:\n    state: "
+      "'paid'\n"
+      "  actual:\n    state: 'failed'\n",
+      "pays: card was refused;" },
+    { "1) pays\nAssertionError: Expected values to be equal:\n+ actual - expected\n+   fig: 'a'\n-   fig: "
+      "'b'\n"
+      "  + expected - actual\n  -  \"fig\": \"a\"\n  +  \"fig\": \"b\"\n",
+      "pays: AssertionError: Expected values to be equal: + fig: 'a' - fig: 'b';" },
+    { "[ RUN      ] Cart.Pays\ncart_test.cc:8\nExpected equality of these values:\n  state\n  \"paid\"\n",
+      "Cart.Pays: Expected equality of these values: state \"paid\";" },
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *found = list_faults (cases[i].text);
+      g_assert_cmpstr (found, ==, cases[i].expected);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_set_nonfatal_assertions ();
   g_test_add_func ("/tools/lines-that-start-alike", test_lines_that_start_alike);
+  g_test_add_func ("/tools/whose-lines", test_whose_lines);
   g_autofree char *table = NULL;
   g_assert_true (g_file_get_contents (FOLDER "expected.tsv", &table, NULL, NULL));
   g_auto (GStrv) lines = g_strsplit (table, "\n", -1);

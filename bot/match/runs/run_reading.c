@@ -15,6 +15,7 @@
 /* The least line_score () at which a block of a log stands for a run's failure. */
 #define LEAST_FOR_BLOCK 1.5
 #define MIN_RUNS_FOR_CONSOLE 3
+#define MAX_LINES_AFTER_REASON 40 /* a test that went on for longer had got over that error */
 
 /* @text with a blank line for each that passing runs print. */
 static char *
@@ -153,7 +154,20 @@ is_wrapped (const Occurrence *failure)
   return fault_is_wrapped (fault);
 }
 
-/* Some runners put only the outer exception in their reports, and print its cause in the log. */
+/* It has no message, or none but that it failed, as is usual for a case that is a whole file or program. */
+static gboolean
+is_silent (const Occurrence *failure)
+{
+  if (!failure->symptom.vague || strchr (failure->symptom.test, ' ') != NULL)
+    return FALSE;
+  g_autoptr (Fault) fault = fault_read (failure->symptom.test, failure->symptom.sample);
+  const Statement *cause = fault_cause (fault);
+  return fault->n_frames == 0
+         && (cause == NULL || cause->line->kind != LINE_MESSAGE || cause->line->traits & TRAIT_GIVES_UP);
+}
+
+/* Some runners put only the outer exception in their reports, or no reason at all, and print the cause in the
+ * log. */
 static gboolean
 take_causes_from_log (const FailureSearch *search, const LogOutline *log, GPtrArray *reported, GError **error)
 {
@@ -162,13 +176,17 @@ take_causes_from_log (const FailureSearch *search, const LogOutline *log, GPtrAr
       {
         Occurrence *failure = reported->pdata[i];
         const Span *span = &g_array_index (log->tests, Span, k);
-        if (!span->has_inner_cause || !test_names_equal (span->test, failure->symptom.test)
-            || is_wrapped (failure))
+        if ((!span->has_inner_cause && !failure->symptom.vague)
+            || !test_names_equal (span->test, failure->symptom.test))
+          continue;
+        gboolean breaks_silence = span->traits & TRAIT_VERDICT
+                                  && span->last - span->main <= MAX_LINES_AFTER_REASON && is_silent (failure);
+        if (!breaks_silence && (!span->has_inner_cause || is_wrapped (failure)))
           continue;
         Occurrence *fuller = read_span (search, log, span, failure->symptom.test, error);
         if (fuller == NULL)
           return FALSE;
-        reported->pdata[i] = is_wrapped (fuller) ? fuller : failure;
+        reported->pdata[i] = breaks_silence || is_wrapped (fuller) ? fuller : failure;
         occurrence_free (reported->pdata[i] == fuller ? failure : fuller);
       }
   return TRUE;

@@ -1,0 +1,10 @@
+/* The text of a failure's element, as producers dress it. */
+#pragma once
+
+#include <glib.h>
+
+/* Cuts @body down, in place, to the error that the test threw, if Node's runner wrapped that in its own. */
+gboolean reason_unwrap (char *body);
+
+/* FALSE if @body is empty, or says only that a process failed. */
+gboolean reason_says_why (const char *body);
