@@ -210,7 +210,7 @@ const ToolRule tool_rules[] = {
   { FAILS, "(?:[✖✘✗❌]|not ok \\d+(?: -)?) " NAME (".+?") "(?: [[(][\\d. ]+m?s[\\])])?$" },
   { FAILS_BECAUSE, "# +Failed test '" NAME (".+") "'$" },
   { LINE_TEST, TRAIT_FAILS | TRAIT_TITLE_GOES_ON, "\\d+\\) " NAME ("[\\w\"].*?") ":?$" },
-  { SUMMARY, "# Subtest|TAP version|error: '\\d+ subtests? failed'|\\S+ \\(Wstat: " },
+  { SUMMARY, "▶ |# Subtest|TAP version|error: '\\d+ subtests? failed'|\\S+ \\(Wstat: " },
   { INTRODUCES, "error: \\|-?$" },
   { VERDICT, "error: (?:['\"]|`(?=[^`]*`$))(?<message>.* .*)['\"`]$" },
   { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_DUMP, "generatedMessage: \\w+,$|code: 'ERR_ASSERTION',?$" },

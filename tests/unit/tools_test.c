@@ -134,6 +134,8 @@ test_whose_lines (void)
       "'b'\n"
       "  + expected - actual\n  -  \"fig\": \"a\"\n  +  \"fig\": \"b\"\n",
       "pays: AssertionError: Expected values to be equal: + fig: 'a' - fig: 'b';" },
+    { "▶ cart\n  ✖ pays (1.2ms)\n    TypeError: card was refused\n✖ cart (2.5ms)\n▶ labels\n",
+      "pays: TypeError: card was refused;" },
     { "[ RUN      ] Cart.Pays\ncart_test.cc:8\nExpected equality of these values:\n  state\n  \"paid\"\n",
       "Cart.Pays: Expected equality of these values: state \"paid\";" },
   };
