@@ -4,6 +4,7 @@ import gzip
 import json
 import socket
 import subprocess
+import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -106,7 +107,7 @@ def test_one_curl_line_stores_a_run_and_names_its_bugs(regbot, service):
 def test_pushed_shards_add_up(regbot, service):
     regbot.write("1/junit.xml", junit({"etcd takes writes": FAULT}))
     regbot.write("2/junit.xml", junit(passes=["pods start"]))
-    regbot.write("finished.json", {"timestamp": 1700000000, "result": "ABORTED"})
+    regbot.write("finished.json", {"timestamp": int(time.time()), "result": "ABORTED"})
     answers = [push(service, "job=a", "id=1", f"file=@{shard}/junit.xml") for shard in "121"]
     assert [(status, answer["bugs"], answer["run"]["tests"]) for status, answer in answers] \
         == [(201, [1], 1), (200, [1], 2), (200, [1], 2)]
