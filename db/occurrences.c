@@ -173,16 +173,14 @@ store_runs_just_before (Store *store, RunId run, GError **error)
 }
 
 gboolean
-store_symptom_is_on_main (Store *store, const Symptom *symptom, gboolean *out_seen, GError **error)
+store_symptom_first_on_main (Store *store, const Symptom *symptom, gint64 *out_time, GError **error)
 {
-  gint64 seen = 0;
-  gboolean done = db_get_int (
-      store, &seen, error,
-      "SELECT 1 FROM symptoms this CROSS JOIN symptoms y CROSS JOIN occurrences o ON o.symptom = y.id"
-      " CROSS JOIN runs r ON r.id = o.run WHERE this.id = ? AND y.is_failure"
-      " AND y.main_line = this.main_line AND y.headline = this.headline"
-      " AND y.test_key = this.test_key AND r.kind <> 'presubmit' LIMIT 1",
-      DB_INT (symptom->id));
-  *out_seen = seen != 0;
-  return done;
+  *out_time = 0;
+  return db_get_int (store, out_time, error,
+                     "SELECT coalesce (min (r.finished), 0) FROM symptoms this CROSS JOIN symptoms y"
+                     " CROSS JOIN occurrences o ON o.symptom = y.id"
+                     " CROSS JOIN runs r ON r.id = o.run WHERE this.id = ? AND y.is_failure"
+                     " AND y.main_line = this.main_line AND y.headline = this.headline"
+                     " AND y.test_key = this.test_key AND r.kind <> 'presubmit'",
+                     DB_INT (symptom->id));
 }

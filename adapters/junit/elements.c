@@ -155,7 +155,7 @@ close_failure (Elements *elements)
   excerpt_append_to (elements->body, g_string_truncate (elements->scratch, 0));
   char *body = g_strstrip (elements->scratch->str);
   const char *message = g_strstrip (elements->message->str);
-  if (!reason_unwrap (body) && strstr (body, message) == NULL)
+  if (!reason_unwrap (body) && !reason_repeats (body, message))
     add_reason (elements, message);
   add_reason (elements, body);
   elements->has_body |= reason_says_why (body);

@@ -28,6 +28,13 @@ reason_unwrap (char *body)
 }
 
 gboolean
+reason_repeats (const char *body, const char *message)
+{
+  gsize length = strlen (message) - (g_str_has_suffix (message, "...") ? strlen ("...") : 0);
+  return memmem (body, strlen (body), message, length) != NULL;
+}
+
+gboolean
 reason_says_why (const char *body)
 {
   ToolLine known;

@@ -1,4 +1,5 @@
 /* One run's links, from its symptoms' decisions, rules' hits and people's corrections. */
+#include "bot/match/by_name.h"
 #include "bot/match/clusters/unexplained.h"
 #include "bot/match/corrections/corrections.h"
 #include "bot/match/state.h"
@@ -165,20 +166,14 @@ keep (Linking *linking, GPtrArray *array)
   return array != NULL;
 }
 
-/* A name says nothing in an outage, when every test fails, nor of a failure that only pull requests have. */
 static gboolean
-name_is_telling (Store *store, const Run *run, const Occurrence *failure, gint64 n_failures,
-                 gboolean *out_telling, GError **error)
+may_link (const Linking *linking, const Occurrence *occurrence, const Link *link, gboolean *out_may,
+          GError **error)
 {
-  *out_telling = n_failures < OUTAGE_TESTS;
-  return !*out_telling || run->kind != RUN_PRESUBMIT || !failure->symptom.is_failure
-         || store_symptom_is_on_main (store, &failure->symptom, out_telling, error);
-}
-
-static gboolean
-may_link (const Occurrence *occurrence, const Link *link, gboolean by_name)
-{
-  return link->actor != NULL || (!occurrence->aside && (link->basis != BASIS_NAME || by_name));
+  *out_may = link->actor != NULL || !occurrence->aside;
+  return !*out_may || link->actor != NULL || link->basis != BASIS_NAME
+         || name_is_telling (linking->triage->bot->store, linking->run, occurrence, link->bug, out_may,
+                             error);
 }
 
 static gboolean
@@ -186,8 +181,7 @@ add_occurrences (Linking *linking, GError **error)
 {
   Store *store = linking->triage->bot->store;
   GPtrArray *occurrences = store_occurrences_list (store, linking->run->id, OCCURRENCES_LINKABLE, error);
-  gint64 n_failures = 0;
-  if (!keep (linking, occurrences) || !store_run_count_failures (store, linking->run->id, &n_failures, error))
+  if (!keep (linking, occurrences))
     return FALSE;
 
   for (guint i = 0; i < occurrences->len; i++)
@@ -199,15 +193,14 @@ add_occurrences (Linking *linking, GError **error)
       if (links->len == 0 && occurrence->symptom.test != NULL
           && !keep (linking, links = links_by_streak (store, linking->run, occurrence, error)))
         return FALSE;
-      gboolean by_name = FALSE;
-      if (links->len > 0 && !name_is_telling (store, linking->run, occurrence, n_failures, &by_name, error))
-        return FALSE;
       occurrence->bug = 0;
       for (guint k = 0; k < links->len; k++)
         {
           const Link *link = links->pdata[k];
-          if (may_link (occurrence, link, by_name) && add_reason (linking, link, occurrence)
-              && occurrence->bug == 0)
+          gboolean is_allowed = FALSE;
+          if (!may_link (linking, occurrence, link, &is_allowed, error))
+            return FALSE;
+          if (is_allowed && add_reason (linking, link, occurrence) && occurrence->bug == 0)
             occurrence->bug = link->bug;
         }
       if (occurrence->bug != 0

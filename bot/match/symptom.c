@@ -5,7 +5,7 @@
 #include "bot/text/test_name.h"
 
 #define MAX_KEYED_STATEMENTS 12
-#define MAX_NAME_WORDS 12
+#define MAX_PAIRS 12
 #define ENOUGH_KEYS 4
 #define RIVAL_SUBSTANCE 2.5
 
@@ -45,19 +45,17 @@ add_lone_key (GArray *groups, Term term)
   g_array_append_vals (groups, (guint32[]){ MAX (term, 1), 0 }, 2);
 }
 
-/* A bug may name a test by its words in a row. */
+/* A sentence or a bare paste has no keys, but it has words in a row. */
 static void
-add_name_group (GArray *groups, const char *test)
+add_pair_group (GArray *groups, const GArray *words)
 {
-  Line *name = line_of_test (test);
   g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, sizeof (gint64));
-  for (guint i = name->words->len; i-- > 1 && pairs->len < MAX_NAME_WORDS;)
+  for (guint i = words->len; i-- > 1 && pairs->len < MAX_PAIRS;)
     {
-      const Word *word = word_at (name->words, i);
+      const Word *word = word_at (words, i);
       g_array_append_vals (pairs, &(gint64){ term_of_pair (word[-1].term, word->term) }, 1);
     }
   add_group (groups, pairs);
-  line_free (name);
 }
 
 static GArray *
@@ -69,7 +67,14 @@ key_groups (const Fault *fault)
   if (values_key (fault_cause (fault)) != 0)
     add_lone_key (groups, values_key (fault_cause (fault)));
   if (fault->test != NULL)
-    add_name_group (groups, fault->test);
+    {
+      Line *name = line_of_test (fault->test);
+      add_pair_group (groups, name->words);
+      line_free (name);
+    }
+  const Statement *cause = fault_cause (fault);
+  for (guint i = 1; cause != NULL && i < MIN (cause->lines->len, MAX_KEYED_STATEMENTS); i++)
+    add_pair_group (groups, line_at (cause->lines, i)->words);
   g_autoptr (GArray) lone = fault_lone_keys (fault);
   for (guint i = 0; i < lone->len; i++)
     add_lone_key (groups, g_array_index (lone, gint64, i));

@@ -156,7 +156,14 @@ decide (Triage *triage, const MatchQuery *query, Symptom *symptom, const char **
 Match *
 triage_decide (Triage *triage, const MatchQuery *query, const char **out_linked_by, GError **error)
 {
-  return decide (triage, query, NULL, out_linked_by, error);
+  const JobBaseline *baseline =
+      baselines_get (triage->baselines, query->job != NULL ? query->job : "", error);
+  if (baseline == NULL)
+    return NULL;
+  g_autofree char *text = baseline_blank_usual (baseline, query->text);
+  MatchQuery unusual = *query;
+  unusual.text = text;
+  return decide (triage, &unusual, NULL, out_linked_by, error);
 }
 
 Match *

@@ -87,5 +87,5 @@ GArray *store_runs_just_before (Store *store, RunId run, GError **error);
 /* Like store_symptom_links (), for the bugs that quote its message with other values, and are held back. */
 GPtrArray *store_symptom_held_values (Store *store, SymptomId id, GError **error);
 
-/* Whether its test has failed with this line in a run that is no pull request's. */
-gboolean store_symptom_is_on_main (Store *store, const Symptom *symptom, gboolean *out_seen, GError **error);
+/* When its test first failed with this line in a run that is no pull request's; 0 if it never has. */
+gboolean store_symptom_first_on_main (Store *store, const Symptom *symptom, gint64 *out_time, GError **error);

@@ -155,13 +155,24 @@ agreement_needed (const Statement *ours, const Statement *theirs, const Alignmen
   return least_agreement (alignment);
 }
 
-/* Of one test. What an assertion got may come in any order and length. */
+static gboolean
+share_a_detail (const Statement *ours, const Statement *theirs)
+{
+  for (guint i = 1; i < ours->lines->len; i++)
+    for (guint k = 1; k < theirs->lines->len; k++)
+      if (texts_fit_one_template (line_at (ours->lines, i)->text, line_at (theirs->lines, k)->text))
+        return TRUE;
+  return !has_details (ours) || !has_details (theirs);
+}
+
+/* Of one test. What an assertion got may come in any order and length, but it expects the same. */
 static gboolean
 are_one_check (const Statement *ours, const Statement *theirs)
 {
   return texts_fit_one_template (text_to_compare (ours, theirs), text_to_compare (theirs, ours))
          || (statements_have (ours, theirs, TRAIT_ASSERTS)
-             && texts_fit_one_template (ours->line->text, theirs->line->text));
+             && texts_fit_one_template (ours->line->text, theirs->line->text)
+             && (ours->line->traits & TRAIT_COMPARES || share_a_detail (ours, theirs)));
 }
 
 Comparison

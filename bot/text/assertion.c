@@ -111,13 +111,28 @@ is_assertion (GPtrArray *lines, guint index)
                  && tools_is_assertion (next->message)));
 }
 
+/* Some runners give a diff and no word about it. */
+static gboolean
+is_lone_diff (GPtrArray *lines, guint index)
+{
+  if (index + 1 == lines->len || !g_str_has_prefix (line_at (lines, index)->message, "--- ")
+      || !g_str_has_prefix (line_at (lines, index + 1)->message, "+++ "))
+    return FALSE;
+  for (guint i = 0; i < index; i++)
+    if (line_at (lines, i)->kind == LINE_MESSAGE)
+      return FALSE;
+  return is_tools_own (line_at (lines, index));
+}
+
 void
 lines_mark_assertions (GPtrArray *lines)
 {
   for (guint i = 0; i < lines->len;)
     {
       Line *line = line_at (lines, i);
-      if (!is_assertion (lines, i))
+      if (is_lone_diff (lines, i))
+        line->traits = TRAIT_VERDICT;
+      else if (!is_assertion (lines, i))
         {
           i++;
           continue;

@@ -1,8 +1,10 @@
 #include "bot/text/marks.h"
 
+#include "bot/text/alignment.h"
 #include "bot/text/assertion.h"
 #include "bot/text/normalise.h"
 #include "bot/text/shape.h"
+#include "bot/text/statement.h"
 #include "bot/text/test_name.h"
 
 #include <string.h>
@@ -34,10 +36,28 @@ has_reason_after_first (GPtrArray *lines)
   return FALSE;
 }
 
-/* It is the test's name and no more, after its class, its place in a file or a label. */
+/* "pays(PayTest) [test/pay.rb:10]:" */
+static gboolean
+is_name_and_place (const Line *line, const char *test)
+{
+  const char *place = strrchr (line->message, ' ');
+  if (place == NULL || strchr ("[(", place[1]) == NULL || shape_source_line (place + 2) == 0)
+    return FALSE;
+  g_autofree char *rest = g_strndup (line->message, place - line->message);
+  g_autofree char *normalised = normalise_line_dup (rest, -1);
+  g_autoptr (GArray) words = words_split (normalised);
+  Line *name = line_of_test (test);
+  gboolean is_name = words_substance_beside (words, name) < OWN_CAUSE && text_names_test (rest, test);
+  line_free (name);
+  return is_name;
+}
+
+/* It is the test's name and no more, with its class, its place in a file or a label. */
 static gboolean
 is_heading (const Line *line, const char *test)
 {
+  if (line_can_be_evidence (line) && is_name_and_place (line, test))
+    return TRUE;
   const char *space = strchr (line->message, ' ');
   if (space == NULL)
     return line->kind == LINE_OUTPUT && test_names_equal (line->message, test);

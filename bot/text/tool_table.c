@@ -194,7 +194,8 @@ const ToolRule tool_rules[] = {
   /* Jest, Vitest, Mocha, node --test and TAP */
   { SUMMARY, "(?:Test Suites|Tests|Snapshots|Time): +\\d|Test Files +\\d|Ran all test|\\d+ (?:passing|failing|pending)\\b|⎯" },
   { SUMMARY, "(?:# |ℹ )(?:tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) \\d|\\d+\\.\\.\\d+$|✖ failing tests" },
-  { SUMMARY, "# Looks like you|Dubious, test returned|Failed \\d+/\\d+ subtests|Test Summary Report|Result: FAIL|Files=\\d|● Console" },
+  { GIVES_UP, "Dubious, test returned" },
+  { SUMMARY, "# Looks like you|Failed \\d+/\\d+ subtests|Test Summary Report|Result: FAIL|Files=\\d|● Console" },
   { SUMMARY, "# Tests were run but no plan|Parse errors: |All \\d+ subtests passed|No subtests run|\\S+\\.t \\.{2,}(?: ok)?$" },
   { GIVES_UP, "(?:BEGIN failed--compilation aborted|Compilation failed in require) at |(?:error: )?'test failed'$" },
   { SUMMARY, "❯ \\S+ \\(\\d+ tests?\\b|std(?:out|err) \\| \\S+|RUN +v\\d|Start at +\\d|Duration +[\\d.]+m?s \\(|JUNIT report written" },
@@ -209,6 +210,7 @@ const ToolRule tool_rules[] = {
   { LINE_TEST, TRAIT_FAILS | TRAIT_RENAMES, "(?:✖|not ok \\d+ -) " NAME ("\\S+\\.[cm]?[jt]s") "(?: \\([\\d.]+ms\\))?$" },
   { FAILS, "(?:[✖✘✗❌]|not ok \\d+(?: -)?) " NAME (".+?") "(?: [[(][\\d. ]+m?s[\\])])?$" },
   { FAILS_BECAUSE, "# +Failed test '" NAME (".+") "'$" },
+  { SUMMARY, "\\d+\\) (?:Failure|Error|Skipped):$" }, /* minitest's title is on the next line */
   { LINE_TEST, TRAIT_FAILS | TRAIT_TITLE_GOES_ON, "\\d+\\) " NAME ("[\\w\"].*?") ":?$" },
   { SUMMARY, "▶ |# Subtest|TAP version|error: '\\d+ subtests? failed'|\\S+ \\(Wstat: " },
   { INTRODUCES, "error: \\|-?$" },
@@ -217,6 +219,7 @@ const ToolRule tool_rules[] = {
   { TRACE, "(?:# )?Node\\.js v[\\d.]+$|(?:output|stdout|stderr): [[ \\w,]*<Buffer |exitCode: \\d+$|signal: ~$" },
   { TRACE, "(?:duration_ms|failureType|location|operator|generatedMessage|stack|type): \\S+$|(?:code|name): '|stack: \\|-?$|test at \\S+$" },
   { TRACE, "# +at \\S+ line \\d+" },
+  { DETAIL, "(?:# +)?\\$(?:got|expected)\\S* = " },
   { LINE_MESSAGE, TRAIT_LABELLED, "(?<message>[^#].*?)(?: \\((?:you may need to|@INC \\w+).*\\))? at (?:\\S+\\.(?:t|pm|pl)|\\(eval \\d+\\)) line \\d+(?:, <.*)?\\.$", " line " },
   { VERDICT, "(?:Error: )?(?:thrown: \")?(?<message>Exceeded timeout of \\d+ ?ms|Timeout of \\d+ms exceeded)" },
   { TRACE, "Add a timeout value to this test|If it should pass with deep|Snapshot name: |[-+] (?:Snapshot|Received) +[-+] \\d" },
@@ -261,7 +264,13 @@ const ToolRule tool_rules[] = {
   { FRAME, "at " NAME ("[\\w.`<>+|]+") "(?:\\[\\w+\\])?\\((?:|.* .*)\\)(?: in " FILE_ (".+") ":line \\d+)?$" },
   { GIVES_UP, "Failed! +- Failed: |Test Run Failed" },
 
-  /* RSpec */
+  /* RSpec, minitest and rake */
+  { FAILS_BECAUSE, NAME ("[A-Z][\\w:]*(?: [^#]+)?#test_.+?") "(?: \\[" PATH ":\\d+\\]:?|:)$", "#test_" },
+  { PASSES, NAME ("[A-Z].*#test_.+") " = [\\d.]+ s = [.S]$", "#test_" },
+  { LISTS_FAILED, NAME ("[A-Z].*#test_.+") " = [\\d.]+ s = [FE]$", "#test_" },
+  { TRACE, "Failure:$" },
+  { SUMMARY, "\\d+ runs, \\d+ assertions, |Run options: |(?:bin/)?rails test \\S+:\\d+$" },
+  { GIVES_UP, "rake aborted!|Command failed with status \\(\\d+\\)|Tasks: TOP =>|\\(See full trace by running" },
   { LINE_SOURCE, TRAIT_INTRODUCES, "(?:[\\d.]+\\) )?Failure/Error: \\S" },
   { LINE_SOURCE, TRAIT_SOURCE_UNTIL, "(?:[\\d.]+\\) )?Failure/Error:$" },
   { TRACE, "Got \\d+ failures?(?: from| and|:)|(?:\\S+: )?Multiple Failures \\(\\d+" },
@@ -341,12 +350,12 @@ const char passing_cases[] =
 const char comparisons[] =
   "(?i:\\b(?:want|wanted|expected|expecting|got|actual|received|but was|but|which is|to (?:be|equal|eq|have|contain|match|return|include)(?: \\w+){0,3}|left|right)\\b)"
   "[:= ]+(?:<[\\w.]+>: )?[-<[({\"'`]*[\\d\"]|^(?:\\w+: )?assert |\\d\\)? [!=]==? |[!=]= [-[(]*\\d|^<[^>]+>: "
-  "|[\"'] ?-?\\d[\\d.,]*[\"']|asserting that|[,;] want [{[]|\\d\\)? (?:is|was|should|must|does|did)(?: [a-z]+){1,4} [-\"\\d]";
+  "|^(?:\\S+: )?[Ee]xpected\\b.*\\d.* to |[\"'] ?-?\\d[\\d.,]*[\"']|asserting that|[,;] want [{[]|\\d\\)? (?:is|was|should|must|does|did)(?: [a-z]+){1,4} [-\"\\d]";
 
 const char assertion_heads[] =
   "^expect\\(.*?\\)\\.|^assertion .*left.*right|Expected (?:values to be|equality of these)|^Failed asserting that|^Not equal:|(?:\\) = |\\bgot ).*[,;] want\\b|\\(-\\w+,? \\+\\w+\\)"
   "|AssertionError(?: \\[\\w+\\])?:(?:$| (?:expected |assert .* [!=]= |\\w+ differ: |.* != ))|^assert .* [!=]= |expected: ?<"
-  "|^Expected$|^Value of: |^Argument\\(s\\) are different|^(?:Unexpected|Uninteresting) mock function call|^Expectation failed for"
+  "|^Expected$|^Structures begin differing|^Value of: |^Argument\\(s\\) are different|^(?:Unexpected|Uninteresting) mock function call|^Expectation failed for"
   "|to have been called.* Called \\d|The input did not match the|^(?:\\w+: )?[\"'].*[\"'] (?:not found in|does not contain) "
   "|^(?i:expected(?: \\w+){0,2}|expecting(?: actual)?|actual|received|left) *:";
 

@@ -360,3 +360,37 @@ def test_a_bug_to_file_shows_what_an_assertion_compared(site, regbot):
     regbot.run("file", site.cluster_of(builds[0]), "--component", "C")
     [text] = [action["text"] for action in regbot.json("actions") if action["kind"] == "file"]
     assert 'right` failed\n> left: "pear tart"\n> right: "plum pie"\n' in text
+
+
+@pytest.mark.parametrize("filed, is_linked", [("2024-02-01T00:00:00Z", False), ("2024-03-02T00:00:00Z", True)])
+def test_a_name_does_not_take_a_newer_fault_that_breaks_other_tests_too(site, regbot, filed, is_linked):
+    site.run()
+    shared = site.run(dict(jest(test, "TypeError: depot.bays.split is not a function")
+                           for test in ["roster swaps two night shifts", "roster lists the idle drivers"]))
+    own = site.run(dict([jest("roster swaps two night shifts", "Error: two drivers hold one shift")]))
+    site.bug(1, summary='"roster swaps two night shifts" fails now and then', creation_time=filed)
+    site.sync()
+    assert site.links() == {own: [1]} | ({shared: [1]} if is_linked else {})
+
+
+def test_a_bare_diff_in_a_later_bug_takes_earlier_runs(site):
+    def calendar(line):
+        return {"test_calendar": f"--- expected\n+++ actual\n@@ -1,2 +1,2 @@\n BEGIN:VEVENT\n-ROOM:Ear clinic\n+{line}"}
+
+    builds = [site.run(calendar(line)) for line in ["ROOM:Eye ward", "ROOM:Basement"]]
+    site.sync()
+    site.bug(1, comments=[{"id": 1, "count": 0, "text": "From last night:\n\n-ROOM:Ear clinic\n+ROOM:Eye ward",
+                           "creator": "dev@example.com", "creation_time": "2024-03-01T00:00:00Z"}])
+    site.sync()
+    assert site.links() == {builds[0]: [1]}
+
+
+def test_match_passes_over_what_passing_runs_print(site, regbot):
+    usual = "[rota] failed to load locale cy, falling back to en (worker 17991)"
+    site.bug(1, comments=[{"id": 1, "count": 0, "text": f"Each run starts with\n\n{usual}",
+                           "creator": "dev@example.com", "creation_time": "2024-03-01T00:00:00Z"}])
+    assert regbot.json("match", stdin=usual)["bugs"] == [1]
+    for _ in range(3):
+        site.run(console=[usual])
+    site.sync()
+    assert regbot.json("match", stdin=usual)["bugs"] == []

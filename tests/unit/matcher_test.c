@@ -55,6 +55,10 @@ static const Report reports[] = {
   { 27, "Subtitles drift", "A thousand frames now last 43478 ms, which is far too long." },
   { 28, "Labels are wrong",
     "printsTheLabel fails:\n\n    -   \"zone\": \"north\",\n    +   \"zone\": \"\"," },
+  { 29, "Parcels go astray", "Look:\n\n-   \"depot\": \"Swindon\",\n+   \"depot\": \"Carlisle\"," },
+  { 30, "The status is wrong", "Look:\n\n-   \"status\": 200,\n+   \"status\": 500," },
+  { 31, "Long ISBNs", "    #          got: '97801404491510'\n    #     expected: '9780140449150'" },
+  { 32, "Overtime", "It should be 930.6 but was 1049.4.\n\nThat is six hours." },
   { 19, "Compiler", "```\nThread model: posix\n```" },
 };
 
@@ -217,6 +221,23 @@ static const Case cases[] = {
   { "part-of-another-diff",
     "-",
     { "printsTheLabel", LABEL_DIFF ("sender\": \"shop", "sender\": \"nobody") } },
+  { "diff-without-its-test",
+    "29",
+    { "routesAParcel", LABEL_DIFF ("depot\": \"Swindon", "depot\": \"Carlisle") } },
+  { "common-diff-without-its-test",
+    "-",
+    { "answersAPing", "expect(received).toEqual(expected)\n- Expected  - 1\n+ Received  + 1\n  Object {\n-   "
+                      "\"status\": 200,\n+   \"status\": 500,\n  }" } },
+  { "long-values-without-their-test",
+    "31",
+    { "check digit", "#   Failed test 'check digit'\n#   at t/isbn.t line 10.\n#          got: "
+                     "'97801404491510'\n#     expected: '9780140449150'" } },
+  { "other-long-values",
+    "-",
+    { "check digit", "#   Failed test 'check digit'\n#   at t/isbn.t line 10.\n#          got: "
+                     "'9780140449159'\n#     expected: '9780140449150'" } },
+  { "one-line-of-numbers", "32", { "test_overtime", "It should be 930.6 but was 1049.4." } },
+  { "one-line-of-other-numbers", "-", { "test_overtime", "It should be 930.6 but was 960.3." } },
   { "unrelated", "", { NULL, "error: the linker failed on relocation overflow" } },
   { "empty", "", { NULL, "" } },
 };

@@ -43,11 +43,15 @@ consider (Evidence *evidence, Comparison comparison, const Passage *passage)
 static gboolean
 quotes_cause (const Fault *quoted, const char *test)
 {
-  const Statement *cause = fault_cause (quoted);
   if (quoted->n_frames > 0)
     return TRUE;
-  if (cause == NULL || text_names_test (cause->line->message, test))
+  guint first = 0;
+  while (first < quoted->statements->len
+         && text_names_test (statement_at (quoted, first)->line->message, test))
+    first++;
+  if (first == quoted->statements->len)
     return FALSE;
+  const Statement *cause = statement_at (quoted, first);
   /* What stands under a runner's heading, or after a place in a file, is the test's own. A title with tags
    * may be followed by anything. */
   if (cause->line->kind != LINE_MESSAGE)
@@ -181,11 +185,11 @@ compare_with_passage (Evidence *evidence, const Fault *fault, const Passage *pas
 }
 
 static void
-compare_fragment (Evidence *evidence, const Fault *fault, const Passage *passage)
+compare_fragment (Evidence *evidence, const Fault *fault, const Passage *passage, Tie tie)
 {
   if (evidence->comparison.sameness == SAME_FAILURE || has_trace (passage))
     return;
-  Comparison comparison = fault_compare_fragment (fault, passage->lines);
+  Comparison comparison = fault_compare_fragment (fault, passage->lines, tie);
   if (comparison.sameness == SAME_FAILURE)
     consider (evidence, comparison, passage);
   evidence->other_cause |= comparison.other_cause;
@@ -236,10 +240,9 @@ evidence_find (GPtrArray *faults, const Family *family)
             }
           if (i == 0)
             find_value (&evidence, fault, passage);
-          compare_with_passage (&evidence, fault, passage, family,
-                                naming != NULL || is_in_summary ? TIE_TEST : TIE_UNKNOWN);
-          if (naming != NULL || is_in_summary)
-            compare_fragment (&evidence, fault, passage);
+          Tie tie = naming != NULL || is_in_summary ? TIE_TEST : TIE_UNKNOWN;
+          compare_with_passage (&evidence, fault, passage, family, tie);
+          compare_fragment (&evidence, fault, passage, tie);
         }
     }
   evidence.other_cause &= evidence.comparison.sameness != SAME_FAILURE;

@@ -4,7 +4,7 @@
 #include "bot/ports/store_baselines.h"
 #include "bot/ports/store_runs.h"
 #include "bot/ports/store_text.h"
-#include "bot/text/normalise.h"
+#include "bot/text/line.h"
 
 #include <math.h>
 
@@ -73,6 +73,31 @@ baselines_get (Baselines *baselines, const char *job, GError **error)
   baselines->cached_bytes += g_bytes_get_size (entries);
   g_hash_table_insert (baselines->by_job, g_strdup (job), baseline);
   return baseline;
+}
+
+char *
+baseline_blank_usual (const JobBaseline *baseline, const char *text)
+{
+  GString *kept = g_string_sized_new (strlen (text) + 1);
+  g_autoptr (GString) normalised = g_string_new (NULL);
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func ((GDestroyNotify)line_free);
+  for (LineWalk walk = { .rest = text }; line_walk_next (&walk);)
+    {
+      gsize start = kept->len;
+      g_string_append_len (kept, walk.line, walk.length);
+      normalise_line (walk.line, walk.length, normalised);
+      if (normalised->len > 0 && baseline_discounts (baseline, normalised->str))
+        {
+          /* A tool's own lines stay, since they give the rest its shape. */
+          g_ptr_array_set_size (lines, 0);
+          line_read (&(LineContext){ 0 }, kept->str + start, 0, ORIGIN_MACHINE, lines);
+          if (lines->len == 1 && line_can_be_evidence (line_at (lines, 0))
+              && line_at (lines, 0)->kind != LINE_DETAIL)
+            g_string_truncate (kept, start);
+        }
+      g_string_append_c (kept, '\n');
+    }
+  return g_string_free (kept, FALSE);
 }
 
 /* How many runs must print a line for it to be usual. */

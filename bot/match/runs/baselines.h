@@ -26,6 +26,9 @@ const JobBaseline *baselines_get (Baselines *baselines, const char *job, GError 
  */
 gboolean baseline_discounts (const JobBaseline *baseline, const char *normalised);
 
+/* @text with a blank line for each that it discounts. */
+char *baseline_blank_usual (const JobBaseline *baseline, const char *text);
+
 /* Whether it is no news in a log. Where one passing run is all that the job has, that one decides. */
 gboolean baseline_has (const JobBaseline *baseline, const char *normalised);
 

@@ -17,32 +17,6 @@
 #define MIN_RUNS_FOR_CONSOLE 3
 #define MAX_LINES_AFTER_REASON 40 /* a test that went on for longer had got over that error */
 
-/* @text with a blank line for each that passing runs print. */
-static char *
-without_usual_lines (const JobBaseline *baseline, const char *text)
-{
-  GString *kept = g_string_sized_new (strlen (text) + 1);
-  g_autoptr (GString) normalised = g_string_new (NULL);
-  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func ((GDestroyNotify)line_free);
-  for (LineWalk walk = { .rest = text }; line_walk_next (&walk);)
-    {
-      gsize start = kept->len;
-      g_string_append_len (kept, walk.line, walk.length);
-      normalise_line (walk.line, walk.length, normalised);
-      if (normalised->len > 0 && baseline_discounts (baseline, normalised->str))
-        {
-          /* A tool's own lines stay, since they give the rest its shape. */
-          g_ptr_array_set_size (lines, 0);
-          line_read (&(LineContext){ 0 }, kept->str + start, 0, ORIGIN_MACHINE, lines);
-          if (lines->len == 1 && line_can_be_evidence (line_at (lines, 0))
-              && line_at (lines, 0)->kind != LINE_DETAIL)
-            g_string_truncate (kept, start);
-        }
-      g_string_append_c (kept, '\n');
-    }
-  return g_string_free (kept, FALSE);
-}
-
 static Occurrence *
 failure_new (const JobBaseline *baseline, const char *test, const char *text, const char *file)
 {
@@ -50,7 +24,7 @@ failure_new (const JobBaseline *baseline, const char *test, const char *text, co
   Symptom *symptom = &occurrence->symptom;
   symptom->is_failure = TRUE;
   symptom->test = g_strdup (test);
-  symptom->sample = without_usual_lines (baseline, text);
+  symptom->sample = baseline_blank_usual (baseline, text);
   g_autoptr (Fault) fault = fault_read (test, symptom->sample);
   symptom->id = symptom_identify (fault);
   symptom->vague = fault_is_generic (fault);
