@@ -1,6 +1,7 @@
 #include "bot/text/fragment.h"
 
 #include "bot/text/normalise.h"
+#include "bot/text/test_name.h"
 
 #include <string.h>
 
@@ -92,8 +93,10 @@ have_same_digits (const char *first, const char *second)
 
 /* Out of their place, a diff's lines read like a shell's trace, and TAP's like a comment. */
 static gboolean
-is_output (const Line *line)
+is_output (const Line *line, const char *test)
 {
+  if (test != NULL && test_names_equal (line->message, test))
+    return FALSE;
   return line_can_be_evidence (line)
          || (line->kind != LINE_SCAFFOLD && strchr ("+#", *line->message) != NULL);
 }
@@ -120,7 +123,7 @@ fault_compare_fragment (const Fault *ours, const GPtrArray *pasted, Tie tie)
           comparison.ours = own;
           comparison.theirs = line;
         }
-      else if (is_output (line) && find_printed (ours->lines, line) == NULL)
+      else if (is_output (line, ours->test) && find_printed (ours->lines, line) == NULL)
         {
           foreign++;
           comparison.other_cause |=

@@ -59,6 +59,7 @@ static const Report reports[] = {
   { 30, "The status is wrong", "Look:\n\n-   \"status\": 200,\n+   \"status\": 500," },
   { 31, "Long ISBNs", "    #          got: '97801404491510'\n    #     expected: '9780140449150'" },
   { 32, "Overtime", "It should be 930.6 but was 1049.4.\n\nThat is six hours." },
+  { 33, "Stamps", "\"wraps an order\" fails:\n\n    +   made: 17,\n    -   made: 'now'," },
   { 19, "Compiler", "```\nThread model: posix\n```" },
 };
 
@@ -238,6 +239,10 @@ static const Case cases[] = {
                      "'9780140449159'\n#     expected: '9780140449150'" } },
   { "one-line-of-numbers", "32", { "test_overtime", "It should be 930.6 but was 1049.4." } },
   { "one-line-of-other-numbers", "-", { "test_overtime", "It should be 930.6 but was 960.3." } },
+  { "diff-under-a-quoted-title",
+    "33",
+    { "wraps an order", "AssertionError [ERR_ASSERTION]: Expected values to be strictly deep-equal:\n+ "
+                        "actual - expected\n  {\n+   made: 17,\n-   made: 'now',\n  }" } },
   { "unrelated", "", { NULL, "error: the linker failed on relocation overflow" } },
   { "empty", "", { NULL, "" } },
 };
