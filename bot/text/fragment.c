@@ -101,6 +101,48 @@ is_output (const Line *line, const char *test)
          || (line->kind != LINE_SCAFFOLD && strchr ("+#", *line->message) != NULL);
 }
 
+static const Line *
+find_with_other_values (const Statement *cause, const Line *pasted)
+{
+  for (guint i = 1; pasted->words->len > 0 && i < cause->lines->len; i++)
+    if (g_str_equal (line_at (cause->lines, i)->text, pasted->text))
+      return line_at (cause->lines, i);
+  return NULL;
+}
+
+/* What the pasted lines are to a failure. */
+typedef struct
+{
+  GPtrArray *shared; /* the cause's lines that they repeat, borrowed */
+  guint varied;      /* those of the shared ones that have other values */
+  guint foreign;
+  gboolean is_literal;
+} Overlap;
+
+static void
+overlap_add (Overlap *overlap, const Fault *ours, const Line *line, Comparison *comparison)
+{
+  const Statement *cause = fault_cause (ours);
+  const Line *printed = find_printed (cause->lines, line);
+  const Line *own = printed != NULL ? printed : find_with_other_values (cause, line);
+  gboolean is_data = own != NULL && (own != cause->line || own->traits & TRAIT_COMPARES);
+  if (is_data && line->words->len > 0 && !g_ptr_array_find (overlap->shared, own, NULL))
+    {
+      g_ptr_array_add (overlap->shared, (Line *)own);
+      overlap->varied += printed == NULL;
+      overlap->is_literal &= have_same_digits (own->message, line->message);
+      comparison->other_cause |= printed == NULL;
+      comparison->ours = own;
+      comparison->theirs = line;
+    }
+  else if (is_output (line, ours->test) && find_printed (ours->lines, line) == NULL)
+    {
+      overlap->foreign++;
+      comparison->other_cause |=
+          strchr ("+-", *line->message) != NULL || texts_common_words (line->text, cause->text) > 0;
+    }
+}
+
 Comparison
 fault_compare_fragment (const Fault *ours, const GPtrArray *pasted, Tie tie)
 {
@@ -110,31 +152,18 @@ fault_compare_fragment (const Fault *ours, const GPtrArray *pasted, Tie tie)
     return comparison;
 
   g_autoptr (GPtrArray) shared = g_ptr_array_new ();
-  guint foreign = 0;
-  gboolean is_literal = TRUE;
+  Overlap overlap = { shared, .is_literal = TRUE };
   for (guint i = 0; i < pasted->len; i++)
-    {
-      const Line *line = line_at (pasted, i), *own = find_printed (cause->lines, line);
-      gboolean is_data = own != cause->line || own->traits & TRAIT_COMPARES;
-      if (own != NULL && is_data && line->words->len > 0 && !g_ptr_array_find (shared, own, NULL))
-        {
-          g_ptr_array_add (shared, (Line *)own);
-          is_literal &= have_same_digits (own->message, line->message);
-          comparison.ours = own;
-          comparison.theirs = line;
-        }
-      else if (is_output (line, ours->test) && find_printed (ours->lines, line) == NULL)
-        {
-          foreign++;
-          comparison.other_cause |=
-              strchr ("+-", *line->message) != NULL || texts_common_words (line->text, cause->text) > 0;
-        }
-    }
-  comparison.other_cause = tie == TIE_TEST && (comparison.other_cause || (shared->len > 0 && foreign > 0));
-  if (shared->len < MIN (MIN_LINES, cause->lines->len) || foreign > 0)
+    overlap_add (&overlap, ours, line_at (pasted, i), &comparison);
+  comparison.other_cause =
+      tie == TIE_TEST && (comparison.other_cause || (shared->len > 0 && overlap.foreign > 0));
+  if (shared->len < MIN (MIN_LINES, cause->lines->len) || overlap.foreign > 0)
     return comparison;
+
   comparison.agreement = substance_of (shared);
-  comparison.sameness =
-      tie == TIE_TEST || (is_literal && comparison.agreement >= LEAST_FOR_PART) ? SAME_FAILURE : SAME_NOT;
+  if (tie == TIE_TEST)
+    comparison.sameness = overlap.varied > 0 ? SAME_BUT_VALUES : SAME_FAILURE;
+  else if (overlap.is_literal && overlap.varied == 0 && comparison.agreement >= LEAST_FOR_PART)
+    comparison.sameness = SAME_FAILURE;
   return comparison;
 }

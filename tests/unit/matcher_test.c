@@ -243,6 +243,10 @@ static const Case cases[] = {
     "33",
     { "wraps an order", "AssertionError [ERR_ASSERTION]: Expected values to be strictly deep-equal:\n+ "
                         "actual - expected\n  {\n+   made: 17,\n-   made: 'now',\n  }" } },
+  { "diff-with-other-values",
+    "33?",
+    { "wraps an order", "AssertionError [ERR_ASSERTION]: Expected values to be strictly deep-equal:\n+ "
+                        "actual - expected\n  {\n+   made: 18,\n-   made: 'now',\n  }" } },
   { "unrelated", "", { NULL, "error: the linker failed on relocation overflow" } },
   { "empty", "", { NULL, "" } },
 };

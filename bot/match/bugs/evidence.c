@@ -190,7 +190,7 @@ compare_fragment (Evidence *evidence, const Fault *fault, const Passage *passage
   if (evidence->comparison.sameness == SAME_FAILURE || has_trace (passage))
     return;
   Comparison comparison = fault_compare_fragment (fault, passage->lines, tie);
-  if (comparison.sameness == SAME_FAILURE)
+  if (comparison.sameness != SAME_NOT)
     consider (evidence, comparison, passage);
   evidence->other_cause |= comparison.other_cause;
 }
