@@ -114,6 +114,7 @@ start_reading (PackedFile *file, gboolean as_archive)
   archive_read_support_filter_gzip (archive);
   archive_read_support_filter_bzip2 (archive);
   archive_read_support_filter_xz (archive);
+  archive_read_support_filter_lzma (archive);
   archive_read_support_filter_zstd (archive);
   archive_read_support_filter_lz4 (archive);
   if (as_archive)

@@ -168,6 +168,13 @@ is_second_half (const Line *line, const Line *before)
   return before->kind == LINE_FRAME ? before->file == NULL : g_str_has_prefix (before->text, "created by");
 }
 
+/* A message's own place is the first frame of its trace too. */
+static gboolean
+is_repeated_below (const Line *line, const Line *before, const Line *next)
+{
+  return before != NULL && before->number == line->number && next != NULL && next->kind == LINE_FRAME;
+}
+
 static void
 take_frames (Fault *fault, GPtrArray *lines, guint first, guint end)
 {
@@ -178,7 +185,8 @@ take_frames (Fault *fault, GPtrArray *lines, guint first, guint end)
     {
       const Line *line = line_at (lines, i), *next = i + 1 < end ? line_at (lines, i + 1) : NULL;
       echoed_function = line->kind == LINE_SOURCE && line->name != NULL ? line->name : echoed_function;
-      if (line->kind != LINE_FRAME || is_second_half (line, i > first ? line_at (lines, i - 1) : NULL))
+      const Line *before = i > first ? line_at (lines, i - 1) : NULL;
+      if (line->kind != LINE_FRAME || is_second_half (line, before) || is_repeated_below (line, before, next))
         continue;
       const Line *place = next != NULL && is_second_half (next, line) ? next : line;
       const char *function = line->name != NULL ? line->name : echoed_function;

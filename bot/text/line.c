@@ -180,6 +180,16 @@ test_line (const ToolLine *known, const char *printed)
   return line;
 }
 
+/* A detector that gives no trace still says where. */
+static Line *
+place_line (const ToolLine *known)
+{
+  char *file = stretch_dup (known->file);
+  Line *line = line_new (LINE_FRAME, 0, file, file);
+  line->file = file;
+  return line;
+}
+
 static void
 add (GPtrArray *lines, Line *line, gint64 number, guint indent)
 {
@@ -284,6 +294,8 @@ line_read (LineContext *context, const char *printed, gint64 number, LineOrigin 
   if (line->kind == LINE_MESSAGE && !(line->traits & TRAIT_VERDICT))
     line->traits |= prefix.is_minor ? TRAIT_MINOR : prefix.is_error ? TRAIT_LABELLED : 0;
   remember (context, line, is_known);
+  if (known.kind == LINE_MESSAGE && known.file.start != NULL)
+    add (lines, place_line (&known), number, indent);
 }
 
 void

@@ -48,8 +48,8 @@ typedef enum
   ORIGIN_UNKNOWN, /* it stands bare in a comment, so a person may have written it */
 } LineOrigin;
 
-/* Appends what @printed, one line, holds to @lines: nothing if it is blank or part of a dump, a test and its
- * message if it has both, and otherwise one Line. */
+/* Appends what @printed, one line, holds to @lines: nothing if it is blank or part of a dump, a message and
+ * its test or place if it has both, and otherwise one Line. */
 void line_read (LineContext *context, const char *printed, gint64 number, LineOrigin origin,
                 GPtrArray *lines);
 

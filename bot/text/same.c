@@ -181,6 +181,13 @@ sameness_beside_cause (const Fault *ours, const Fault *theirs, Tie tie)
   return tie == TIE_TEST ? SAME_BUT_VALUES : SAME_NOT;
 }
 
+/* Its message and its place are one line, so a quotation of the one has the other. */
+static gboolean
+says_where (const Fault *fault)
+{
+  return fault->n_frames > 0 && fault->frames[0].line->number == fault_cause (fault)->line->number;
+}
+
 Comparison
 faults_compare (const Fault *ours, const Fault *theirs, Tie tie)
 {
@@ -196,7 +203,8 @@ faults_compare (const Fault *ours, const Fault *theirs, Tie tie)
   best.by_causes = TRUE;
   gboolean other_cause = best.other_cause;
   gboolean is_crash = (fault_cause (ours)->line->traits | fault_cause (theirs)->line->traits) & TRAIT_CRASH;
-  if (is_crash && (other_frames || (tie < TIE_FRAME && best.agreement < LEAST_FOR_BEGINNING)))
+  gboolean is_placed = tie >= TIE_FRAME || says_where (ours) || says_where (theirs);
+  if (is_crash && (other_frames || (!is_placed && best.agreement < LEAST_FOR_BEGINNING)))
     best.sameness = SAME_NOT;
   else if (is_crash && best.sameness == SAME_FAILURE && ours->n_frames > 0 && theirs->n_frames > 0)
     best.agreement += LEAST_WHEN_APART;

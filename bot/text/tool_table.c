@@ -98,7 +98,7 @@ const ToolRule tool_rules[] = {
   { TRACE, PATH ": (?:In (?:member )?function|In instantiation|At top level)|In file included from|from " PATH ":\\d+[,:]$" },
   { TRACE, "(?:" PATH ":\\d+(?::\\d+)?: |= )?(?:note|help): |--> " PATH ":\\d+" },
   { LINE_OUTPUT, TRAIT_MINOR, "(?:" PATH ":\\d+(?::\\d+)?: )?(?<message>warning(?:\\[\\S+\\])?: .*)" },
-  { VERDICT, PATH ":\\d+:\\d+: (?<message>runtime error: .*)" },
+  { CRASH, FILE_ (PATH) ":\\d+:\\d+: (?<message>runtime error: .*)" },
   { BUILD_ERROR, PATH ":\\d+(?::\\d+)?: (?<message>(?:fatal )?error: .*)" },
   { BUILD_ERROR, PATH "\\.go:\\d+:\\d+: " REST },
   { BUILD_ERROR, PATH "\\.(?:java|kt|scala):\\[\\d+,\\d+\\] " REST },
@@ -334,7 +334,7 @@ const char foreign_frames[] =
   "|org\\.(?:junit|opentest4j|testng|hamcrest|assertj|mockito|spockframework|springframework|gradle|codehaus|apache\\.maven))\\."
   /* Rust, C and C++ */
   "|[ <](?:std|core|alloc|test|testing|rt|sys|unwind|__gnu_cxx|__\\w+)::|rust_begin_unwind| (?:__\\w+|_start|abort|raise|malloc|calloc|free|operator)\\b"
-  "|in (?:x|g_)(?:malloc|calloc|realloc|strn?dup)|\\(vg_replace_|at (?:System|Microsoft|Xunit|NUnit)\\."
+  "|(?:in|by 0x\\w+:) \\w*(?:malloc|calloc|realloc|_alloc|strn?dup)\\d?\\b|\\(vg_replace_|at (?:System|Microsoft|Xunit|NUnit)\\."
   "|at (?:new Promise|Array\\.|process\\.|JSON\\.)|\\((?:<anonymous>|index \\d+)\\)";
 
 const char crash_messages[] =

@@ -74,7 +74,7 @@ typedef struct
   LineKind kind;
   LineTrait traits;
   Stretch name;    /* the test, or a frame's function */
-  Stretch file;    /* of a frame */
+  Stretch file;    /* of a frame, or the place that a message gives */
   Stretch message; /* without the tool's own words before it; a LINE_TEST may have one too */
 } ToolLine;
 

@@ -39,7 +39,7 @@ path_matches (const char *glob, const char *path)
 int
 glob_find_path (char *const *globs, const char *path)
 {
-  static const char *const compressed[] = { ".gz", ".bz2", ".xz", ".zst", ".zstd", ".lz4", NULL };
+  static const char *const compressed[] = { ".gz", ".bz2", ".xz", ".lzma", ".zst", ".zstd", ".lz4", NULL };
   const char *suffix = strrchr (path, '.');
   g_autofree char *plain =
       suffix && g_strv_contains (compressed, suffix) ? g_strndup (path, suffix - path) : NULL;

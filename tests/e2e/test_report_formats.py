@@ -157,6 +157,11 @@ def test_compressed_files_of_several_members(regbot, suffix, pack):
     assert hits(regbot, "^two") == [(f"build.log.{suffix}", 2, "two")]
 
 
+def test_a_report_in_the_older_lzma_format(regbot):
+    packed = lzma.compress(junit({"pays": WHY}).encode(), lzma.FORMAT_ALONE)
+    assert beside_a_pass(regbot, "api.xml.lzma", packed)["result"] == "failure"
+
+
 def test_a_named_archive_is_known_by_its_content(regbot):
     assert regbot.json("ingest", regbot.write("download", zipped(MEMBERS)), "--job", "a")["runs"][0]["failed"] == 1
 
