@@ -94,14 +94,19 @@ store_template_clusters (Store *store, const char *template, GError **error)
 GArray *
 store_template_history (Store *store, const char *template, int runs, GError **error)
 {
-  return db_get_ints (
-      store, error,
-      "SELECT cause FROM (SELECT r.finished, r.id, min (y.cause_values) AS cause FROM clusters c"
-      "   CROSS JOIN symptoms y ON y.cluster = c.id CROSS JOIN occurrences o ON o.symptom = y.id"
-      "   CROSS JOIN runs r ON r.id = o.run WHERE c.template = ? GROUP BY r.id ORDER BY 1 DESC, 2 DESC LIMIT "
-      "?)"
+  g_autoptr (Query) query = db_query (
+      store,
+      "SELECT test_key, cause FROM (SELECT r.finished, r.id, y.test_key, min (y.cause_values) AS cause"
+      "   FROM clusters c CROSS JOIN symptoms y ON y.cluster = c.id CROSS JOIN occurrences o ON o.symptom = "
+      "y.id"
+      "   CROSS JOIN runs r ON r.id = o.run WHERE c.template = ?"
+      "   GROUP BY r.id ORDER BY 1 DESC, 2 DESC LIMIT ?)"
       " ORDER BY finished, id",
       DB_TEXT (template), DB_INT (runs));
+  g_autoptr (GArray) history = g_array_new (FALSE, FALSE, sizeof (RunValues));
+  while (db_next (query))
+    g_array_append_vals (history, &(RunValues){ db_int (query, 0), db_int (query, 1) }, 1);
+  return db_finish (query, error) ? g_steal_pointer (&history) : NULL;
 }
 
 /* The cluster ?1 and all that have joined it. */

@@ -37,7 +37,8 @@ read_witness (Query *row)
                       db_int (row, 4) != 0,
                       db_int (row, 5),
                       db_int (row, 6),
-                      db_int (row, 7) };
+                      db_int (row, 7),
+                      db_int (row, 8) };
   return g_memdup2 (&witness, sizeof witness);
 }
 
@@ -68,7 +69,7 @@ store_evidence_witnesses (Store *store, const EvidenceKey *key, int limit, GErro
       "o.symptom"
       "     WHERE o.run = r.id AND o.is_failure ORDER BY f.vague, o.rowid LIMIT 1)),"
       "   (SELECT c.bug FROM occurrences o CROSS JOIN candidates c ON c.symptom = o.symptom"
-      "     WHERE o.run = r.id AND o.is_failure AND c.linked AND c.bug <> ?1 LIMIT 1)"
+      "     WHERE o.run = r.id AND o.is_failure AND c.linked AND c.bug <> ?1 LIMIT 1), y.test_key"
       " FROM latest l CROSS JOIN runs r ON r.id = l.run CROSS JOIN symptoms y ON y.id = l.symptom"
       " ORDER BY r.finished, r.id",
       KEY_VALUES (key), DB_INT (limit));

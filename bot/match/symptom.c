@@ -5,7 +5,6 @@
 #include "bot/text/test_name.h"
 
 #define MAX_KEYED_STATEMENTS 12
-#define MAX_PAIRS 12
 #define ENOUGH_KEYS 4
 #define RIVAL_SUBSTANCE 2.5
 
@@ -45,17 +44,11 @@ add_lone_key (GArray *groups, Term term)
   g_array_append_vals (groups, (guint32[]){ MAX (term, 1), 0 }, 2);
 }
 
-/* A sentence or a bare paste has no keys, but it has words in a row. */
 static void
-add_pair_group (GArray *groups, const GArray *words)
+add_line_group (GArray *groups, const Line *line)
 {
-  g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, sizeof (gint64));
-  for (guint i = words->len; i-- > 1 && pairs->len < MAX_PAIRS;)
-    {
-      const Word *word = word_at (words, i);
-      g_array_append_vals (pairs, &(gint64){ term_of_pair (word[-1].term, word->term) }, 1);
-    }
-  add_group (groups, pairs);
+  g_autoptr (GArray) keys = line_keys (line);
+  add_group (groups, keys);
 }
 
 static GArray *
@@ -69,12 +62,12 @@ key_groups (const Fault *fault)
   if (fault->test != NULL)
     {
       Line *name = line_of_test (fault->test);
-      add_pair_group (groups, name->words);
+      add_line_group (groups, name);
       line_free (name);
     }
   const Statement *cause = fault_cause (fault);
-  for (guint i = 1; cause != NULL && i < MIN (cause->lines->len, MAX_KEYED_STATEMENTS); i++)
-    add_pair_group (groups, line_at (cause->lines, i)->words);
+  for (guint i = 1; cause != NULL && i < MIN (cause->lines->len, MAX_KEYED_DETAILS); i++)
+    add_line_group (groups, line_at (cause->lines, i));
   g_autoptr (GArray) lone = fault_lone_keys (fault);
   for (guint i = 0; i < lone->len; i++)
     add_lone_key (groups, g_array_index (lone, gint64, i));

@@ -53,9 +53,13 @@ column_of (GPtrArray *witnesses, glong offset)
 static Hold
 check_values (GPtrArray *witnesses)
 {
+  g_autoptr (GArray) history = g_array_new (FALSE, FALSE, sizeof (RunValues));
+  for (guint i = 0; i < witnesses->len; i++)
+    g_array_append_vals (
+        history, &(RunValues){ witness_at (witnesses, i)->test_key, witness_at (witnesses, i)->values }, 1);
   g_autoptr (GArray) values = column_of (witnesses, G_STRUCT_OFFSET (Witness, values));
-  return values_vary (values) ? (Hold){ 0 }
-                              : (Hold){ HOLD_VALUES, spread_of (values).distinct, witnesses->len };
+  return values_vary (history) ? (Hold){ 0 }
+                               : (Hold){ HOLD_VALUES, spread_of (values).distinct, witnesses->len };
 }
 
 /* A cause is what its runs have in common. Lesser evidence is in doubt when the runs have little else. A

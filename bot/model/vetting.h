@@ -40,4 +40,5 @@ typedef struct
   LineHash values;     /* of the symptom */
   LineHash root;       /* of the failure that it is part of, or else of the run's first */
   BugId other_bug;     /* that quotes one of the run's failures, or 0 */
+  LineHash test_key;
 } Witness;

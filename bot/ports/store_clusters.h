@@ -5,6 +5,7 @@
 #include "bot/model/cluster.h"
 #include "bot/model/occurrence.h"
 #include "bot/ports/store.h"
+#include "bot/text/same.h"
 
 /* The ids (strings) of the clusters filed under @key; none if those are over @limit. */
 GPtrArray *store_clusters_by_key (Store *store, gint64 key, guint limit, GError **error);
@@ -53,8 +54,8 @@ GPtrArray *store_clusters_begun_with (Store *store, const Cluster *cluster, cons
  * they share. */
 GPtrArray *store_cluster_companion (Store *store, const char *id, gint64 *out_shared, GError **error);
 
-/* The Clusters, with their runs, that stand for those of @template, the largest first; and the hash (gint64)
- * of the one that each of their latest @runs is in, the oldest first. */
+/* The Clusters, with their runs, that stand for those of @template, the largest first; and the RunValues
+ * of their latest @runs, the oldest first. */
 GPtrArray *store_template_clusters (Store *store, const char *template, GError **error);
 GArray *store_template_history (Store *store, const char *template, int runs, GError **error);
 

@@ -135,6 +135,8 @@ have_other_values (const Statement *ours, const Statement *theirs)
     return TRUE;
   if (statements_have (ours, theirs, TRAIT_ASSERTS))
     return !assert_same_data (ours, theirs);
+  if (ours->expects_error != theirs->expects_error)
+    return TRUE;
   /* Words agree in any letter case, but the key 'no' is not 'NO'. */
   return strpbrk (ours->text, "'\"") != NULL && g_ascii_strcasecmp (ours->text, theirs->text) == 0
          && !g_str_equal (ours->text, theirs->text);

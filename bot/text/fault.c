@@ -25,6 +25,8 @@
 
 #define MAX_LAST_WORDS 3 /* lines: a step that printed no more than these printed its reason */
 
+#define PLAIN_CAUSE 6.0 /* in substance: a longer one is the project's own */
+
 #define NEAR_THE_CAUSE 2 /* lines */
 #define FEW_STATEMENTS 6
 #define LEAST_FOR_COMPANION 0.5
@@ -395,6 +397,32 @@ fault_is_wrapped (const Fault *fault)
     if (statement_at (fault, i)->role == STATEMENT_WRAPPER)
       return TRUE;
   return FALSE;
+}
+
+static gboolean
+names_nothing (const Statement *cause)
+{
+  for (guint i = 0; i < cause->words->len; i++)
+    if (word_at (cause->words, i)->role != ROLE_NONE || word_at (cause->words, i)->is_quoted)
+      return FALSE;
+  return strpbrk (cause->text, "<\"'`") == NULL && cause->substance < PLAIN_CAUSE;
+}
+
+const Statement *
+fault_context (const Fault *fault)
+{
+  if (fault_cause (fault) == NULL || !names_nothing (fault_cause (fault)))
+    return NULL;
+  const Statement *nearest = NULL;
+  gint64 cause = fault_cause (fault)->line->number;
+  for (guint i = 1; i < fault->statements->len; i++)
+    {
+      const Statement *one = statement_at (fault, i);
+      if (one->role == STATEMENT_WRAPPER
+          && (nearest == NULL || ABS (one->line->number - cause) < ABS (nearest->line->number - cause)))
+        nearest = one;
+    }
+  return nearest;
 }
 
 LineHash

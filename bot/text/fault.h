@@ -50,6 +50,10 @@ gboolean fault_is_crash (const Fault *fault);
 /* Whether its cause lies inside another exception. */
 gboolean fault_is_wrapped (const Fault *fault);
 
+/* A library's "invalid digit" does not say in what, and the exception around it does: "bad tempo". Gives
+ * that, if the cause names nothing itself; otherwise NULL. */
+const Statement *fault_context (const Fault *fault);
+
 /* The line that stands for it: the cause, or without one the innermost frame. NULL if there is none. */
 const Line *fault_main_line (const Fault *fault);
 

@@ -5,11 +5,13 @@
 
 #include <string.h>
 
-#define MIN_LINES 2 /* one may be only what was expected */
 #define MAX_LINES 200
 #define SHORT_NUMBER 3 /* digits: such counts and statuses come up in any test */
 #define DIGITS_PER_WORD 2.0
+#define ROUND_DISCOUNT 0.25 /* of a digit, for each zero at the end */
 #define MOST_FOR_NUMBER 2.0
+#define EXPECTATIONS "(?i)^(?:[-+]|# *)?\\$?(?:expected|expecting|want|right|which is)\\b|^[-+]"
+#define EXPECTATIONS_NEXT "^(?:not )?to "
 
 /* TAP's number sign stays on a line that is pasted without its heading. */
 static const char *
@@ -58,20 +60,21 @@ numbers_substance (const char *text)
           digits += g_ascii_isdigit (*text);
           zeros = *text == '0' ? zeros + 1 : g_ascii_isdigit (*text) ? 0 : zeros;
         }
-      substance += CLAMP ((digits - zeros / 2.0 - SHORT_NUMBER + 1) / DIGITS_PER_WORD, 0, MOST_FOR_NUMBER);
+      substance +=
+          CLAMP ((digits - zeros * ROUND_DISCOUNT - SHORT_NUMBER + 1) / DIGITS_PER_WORD, 0, MOST_FOR_NUMBER);
     }
   return substance;
 }
 
 static double
-substance_of (const GPtrArray *lines)
+substance_of (const GPtrArray *lines, gboolean with_numbers)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   double numbers = 0;
   for (guint i = 0; i < lines->len; i++)
     {
       g_string_append_c (g_string_append (text, line_at (lines, i)->text), ' ');
-      numbers += numbers_substance (line_at (lines, i)->message);
+      numbers += with_numbers ? numbers_substance (line_at (lines, i)->message) : 0;
     }
   /* A status code is a word too, and must not count twice. */
   g_autoptr (GArray) words = words_split (g_strdelimit (text->str, G_CSET_DIGITS, ' '));
@@ -110,11 +113,25 @@ find_with_other_values (const Statement *cause, const Line *pasted)
   return NULL;
 }
 
-/* What the pasted lines are to a failure. */
+/* Every fault of one test has that line. */
+static gboolean
+says_what_was_expected (const Statement *cause, const Line *line)
+{
+  guint index = 0;
+  g_ptr_array_find (cause->lines, line, &index);
+  return cause->lines->len > 1
+         && (g_regex_match_simple (EXPECTATIONS, line->message, 0, 0)
+             || (index > 0
+                 && g_regex_match_simple (EXPECTATIONS_NEXT, line_at (cause->lines, index - 1)->message, 0,
+                                          0)));
+}
+
+/* What the pasted lines are to a failure. The arrays borrow its Lines. */
 typedef struct
 {
-  GPtrArray *shared; /* the cause's lines that they repeat, borrowed */
-  guint varied;      /* those of the shared ones that have other values */
+  GPtrArray *printed; /* those that they repeat */
+  GPtrArray *shared;  /* those of them that are the cause's */
+  guint varied;       /* those of the shared ones that have other values */
   guint foreign;
   gboolean is_literal;
 } Overlap;
@@ -129,13 +146,19 @@ overlap_add (Overlap *overlap, const Fault *ours, const Line *line, Comparison *
   if (is_data && line->words->len > 0 && !g_ptr_array_find (overlap->shared, own, NULL))
     {
       g_ptr_array_add (overlap->shared, (Line *)own);
+      g_ptr_array_add (overlap->printed, (Line *)own);
       overlap->varied += printed == NULL;
       overlap->is_literal &= have_same_digits (own->message, line->message);
       comparison->other_cause |= printed == NULL;
       comparison->ours = own;
       comparison->theirs = line;
+      return;
     }
-  else if (is_output (line, ours->test) && find_printed (ours->lines, line) == NULL)
+
+  const Line *around = find_printed (ours->lines, line);
+  if (around != NULL && around->is_discounted)
+    g_ptr_array_add (overlap->printed, (Line *)around);
+  else if (around == NULL && is_output (line, ours->test))
     {
       overlap->foreign++;
       comparison->other_cause |=
@@ -148,22 +171,26 @@ fault_compare_fragment (const Fault *ours, const GPtrArray *pasted, Tie tie)
 {
   const Statement *cause = fault_cause (ours);
   Comparison comparison = { SAME_NOT, tie, .by_causes = TRUE };
-  if (cause == NULL || (cause->lines->len < MIN_LINES && !cause->compares) || pasted->len > MAX_LINES)
+  if (cause == NULL || (cause->lines->len == 1 && !cause->compares) || pasted->len > MAX_LINES)
     return comparison;
 
+  g_autoptr (GPtrArray) printed = g_ptr_array_new ();
   g_autoptr (GPtrArray) shared = g_ptr_array_new ();
-  Overlap overlap = { shared, .is_literal = TRUE };
+  Overlap overlap = { printed, shared, .is_literal = TRUE };
   for (guint i = 0; i < pasted->len; i++)
     overlap_add (&overlap, ours, line_at (pasted, i), &comparison);
   comparison.other_cause =
       tie == TIE_TEST && (comparison.other_cause || (shared->len > 0 && overlap.foreign > 0));
-  if (shared->len < MIN (MIN_LINES, cause->lines->len) || overlap.foreign > 0)
+  if (shared->len == 0 || overlap.foreign > 0)
     return comparison;
 
-  comparison.agreement = substance_of (shared);
-  if (tie == TIE_TEST)
-    comparison.sameness = overlap.varied > 0 ? SAME_BUT_VALUES : SAME_FAILURE;
-  else if (overlap.is_literal && overlap.varied == 0 && comparison.agreement >= LEAST_FOR_PART)
+  comparison.agreement = substance_of (printed, overlap.is_literal && overlap.varied == 0);
+  gboolean is_lone = shared->len == 1 && cause->lines->len > 1;
+  if (is_lone && (comparison.agreement < LEAST_WHEN_APART || says_what_was_expected (cause, comparison.ours)))
+    return comparison;
+  if (overlap.varied > 0)
+    comparison.sameness = tie == TIE_TEST ? SAME_BUT_VALUES : SAME_NOT;
+  else if (tie == TIE_TEST || comparison.agreement >= LEAST_FOR_PART)
     comparison.sameness = SAME_FAILURE;
   return comparison;
 }

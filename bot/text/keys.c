@@ -7,6 +7,7 @@
 #define MAX_KEYS 16   /* of a statement, from its end, where the cause is */
 #define KEY_MARK 2    /* keeps a key apart from the term for two adjacent words */
 #define LONG_NUMBER 4 /* digits */
+#define MAX_PAIRS 12
 #define ROOT_OWN_WORDS 3
 #define OPENING_WORDS 10
 
@@ -45,6 +46,20 @@ statement_keys (const Statement *statement, GArray *keys)
     }
   if (count == 0 && later != NULL)
     add_key (keys, later->term, 0);
+}
+
+GArray *
+line_keys (const Line *line)
+{
+  GArray *keys = g_array_new (FALSE, FALSE, sizeof (gint64));
+  if (line->words->len == 1)
+    g_array_append_vals (keys, &(gint64){ word_at (line->words, 0)->term }, 1);
+  for (guint i = line->words->len; i-- > 1 && keys->len < MAX_PAIRS;)
+    {
+      const Word *word = word_at (line->words, i);
+      g_array_append_vals (keys, &(gint64){ term_of_pair (word[-1].term, word->term) }, 1);
+    }
+  return keys;
 }
 
 static int

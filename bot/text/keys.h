@@ -9,6 +9,11 @@ void statement_keys (const Statement *statement, GArray *keys);
 /* The same for a failure: those of its cause, its test and its innermost frame. Sorted, and each once. */
 GArray *fault_keys (const Fault *fault);
 
+/* A sentence or a bare paste has no keys, but it has words in a row. Gives an array of gint64: the Terms of
+ * the last pairs of words in @line, or of its only word. */
+GArray *line_keys (const Line *line);
+#define MAX_KEYED_DETAILS 12 /* lines of one cause */
+
 /* The key of what was expected and what came; 0 if @statement is NULL or has not two values. */
 Term values_key (const Statement *statement);
 

@@ -74,7 +74,7 @@ find_unknown_verdict (GPtrArray *lines, const char *test)
   if (lines->len > 1 && strpbrk (line_at (lines, 0)->text, " (") == NULL
       && line_can_be_evidence (line_at (lines, 0)) && !g_str_has_suffix (line_at (lines, 0)->text, ":")
       && line_at (lines, 1)->kind != LINE_FRAME && !(line_at (lines, 0)->traits & TRAIT_CRASH)
-      && has_reason_after_first (lines))
+      && !tools_is_assertion (line_at (lines, 0)->message) && has_reason_after_first (lines))
     line_discount (line_at (lines, 0));
   for (guint i = 0; i < lines->len; i++)
     {

@@ -29,7 +29,7 @@ struct Outline
   GArray *tests;     /* Span */
   GArray *undecided; /* Span: the latest tests that spoke, and have not passed or failed yet */
   GArray *blocks;    /* Span: the latest, and the best of the earlier ones */
-  Span build;
+  Span fatal;
   Current test, block;
   Span loose;   /* the latest indented lines outside any test */
   char *failed; /* the last test that was named, if it failed */
@@ -196,8 +196,10 @@ end_block (Outline *outline)
     return;
   if (outline->on_span != NULL)
     outline->on_span (&span, outline->data);
-  if (span.traits & TRAIT_BUILD && outline->build.main == 0)
-    outline->build = span;
+  gboolean is_traced_crash =
+      span.traits & TRAIT_CRASH && span.traits & TRAIT_VERDICT && span.score >= TELLING_VERDICT;
+  if ((span.traits & TRAIT_BUILD || is_traced_crash) && outline->fatal.main == 0)
+    outline->fatal = span;
 
   GArray *blocks = outline->blocks;
   if (blocks->len == MAX_BLOCKS)
@@ -408,16 +410,16 @@ has_failed_child (GArray *tests, const Span *parent)
   return FALSE;
 }
 
-/* A summary lists a class that could not be set up under the name of the method that tried. */
+/* Surefire's summary names a method that may be no test: a helper, or the one that sets a class up. It prints
+ * every failure in full before that. */
 static gboolean
-has_failed_class (GArray *tests, const Span *method)
+is_printed_in_full (GArray *tests, const Span *method)
 {
   const char *dot = strrchr (method->test, '.');
-  if (dot == NULL || strstr (dot, "::") != NULL)
+  if (dot == NULL || strstr (dot, "::") != NULL || g_str_equal (dot, ".py"))
     return FALSE;
-  g_autofree char *class = g_strndup (method->test, dot - method->test);
   for (guint i = 0; i < MIN (tests->len, MAX_COMPARED_TESTS); i++)
-    if (test_names_equal (class, g_array_index (tests, Span, i).test))
+    if (!g_array_index (tests, Span, i).is_recap && g_array_index (tests, Span, i).main != 0)
       return TRUE;
   return FALSE;
 }
@@ -426,7 +428,7 @@ static gboolean
 only_repeats_others (GArray *tests, const Span *span)
 {
   if (span->is_recap)
-    return has_failed_child (tests, span) || has_failed_class (tests, span);
+    return has_failed_child (tests, span) || is_printed_in_full (tests, span);
   return !(span->traits & TRAIT_VERDICT) && (span->holds_failure || has_failed_child (tests, span));
 }
 
@@ -461,7 +463,7 @@ outline_best_block (const Outline *outline)
 }
 
 const Span *
-outline_build_block (const Outline *outline)
+outline_fatal_block (const Outline *outline)
 {
-  return outline->build.main != 0 ? &outline->build : NULL;
+  return outline->fatal.main != 0 ? &outline->fatal : NULL;
 }

@@ -44,7 +44,7 @@ gboolean outline_is_in_span (const Outline *outline);
 /* Ends the log, and lends its Spans: each failed test once, in order. */
 const GArray *outline_finish (Outline *outline);
 
-/* Afterwards: the block that best says why the log's job failed, or NULL; and the first that a compiler
- * printed, or NULL. */
+/* Afterwards: the block that best says why the log's job failed, or NULL; and the first that is a compiler's
+ * error or a crash, or NULL. */
 const Span *outline_best_block (const Outline *outline);
-const Span *outline_build_block (const Outline *outline);
+const Span *outline_fatal_block (const Outline *outline);

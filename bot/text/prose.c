@@ -53,7 +53,13 @@ tagged_test_name (const char *line)
   return inside != NULL && is_tagged_title (inside + 1) ? g_strdup (inside + 1) : NULL;
 }
 
-/* People put links in their sentences, so only what stands outside them counts. */
+static gboolean
+is_sentence (const char *normalised)
+{
+  return g_ascii_isupper (*normalised) && g_str_has_suffix (normalised, ".");
+}
+
+/* People put links and `output` in their sentences, so only what stands outside them counts. */
 static int
 count_machine_marks (const char *normalised)
 {
@@ -62,6 +68,11 @@ count_machine_marks (const char *normalised)
   g_autofree char *text = g_strdup (normalised);
   for (char *url = strstr (text, "://"); url != NULL; url = strstr (url, "://"))
     memset (url, '.', strcspn (url, " \""));
+
+  for (char *open = text, *close;
+       is_sentence (text) && (open = strchr (open, '`')) != NULL && (close = strchr (open + 1, '`')) != NULL;
+       open = close + 1)
+    memset (open, '.', close - open);
 
   int count = 0;
   for (guint i = 0; i < G_N_ELEMENTS (marks); i++)
@@ -80,9 +91,8 @@ count_human_marks (const char *normalised, const GArray *words)
       personal += word->usage & USAGE_PERSONAL && normalised[word->start + word->length] != '/';
       fillers += (word->usage & USAGE_FILLER) != 0;
     }
-  gboolean is_sentence = g_ascii_isupper (*normalised) && g_str_has_suffix (normalised, ".");
   gboolean is_fluent = fillers >= FLUENT_FILLERS && fillers >= FLUENT_SHARE * words->len;
-  return 2 * personal + is_sentence + is_fluent + (fillers >= 3 * FLUENT_FILLERS)
+  return 2 * personal + is_sentence (normalised) + is_fluent + (fillers >= 3 * FLUENT_FILLERS)
          + g_str_has_prefix (normalised, "- ");
 }
 

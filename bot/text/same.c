@@ -59,12 +59,27 @@ is_trimmed_from (const Fault *trimmed, const Fault *whole)
   return frames_equal (only, &whole->frames[whole->n_frames - 1]);
 }
 
+/* Its message and its place are one line, so a quotation of the one has the other. */
+static gboolean
+says_where (const Fault *fault)
+{
+  return fault->n_frames > 0 && fault_cause (fault) != NULL
+         && fault->frames[0].line->number == fault_cause (fault)->line->number;
+}
+
 static Tie
 tie_of (const Fault *ours, const Fault *theirs, Tie given, gboolean *out_other_frames)
 {
   gboolean have_frames = ours->n_frames > 0 && theirs->n_frames > 0;
   *out_other_frames = have_frames && !frames_equal (&ours->frames[0], &theirs->frames[0])
                       && !is_trimmed_from (ours, theirs) && !is_trimmed_from (theirs, ours);
+  /* One mistake in a header, or one missing name, may stop any of several files. */
+  if (says_where (ours) && says_where (theirs)
+      && (!*out_other_frames || fault_cause (ours)->line->traits & TRAIT_BUILD))
+    {
+      given = *out_other_frames ? given : TIE_FRAME;
+      have_frames = *out_other_frames = FALSE;
+    }
   if (ours->test != NULL && theirs->test != NULL)
     given = tie_of_tests (ours, theirs);
   if (given == TIE_TEST)
@@ -181,11 +196,17 @@ sameness_beside_cause (const Fault *ours, const Fault *theirs, Tie tie)
   return tie == TIE_TEST ? SAME_BUT_VALUES : SAME_NOT;
 }
 
-/* Its message and its place are one line, so a quotation of the one has the other. */
 static gboolean
-says_where (const Fault *fault)
+contexts_differ_in_a_word (const Fault *ours, const Fault *theirs)
 {
-  return fault->n_frames > 0 && fault->frames[0].line->number == fault_cause (fault)->line->number;
+  const Statement *own = fault_context (ours), *other = fault_context (theirs);
+  if (own == NULL || other == NULL || own->words->len != other->words->len)
+    return FALSE;
+  guint swapped = 0;
+  for (guint i = 0; i < own->words->len; i++)
+    if (word_at (own->words, i)->term != word_at (other->words, i)->term)
+      swapped += word_at (own->words, i)->role == ROLE_NONE;
+  return swapped == 1 && own->words->len > 1;
 }
 
 Comparison
@@ -226,6 +247,11 @@ faults_compare (const Fault *ours, const Fault *theirs, Tie tie)
   if (best.sameness == SAME_FAILURE
       && (best.sameness = sameness_beside_cause (ours, theirs, tie)) != SAME_FAILURE)
     other_cause = TRUE;
+  if (best.sameness == SAME_FAILURE && tie != TIE_FRAME && contexts_differ_in_a_word (ours, theirs))
+    {
+      best.sameness = SAME_NOT;
+      other_cause = TRUE;
+    }
   best.tie = tie;
   best.other_cause = other_cause && best.sameness != SAME_FAILURE;
   best.other_frames = other_frames;
@@ -239,13 +265,29 @@ faults_same (const Fault *first, const Fault *second)
   return one.sameness == SAME_FAILURE && faults_compare (second, first, TIE_UNKNOWN).sameness == SAME_FAILURE;
 }
 
-gboolean
-values_vary (const GArray *values)
+static gboolean
+vary_in_test (const GArray *history, LineHash test)
 {
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (gint64));
   guint changes = 0;
-  for (guint i = 1; i < values->len; i++)
-    changes += g_array_index (values, gint64, i) != g_array_index (values, gint64, i - 1);
-  g_autoptr (GArray) distinct = g_array_copy ((GArray *)values);
-  keys_sort (distinct);
-  return distinct->len >= MIN_VARYING && MAX (distinct->len, changes) >= VARYING_SHARE * values->len;
+  for (guint i = 0; i < history->len; i++)
+    {
+      const RunValues *run = &g_array_index (history, RunValues, i);
+      if (run->test != test)
+        continue;
+      changes += values->len > 0 && run->values != g_array_index (values, gint64, values->len - 1);
+      g_array_append_val (values, run->values);
+    }
+  guint count = values->len;
+  keys_sort (values);
+  return values->len >= MIN_VARYING && MAX (values->len, changes) >= VARYING_SHARE * count;
+}
+
+gboolean
+values_vary (const GArray *history)
+{
+  for (guint i = 0; i < history->len; i++)
+    if (vary_in_test (history, g_array_index (history, RunValues, i).test))
+      return TRUE;
+  return FALSE;
 }

@@ -102,6 +102,7 @@ statement_new (GPtrArray *lines, guint index, const Line *test)
   statement->role = STATEMENT_OTHER;
   statement->compares = compares;
   statement->text = g_string_free (text, FALSE);
+  statement->expects_error = parts->len > 1 && tools_expects_error (statement->text);
   statement->values = g_string_free (values, FALSE);
   statement->words = parts->len > 1 ? words_split (statement->text) : g_array_ref (head->words);
   statement->substance = line_only_gives_up (head) ? 0

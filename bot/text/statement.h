@@ -16,14 +16,15 @@ typedef struct
   const Line *line; /* borrowed */
   GPtrArray *lines; /* that one and its details, borrowed too */
   StatementRole role;
-  gboolean compares;     /* it says what was expected and what came */
-  gboolean is_whole;     /* a trace follows it, so nobody cut it short */
-  gboolean is_companion; /* it stands right beside the cause of a test that printed little else */
-  char *text;            /* normalised */
-  GArray *words;         /* Word, of @text */
-  char *values;          /* what was expected and what came, each with a space after it; may be empty */
-  double substance;      /* of its words and values, apart from the test's name */
-  guint64 sketch[2];     /* a bit for each word, to pass over unrelated statements quickly */
+  gboolean compares;      /* it says what was expected and what came */
+  gboolean expects_error; /* so the error in it is not the fault */
+  gboolean is_whole;      /* a trace follows it, so nobody cut it short */
+  gboolean is_companion;  /* it stands right beside the cause of a test that printed little else */
+  char *text;             /* normalised */
+  GArray *words;          /* Word, of @text */
+  char *values;           /* what was expected and what came, each with a space after it; may be empty */
+  double substance;       /* of its words and values, apart from the test's name */
+  guint64 sketch[2];      /* a bit for each word, to pass over unrelated statements quickly */
 } Statement;
 
 /* Of the Line at @index. The words of @test, a LINE_TEST or NULL, add nothing to its substance. */

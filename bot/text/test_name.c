@@ -292,6 +292,8 @@ test_name_key (const char *test)
 {
   if (test == NULL)
     return 0;
+  /* TAP's reports number their tests. */
+  test += shape_length (test, "* - ");
   Parts parts;
   split (test, &parts);
   g_autofree char *letters = squash (test, &parts);

@@ -99,10 +99,10 @@ const ToolRule tool_rules[] = {
   { TRACE, "(?:" PATH ":\\d+(?::\\d+)?: |= )?(?:note|help): |--> " PATH ":\\d+" },
   { LINE_OUTPUT, TRAIT_MINOR, "(?:" PATH ":\\d+(?::\\d+)?: )?(?<message>warning(?:\\[\\S+\\])?: .*)" },
   { CRASH, FILE_ (PATH) ":\\d+:\\d+: (?<message>runtime error: .*)" },
-  { BUILD_ERROR, PATH ":\\d+(?::\\d+)?: (?<message>(?:fatal )?error: .*)" },
-  { BUILD_ERROR, PATH "\\.go:\\d+:\\d+: " REST },
-  { BUILD_ERROR, PATH "\\.(?:java|kt|scala):\\[\\d+,\\d+\\] " REST },
-  { BUILD_ERROR, PATH "(?:\\(\\d+,\\d+\\):|:\\d+:\\d+ -) (?<message>error [A-Z]+\\d+: .*)" },
+  { BUILD_ERROR, FILE_ (PATH) ":\\d+(?::\\d+)?: (?<message>(?:fatal )?error: .*)" },
+  { BUILD_ERROR, FILE_ (PATH "\\.go") ":\\d+:\\d+: " REST },
+  { BUILD_ERROR, FILE_ (PATH "\\.(?:java|kt|scala)") ":\\[\\d+,\\d+\\] " REST },
+  { BUILD_ERROR, FILE_ (PATH) "(?:\\(\\d+,\\d+\\):|:\\d+:\\d+ -) (?<message>error [A-Z]+\\d+: .*)" },
   { BUILD_ERROR, ".*?: (?<message>(?:undefined reference to|multiple definition of) .*)", "defin" },
   { BUILD_ERROR, "error\\[E\\d+\\]: |ld(?:\\.\\w+)?: error: " },
   { TRACE, "\\S*ld: \\S+ in function " },
@@ -149,7 +149,7 @@ const ToolRule tool_rules[] = {
   { TRACE, "\\S+\\.go:\\d+: race detected during|Found \\d+ data race|running tests:$|=== CONT$" },
   { LINE_TEST, TRAIT_FAILS | TRAIT_RENAMES, NAME ("Test\\S+") " \\(\\d\\w*s\\)$" },
   { LINE_MESSAGE, TRAIT_VERDICT | TRAIT_CRASH | TRAIT_PRECEDES, "WARNING: (?<message>DATA RACE)" },
-  { VERDICT, "(?<message>(?:panic|fatal(?: runtime)? error): .*?)(?: \\[recovered.*\\])?$" },
+  { VERDICT, "(?:•)*(?<message>(?:panic|fatal(?: runtime)? error): .*?)(?: \\[recovered.*\\])?$" },
   { FRAME, FILE_ (PATH "\\.(?:go|s)") ":\\d+(?: \\+0x\\w+.*)?$" },
   { FRAME, NAME ("(?:panic|[\\w./%-]*\\w\\.(?:\\(\\*?[\\w[\\].]+\\)\\.)?[\\w·.[\\]-]+)") "\\((?:[{}\\dxa-f?, ._]*)\\)$" },
   { TRACE, "Error Trace: |Test: +Test\\w|Diff:$|@@ .* @@" },
@@ -157,6 +157,7 @@ const ToolRule tool_rules[] = {
   { VERDICT, "Error: {6,}" REST },
 
   /* Ginkgo and Gomega */
+  { LISTS_FAILED, "\\[(?:FAIL|Fail|PANICKED!|Panic!|TIMEDOUT)\\] " NAME (".*\\[It\\].*\\S") },
   { SUMMARY, "•!? (?:\\[[A-Z]+\\]|Failure|Panic)|\\[(?:FAIL|Fail|PANICKED!|Panic!|TIMEDOUT)\\] " },
   { TRACE, "In \\[\\w+\\] at: |\\[(?:FAILED|PANICKED)\\] in \\[|Full Stack Trace|<< Timeline|Timeline >>" },
   { TALK, "•?STEP: |Running Suite: |Random Seed: |Will run \\d+ of" },
@@ -231,7 +232,7 @@ const ToolRule tool_rules[] = {
   { FRAME, "(?:# |async )?" FILE_ ("(?:node:|file:)" PATH) ":\\d+(?::\\d+)?$" },
 
   /* JUnit, Maven and Gradle */
-  { FAILS_BECAUSE, NAME ("[\\w.$[\\]{}, -]+?") "(?:\\([\\w.$, ]*\\)(?:\\[.*\\])?)? +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!", "<<< " },
+  { FAILS_BECAUSE, NAME ("[\\w.${}, -]+?(?:\\[.*\\])?") "(?:\\([\\w.$, ]*\\)(?:\\[.*\\])?)? +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!", "<<< " },
   { SUMMARY, "Tests run: \\d+, Fail|Results ?:$|(?:Failures|Errors|Failed tests|Tests in error): *$|\\d+ tests completed|Running [\\w.]+$" },
   { RECAPS, "(?:Run \\d+: )?" NAME ("\\w*(?:Test|IT|Spec)\\w*\\.\\w+") ":\\d+(?:->\\S+)*(?: »)?(?: " REST ")?$" },
   { LINE_TEST, TRAIT_FAILS | TRAIT_RECAP, JUNIT_BRANCH NAME (".+?") "(?:\\(\\))? (?:✘|\\[X\\])(?: " REST ")?$" },
@@ -358,6 +359,9 @@ const char assertion_heads[] =
   "|^Expected$|^Structures begin differing|^Value of: |^Argument\\(s\\) are different|^(?:Unexpected|Uninteresting) mock function call|^Expectation failed for"
   "|to have been called.* Called \\d|The input did not match the|^(?:\\w+: )?[\"'].*[\"'] (?:not found in|does not contain) "
   "|^(?i:expected(?: \\w+){0,2}|expecting(?: actual)?|actual|received|left) *:";
+
+const char error_matchers[] =
+  " to match error\\b|\\.toThrow\\w*\\(expected|Target error should be in|Error message not equal|Regex pattern .*d(?:oes|id) not match";
 
 const char compared_strings[] =
   "^[^\\\\]{0,60}?(?:\\b(?i:expected|expecting|got|want|actual|received|left|right|which is|assert|AssertionError)\\b"

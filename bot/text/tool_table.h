@@ -18,7 +18,8 @@ typedef struct
 extern const ToolRule tool_rules[];
 
 /* Regexes that are looked for anywhere in a frame, and in a message. */
-extern const char foreign_frames[], crash_messages[], comparisons[], assertion_heads[], compared_strings[];
+extern const char foreign_frames[], crash_messages[], comparisons[], assertion_heads[], compared_strings[],
+    error_matchers[];
 
 /* How tools that are not in the table say that a case did not fail. */
 extern const char passing_cases[];

@@ -252,6 +252,13 @@ tools_is_assertion (const char *message)
 }
 
 gboolean
+tools_expects_error (const char *text)
+{
+  static pcre2_code *matcher;
+  return run (compile_once (&matcher, error_matchers, 0), text) != NULL;
+}
+
+gboolean
 tools_shows_string (const char *line)
 {
   static pcre2_code *shown;

@@ -93,6 +93,9 @@ LineTrait tools_message_traits (const char *message);
 /* Whether @message is a test runner's report of two values that differ. */
 gboolean tools_is_assertion (const char *message);
 
+/* Whether @text, a message with its details, is of a test that wanted an error and got another. */
+gboolean tools_expects_error (const char *text);
+
 /* Whether @line shows a compared string, whose escapes are part of its value. */
 gboolean tools_shows_string (const char *line);
 

@@ -43,7 +43,9 @@ consider (Evidence *evidence, Comparison comparison, const Passage *passage)
 static gboolean
 quotes_cause (const Fault *quoted, const char *test)
 {
-  if (quoted->n_frames > 0)
+  /* A summary gives the test's place, which is no trace. */
+  if (quoted->n_frames > 1
+      || (quoted->n_frames == 1 && (quoted->frames[0].function != NULL || fault_cause (quoted) != NULL)))
     return TRUE;
   guint first = 0;
   while (first < quoted->statements->len

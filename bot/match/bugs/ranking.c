@@ -201,6 +201,19 @@ retrieve_by_lone_keys (Ranking *ranking, const Fault *fault, GArray *found)
     }
 }
 
+/* A few lines of a diff are a faint share of a long failure. */
+static void
+retrieve_by_details (Ranking *ranking, const Statement *cause, GArray *found)
+{
+  for (guint i = 1;
+       cause != NULL && cause->line->traits & TRAIT_ASSERTS && i < MIN (cause->lines->len, MAX_KEYED_DETAILS);
+       i++)
+    {
+      g_autoptr (GArray) keys = line_keys (line_at (cause->lines, i));
+      retrieve_by_keys (ranking->index, keys, found);
+    }
+}
+
 GArray *
 ranking_rank (Ranking *ranking, const Profile *failure, GPtrArray *faults, gboolean with_faint,
               GError **error)
@@ -208,7 +221,10 @@ ranking_rank (Ranking *ranking, const Profile *failure, GPtrArray *faults, gbool
   g_autoptr (GArray) found = retrieve_by_terms (ranking->index, ranking->lineage, failure, with_faint);
   retrieve_by_test (ranking, failure, found);
   if (faults->len > 0)
-    retrieve_by_lone_keys (ranking, faults->pdata[0], found);
+    {
+      retrieve_by_lone_keys (ranking, faults->pdata[0], found);
+      retrieve_by_details (ranking, fault_cause (faults->pdata[0]), found);
+    }
   g_autoptr (GArray) contenders = contenders_read (ranking, found, faults, error);
   if (contenders == NULL)
     return NULL;

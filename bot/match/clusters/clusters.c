@@ -22,6 +22,8 @@ exact_key (const ClusterSeed *seed, const Fault *fault)
   gint64 key = cause != NULL ? digest_pair (digest_line (cause->text), digest_line (cause->values)) : 0;
   if (fault_digest_companions (fault) != 0)
     key = digest_pair (key, fault_digest_companions (fault));
+  if (fault_context (fault) != NULL)
+    key = digest_pair (key, digest_line (fault_context (fault)->text));
   const Frame *frame = &fault->frames[0];
   if (fault->n_frames > 0)
     key = digest_pair (digest_pair (key, digest_line (frame->file != NULL ? frame->file : "")),
@@ -150,6 +152,12 @@ cluster_find (Triage *triage, const ClusterSeed *seed, char **out_id, GError **e
   g_autoptr (GArray) keys = fault_keys (fault);
   if (*out_id == NULL && !compare_neighbours (triage, fault, keys, out_id, &cluster->template, error))
     return FALSE;
+  /* A console may name a test otherwise than a report does. */
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (gint64));
+  if (values_key (fault_cause (fault)) != 0)
+    g_array_append_vals (values, &(gint64){ values_key (fault_cause (fault)) }, 1);
+  if (*out_id == NULL && !compare_neighbours (triage, fault, values, out_id, &cluster->template, error))
+    return FALSE;
   if (*out_id != NULL)
     return TRUE;
 
@@ -164,7 +172,7 @@ cluster_find (Triage *triage, const ClusterSeed *seed, char **out_id, GError **e
     g_array_set_size (keys, 0);
   else
     cluster->template = g_strdup (cluster->id);
-  g_array_append_val (keys, exact);
+  g_array_append_val (g_array_append_vals (keys, values->data, values->len), exact);
   *out_id = g_strdup (cluster->id);
   return store_cluster_add (store, cluster, keys, error);
 }

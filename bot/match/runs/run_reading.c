@@ -106,7 +106,7 @@ is_known_test (const FailureSearch *search, const char *test)
 #define log_at(logs, i) (&g_array_index ((logs)->outlines, LogOutline, i))
 
 static gboolean
-add_failed_tests (FailureSearch *search, const LogReading *logs, GError **error)
+add_failed_tests (FailureSearch *search, const LogReading *logs, gboolean only_crashes, GError **error)
 {
   for (guint i = 0; i < logs->outlines->len; i++)
     for (guint k = 0; k < log_at (logs, i)->tests->len; k++)
@@ -114,7 +114,8 @@ add_failed_tests (FailureSearch *search, const LogReading *logs, GError **error)
         const Span *span = &g_array_index (log_at (logs, i)->tests, Span, k);
         /* A title by itself may as well be listed as running, or as flaky. */
         gboolean says_something = span->main != 0 || strchr (span->test, ' ') == NULL;
-        if (says_something && !is_known_test (search, span->test)
+        gboolean is_wanted = !only_crashes || (span->traits & TRAIT_CRASH && log_at (logs, i)->console);
+        if (says_something && is_wanted && !is_known_test (search, span->test)
             && !add_span (search, log_at (logs, i), span, error))
           return FALSE;
       }
@@ -186,14 +187,15 @@ add_best_block (FailureSearch *search, const LogReading *logs, GError **error)
   return best == NULL || add_span (search, best, outline_best_block (best->outline), error);
 }
 
-/* A package that does not compile has no tests to report, so that counts beside any that failed. */
+/* A package that does not compile, or that crashes, has no tests to report, so that counts beside any that
+ * failed. */
 static gboolean
-add_build_error (FailureSearch *search, const LogReading *logs, GError **error)
+add_fatal_block (FailureSearch *search, const LogReading *logs, GError **error)
 {
   for (guint i = 0; i < logs->outlines->len; i++)
-    if (outline_build_block (log_at (logs, i)->outline) != NULL
+    if (outline_fatal_block (log_at (logs, i)->outline) != NULL
         && (log_at (logs, i)->console || search->found->len == 0))
-      return add_span (search, log_at (logs, i), outline_build_block (log_at (logs, i)->outline), error);
+      return add_span (search, log_at (logs, i), outline_fatal_block (log_at (logs, i)->outline), error);
   return TRUE;
 }
 
@@ -201,9 +203,9 @@ static gboolean
 find_in_logs (FailureSearch *search, const LogReading *logs, gboolean is_explained, gboolean is_telling,
               GError **error)
 {
-  if ((!is_explained || !is_telling) && !add_failed_tests (search, logs, error))
+  if (!add_failed_tests (search, logs, is_explained && is_telling, error))
     return FALSE;
-  if ((is_explained || search->found->len > 0) && !add_build_error (search, logs, error))
+  if ((is_explained || search->found->len > 0) && !add_fatal_block (search, logs, error))
     return FALSE;
   return is_explained || search->found->len > 0 || add_best_block (search, logs, error);
 }
