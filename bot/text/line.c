@@ -97,6 +97,16 @@ judge_words (Line *line, const Prefix *prefix)
     line->kind = LINE_MESSAGE;
 }
 
+/* A line with a prefix of its own is a new message, unless the verdict announced it. */
+static gboolean
+goes_on_from_verdict (const Line *line, const LineContext *context, const Prefix *prefix)
+{
+  gboolean is_under = line->indent > context->verdict_indent;
+  if (!context->in_verdict || prefix->length != prefix->stamp)
+    return context->in_verdict && is_under && context->ends_in_colon;
+  return is_under || context->ends_in_colon || line->traits & TRAIT_COMPARES;
+}
+
 /* Decides what no tool's rule did, from the line's words and from what came before. */
 static void
 judge_output (Line *line, const LineContext *context, const Prefix *prefix, gboolean is_introduced)
@@ -109,9 +119,7 @@ judge_output (Line *line, const LineContext *context, const Prefix *prefix, gboo
     }
   else if (context->in_source || (context->pending & TRAIT_SOURCE_NEXT && is_indented))
     line->kind = LINE_SOURCE;
-  else if (context->in_verdict && prefix->length == prefix->stamp
-           && (line->indent > context->verdict_indent || context->ends_in_colon
-               || line->traits & TRAIT_COMPARES))
+  else if (goes_on_from_verdict (line, context, prefix))
     line->kind = LINE_DETAIL;
   else
     judge_words (line, prefix);

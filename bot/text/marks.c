@@ -129,6 +129,20 @@ pass_over_names (GPtrArray *lines)
     }
 }
 
+/* Gomega's "Expected" stands before the dump of an error, whose message says what happened. */
+static void
+pass_over_lone_words (GPtrArray *lines)
+{
+  for (guint i = 0; i + 1 < lines->len; i++)
+    {
+      Line *line = line_at (lines, i);
+      const Line *next = line_at (lines, i + 1);
+      if (line->kind == LINE_MESSAGE && line->words->len == 1 && next->kind == LINE_SCAFFOLD
+          && next->traits == (TRAIT_TRACE | TRAIT_INTRODUCES) && next->indent > line->indent)
+        line_discount (line);
+    }
+}
+
 /* What stands indented under a test's message goes on from it. */
 static void
 mark_indented (GPtrArray *lines)
@@ -200,6 +214,7 @@ void
 lines_mark_failure (GPtrArray *lines, const char *test)
 {
   pass_over_names (lines);
+  pass_over_lone_words (lines);
   mark_indented (lines);
   if (test != NULL)
     find_unknown_verdict (lines, test);

@@ -52,10 +52,20 @@ def test_a_short_build_error_is_known_by_its_file(site):
     assert site.links() == {builds[0]: [1]}
 
 
-def test_an_error_that_a_test_wanted_is_not_its_fault(site):
-    def error(message):
-        return f'    <*errors.errorString | 0xc0001822e0>: {{\n        s: "{message}",\n    }}\n'
+def error(message):
+    return f'    <*errors.errorString | 0xc0001822e0>: {{\n        s: "{message}",\n    }}\n'
 
+
+def test_an_error_that_should_be_nil_is_the_cause(site, regbot):
+    messages = ["trailer axle is overloaded", "the weighbridge is not calibrated"]
+    for message in messages:
+        site.run({"Trailer takes a load": f"/ci/load_test.go:17\nExpected\n{error(message)}to be nil\n/ci/load_test.go:18"})
+    site.sync()
+    titles = sorted(cluster["title"] for cluster in regbot.json("clusters"))
+    assert len(titles) == 2 and messages[1] in titles[0] and messages[0] in titles[1]
+
+
+def test_an_error_that_a_test_wanted_is_not_its_fault(site):
     full = "loading 631 kg: trailer axle is overloaded"
     wanted = Failure("Trailer refuses more", f"Expected\n{error(full)}to match error\n{error('overloaded')}")
     builds = [site.run(dict([failure]))
@@ -109,3 +119,9 @@ def test_a_bare_quotation(site, row):
     say(site, 1, words)
     site.sync()
     assert site.links() == ({build: [1]} if is_enough else {})
+
+
+def test_an_exception_s_message_may_start_on_the_next_line(site, regbot):
+    site.run(console=["SyntaxError:", "  /ci/lib/fares.rb:21: syntax error, unexpected end-of-input"], result="FAILURE")
+    site.sync()
+    assert "unexpected end-of-input" in regbot.json("clusters")[0]["title"]
