@@ -11,6 +11,9 @@
 #define MORE "(?:" AND "(?:" NAMED "|#?" NUMBER "(?=[ \\t]*(?:[,.;&)\\]]|and\\b|\\r?$))))*"
 
 #define TAGS "(?:\\[[^\\]]*\\]:?\\s*)*"
+#define SWITCHES_OFF                                                                                         \
+  "(?:ci|tests?|e2e):\\s*(?:disable|skip)\\b|"                                                               \
+  "(?:disable|skip)\\b.*(?:\\b(?:test|specs?\\b|suite|flak|job|until|for now)|(?-i:Test)|_test)"
 #define FIXES "\\b(?:fix(?:e[sd]|ing)?|bugfix|(?:clos|resolv|solv)(?:e[sd]?|ing))\\b"
 
 /* "does not fully fix", "until the fix for": the search goes on after these. */
@@ -48,9 +51,9 @@ static const char *const PATTERNS[CLAIM_PATTERN_COUNT] = {
       "(?:(?:\\s*[,&]\\s*|\\s+and\\s+|\\s+|:\\s*(?=Bug))(?:Bug\\s*)?" NUMBER ")*)(?:\\s*(?:[:-]|–|—)|\\. )",
   [CLAIM_ASIDE] = "(?:[(\\[]|, (?:for )?)(" NAMED MORE ")(?:[)\\]]|\\.?$)",
   /* Such a change names the bug that it lives with. */
-  [CLAIM_NO_FIX] = "\\A\\s*" TAGS
-                   "(?:[\\w./-]+:\\s*)*(?:temporarily )?(?:disable|skip|quarantine|xfail|debug|work ?around|"
-                   "(?:add|mark|ignore)\\b.*\\b(?:tests?|logging|logs|flaky))\\b",
+  [CLAIM_NO_FIX] = "\\A\\s*" TAGS "(?:[\\w./-]+:\\s*)*(?:" SWITCHES_OFF
+                   "|(?:temporarily|quarantine|xfail|debug|work ?around|"
+                   "(?:add|mark|ignore)\\b.*\\b(?:tests?|logging|logs|flaky))\\b)",
   [CLAIM_VERB] = VERB "(?:" BEFORE_BUG "|" FAULT_IN ")(" NAMED MORE ")",
   [CLAIM_HASH] = VERB BEFORE_BUG "(#" NUMBER MORE ")",
   [CLAIM_TRAILER] = "^[ \\t]*" TRAILER "((?:" NAMED "|" NUMBER ")" MORE ")[ \\t.\\r]*$",

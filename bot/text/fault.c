@@ -177,22 +177,35 @@ is_repeated_below (const Line *line, const Line *before, const Line *next)
   return before != NULL && before->number == line->number && next != NULL && next->kind == LINE_FRAME;
 }
 
+/* Python echoes the statement under its frame, or marks it in a listing above. */
+static const Line *
+source_of (const Line *frame, const Line *next, const Line *marked)
+{
+  if (!(frame->traits & TRAIT_INNERMOST_LAST))
+    return NULL;
+  return frame->name == NULL ? marked : next != NULL && next->kind == LINE_SOURCE ? next : NULL;
+}
+
 static void
 take_frames (Fault *fault, GPtrArray *lines, guint first, guint end)
 {
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (Frame));
   gboolean is_reversed = FALSE, has_functions = FALSE;
   const char *echoed_function = NULL; /* pytest names it only in its source */
+  const Line *marked = NULL;
   for (guint i = first; i < end; i++)
     {
       const Line *line = line_at (lines, i), *next = i + 1 < end ? line_at (lines, i + 1) : NULL;
       echoed_function = line->kind == LINE_SOURCE && line->name != NULL ? line->name : echoed_function;
+      marked = line->kind == LINE_SOURCE && *line->printed == '>' ? line : marked;
       const Line *before = i > first ? line_at (lines, i - 1) : NULL;
       if (line->kind != LINE_FRAME || is_second_half (line, before) || is_repeated_below (line, before, next))
         continue;
       const Line *place = next != NULL && is_second_half (next, line) ? next : line;
       const char *function = line->name != NULL ? line->name : echoed_function;
+      const Line *source = source_of (line, next, marked);
       echoed_function = NULL;
+      marked = NULL;
       if ((line->traits | place->traits) & TRAIT_FOREIGN)
         continue;
       is_reversed |= (line->traits & TRAIT_INNERMOST_LAST) != 0;
@@ -200,7 +213,7 @@ take_frames (Fault *fault, GPtrArray *lines, guint first, guint end)
       if (function != NULL && !has_functions && !is_reversed && place != line)
         g_array_set_size (frames, 0);
       has_functions |= function != NULL;
-      Frame frame = { after_last (function, "./:"), after_last (place->file, "/\\"), line };
+      Frame frame = { after_last (function, "./:"), after_last (place->file, "/\\"), line, source };
       g_array_append_val (frames, frame);
     }
   fault->n_frames = MIN (frames->len, FAULT_MAX_FRAMES);

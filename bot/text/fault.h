@@ -4,12 +4,13 @@
 
 #include "bot/text/statement.h"
 
-/* Borrowed from its Lines. Either may be NULL. */
+/* Borrowed from its Lines. Only @line is never NULL. */
 typedef struct
 {
   const char *function; /* without its package or class */
   const char *file;     /* without its folders */
   const Line *line;
+  const Line *source; /* the statement that it ran, where the trace echoes just that */
 } Frame;
 
 #define FAULT_MAX_FRAMES 4

@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#define MAX_CAPTION_LINES 2
+
 /* A message that repeats its test's parameters says where the fault struck, not what it is. A title has them
  * at its end. */
 static void
@@ -210,6 +212,26 @@ mark_continuations (GPtrArray *lines)
     }
 }
 
+/* Whatever the runner, a bare "25 == 57" soon after a message shows what that compared. */
+static void
+mark_bare_comparisons (GPtrArray *lines)
+{
+  for (guint i = 1; i < lines->len; i++)
+    {
+      const Line *line = line_at (lines, i);
+      if (!line_can_be_evidence (line) || line->kind == LINE_DETAIL || !(line->traits & TRAIT_COMPARES)
+          || line->traits & TRAIT_VERDICT || text_substance (line->text) >= OWN_CAUSE)
+        continue;
+      guint head = i - 1;
+      while (head > 0 && i - head < MAX_CAPTION_LINES && g_str_has_suffix (line_at (lines, head)->text, ":")
+             && !(line_at (lines, head)->traits & TRAIT_VERDICT))
+        head--;
+      for (guint k = head + 1; line_can_be_evidence (line_at (lines, head)) && k <= i; k++)
+        if (line_can_be_evidence (line_at (lines, k)))
+          line_take_as_data (line_at (lines, k), LINE_DETAIL);
+    }
+}
+
 void
 lines_mark_failure (GPtrArray *lines, const char *test)
 {
@@ -221,6 +243,7 @@ lines_mark_failure (GPtrArray *lines, const char *test)
   mark_traced_errors (lines);
   demote_captions (lines);
   lines_mark_assertions (lines);
+  mark_bare_comparisons (lines);
   mark_continuations (lines);
   if (test != NULL)
     mark_parameters (lines, test);

@@ -109,9 +109,12 @@ least_for_roles (const Fault *ours, const Statement *own, const Fault *theirs, c
     return G_MAXDOUBLE;
   if (own->role == STATEMENT_WRAPPER)
     {
-      /* A quotation of the wrapper alone will do if that repeats the cause, or if the test is the same. */
+      /* A quotation of the wrapper alone will do if that repeats the cause or has it below, or if the test is
+       * the same. */
       const char *message = strstr (our_cause->line->text, ": ");
       gboolean repeats_cause = message != NULL && strstr (own->text, message + strlen (": ")) != NULL;
+      for (guint i = 1; i < theirs->statements->len; i++)
+        repeats_cause |= g_str_equal (statement_at (theirs, i)->text, our_cause->text);
       return other->role == STATEMENT_CAUSE && (repeats_cause || tie == TIE_TEST) ? MAX (least, 1)
                                                                                   : G_MAXDOUBLE;
     }
@@ -209,6 +212,19 @@ contexts_differ_in_a_word (const Fault *ours, const Fault *theirs)
   return swapped == 1 && own->words->len > 1;
 }
 
+/* One function may raise the same error in two statements. A quotation may be cut short. */
+static gboolean
+are_raised_apart (const Fault *ours, const Fault *theirs)
+{
+  if (ours->n_frames == 0 || theirs->n_frames == 0 || ours->frames[0].source == NULL
+      || theirs->frames[0].source == NULL || !frames_equal (&ours->frames[0], &theirs->frames[0]))
+    return FALSE;
+  const char *own = ours->frames[0].source->text, *other = theirs->frames[0].source->text;
+  own += strspn (own, "> ");
+  other += strspn (other, "> ");
+  return !g_str_has_prefix (own, other) && !g_str_has_prefix (other, own);
+}
+
 Comparison
 faults_compare (const Fault *ours, const Fault *theirs, Tie tie)
 {
@@ -252,6 +268,9 @@ faults_compare (const Fault *ours, const Fault *theirs, Tie tie)
       best.sameness = SAME_NOT;
       other_cause = TRUE;
     }
+  if (best.sameness == SAME_FAILURE && fault_cause (ours)->substance < LEAST_FOR_BEGINNING
+      && are_raised_apart (ours, theirs))
+    best.sameness = SAME_BUT_VALUES;
   best.tie = tie;
   best.other_cause = other_cause && best.sameness != SAME_FAILURE;
   best.other_frames = other_frames;

@@ -69,6 +69,21 @@ is_labelled_value (const Line *line)
          && line->text[word_at (line->words, 0)->length] == ':';
 }
 
+/* Such a message needs no diff of them, which people often leave out. One that echoes a check, as in
+ * "REQUIRE( toll () == 57 )", has only the expected one, and "25 == 57" follows. */
+static gboolean
+has_its_values (GPtrArray *lines, guint index)
+{
+  const Line *head = line_at (lines, index);
+  if (!(head->traits & TRAIT_COMPARES) || *head->values == '\0' || g_str_has_suffix (head->text, ":")
+      || g_str_has_suffix (head->text, " )") || assertion_is_elided (head))
+    return FALSE;
+  for (guint i = index + 1, end = statement_end (lines, index); i < end; i++)
+    if (line_at (lines, i)->traits & TRAIT_COMPARES && line_at (lines, i)->words->len == 0)
+      return FALSE;
+  return TRUE;
+}
+
 Statement *
 statement_new (GPtrArray *lines, guint index, const Line *test)
 {
@@ -77,9 +92,7 @@ statement_new (GPtrArray *lines, guint index, const Line *test)
   gboolean compares = (head->traits & (TRAIT_COMPARES | TRAIT_ASSERTS)) != 0;
   GPtrArray *parts = g_ptr_array_new ();
   g_ptr_array_add (parts, (Line *)head);
-  /* A message that has its values needs no diff of them, which people often leave out. */
-  gboolean is_complete = head->traits & TRAIT_COMPARES && *head->values != '\0'
-                         && !g_str_has_suffix (head->text, ":") && !assertion_is_elided (head);
+  gboolean is_complete = has_its_values (lines, index);
   guint end = is_complete ? index + 1 : statement_end (lines, index);
   while (is_complete && end < statement_end (lines, index) && is_labelled_value (line_at (lines, end)))
     end++;

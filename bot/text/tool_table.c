@@ -279,9 +279,15 @@ const ToolRule tool_rules[] = {
   { LISTS_FAILED, "rspec '?\\./\\S+ # " NAME (".+") },
   { SUMMARY, "Finished in [\\d.]+ |\\d+ examples?, \\d+ fail|Failed examples:|Randomized with seed" },
 
-  /* CTest, Meson, GoogleTest, Unity, assert () and the sanitizers and Valgrind */
+  /* CTest, Meson, GoogleTest, Catch2, Unity, assert () and the sanitizers and Valgrind */
+  { TALK, "Filters: |\\S+ is a Catch2? v[\\d.]+ host application|Run with -\\? for options|\\[doctest\\] |Randomness seeded to" },
+  { SUMMARY, "(?:test cases|assertions): +\\d+ \\|" },
+  { LINE_SCAFFOLD, TRAIT_TRACE | TRAIT_INTRODUCES | TRAIT_CAUSED_BY, "due to (?:unexpected exception with messages?|a fatal error condition):$" },
+  { VERDICT, "(?:REQUIRE|CHECK)\\w*\\( .* \\)$" },
+  { TRACE, "with expansion:$" },
   { STARTS, "(?:Start +\\d+:|\\[ RUN +\\]) " NAME ("\\S+") "$" },
   { PASSES, "\\d+/\\d+ Test +#\\d+: " NAME (".+?") " \\.* *(?:Passed|\\*\\*\\*Skipped|\\*\\*\\*Not Run \\(Disabled)" },
+  { FAILS, "(?:\\d+/\\d+ )?Test +#\\d+: " NAME ("\\S+ .+?") " \\.+\\*\\*\\*(?<message>Timeout)" },
   { FAILS, "(?:\\d+/\\d+ )?Test +#\\d+: " NAME (".+?") " \\.+" },
   { LISTS_FAILED, "\\d+ - " NAME (".+?") " \\([A-Z][\\w ]+\\)$" },
   { LINE_TEST, TRAIT_PASSES | TRAIT_SUITE, MESON_CASE "(?:OK|SKIP|EXPECTEDFAIL) +[\\d.]+ ?s\\b" },
@@ -356,7 +362,7 @@ const char comparisons[] =
 const char assertion_heads[] =
   "^expect\\(.*?\\)\\.|^assertion .*left.*right|Expected (?:values to be|equality of these)|^Failed asserting that|^Not equal:|(?:\\) = |\\bgot ).*[,;] want\\b|\\(-\\w+,? \\+\\w+\\)"
   "|AssertionError(?: \\[\\w+\\])?:(?:$| (?:expected |assert .* [!=]= |\\w+ differ: |.* != ))|^assert .* [!=]= |expected: ?<"
-  "|^Expected$|^Structures begin differing|^Value of: |^Argument\\(s\\) are different|^(?:Unexpected|Uninteresting) mock function call|^Expectation failed for"
+  "|^(?:REQUIRE|CHECK)\\w*\\( |^Expected$|^Structures begin differing|^Value of: |^Argument\\(s\\) are different|^(?:Unexpected|Uninteresting) mock function call|^Expectation failed for"
   "|to have been called.* Called \\d|The input did not match the|^(?:\\w+: )?[\"'].*[\"'] (?:not found in|does not contain) "
   "|^(?i:expected(?: \\w+){0,2}|expecting(?: actual)?|actual|received|left) *:";
 

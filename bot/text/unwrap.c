@@ -99,7 +99,7 @@ continues (const char *line, const char *next, gsize width)
   /* A number may go on from a tool's message, unless it counts the items of a list. */
   gboolean is_numbered =
       g_ascii_isdigit (*start) && (!is_tool_line (line) || strchr (":.)", start[word - 1]) != NULL);
-  return !starts_alike && !is_call && !is_labelled && !is_numbered && strchr ("#-*=", *start) == NULL
+  return !starts_alike && !is_call && !is_labelled && !is_numbered && strchr ("#-*=.", *start) == NULL
          && prefix_read (start).length == 0 && (indent_of (line) == 0 || yaml_value (start) == NULL);
 }
 

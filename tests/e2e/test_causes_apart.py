@@ -125,3 +125,33 @@ def test_an_exception_s_message_may_start_on_the_next_line(site, regbot):
     site.run(console=["SyntaxError:", "  /ci/lib/fares.rb:21: syntax error, unexpected end-of-input"], result="FAILURE")
     site.sync()
     assert "unexpected end-of-input" in regbot.json("clusters")[0]["title"]
+
+
+def test_an_unknown_runner_s_bare_comparison_tells_faults_apart(site):
+    def checked(got):
+        return {"tolls add up": f'ensure( toll("M6 north") == 57 ) failed\nwhich came to:\n  {got} == 57'}
+
+    builds = [site.run(checked(got)) for got in [25, 198]]
+    site.bug(1, *checked(25).values())
+    site.sync()
+    assert site.links() == {builds[0]: [1]}
+
+
+def test_an_ellipsis_does_not_go_on_from_the_line_above(site):
+    panic = "panic: runtime error: invalid memory address or nil pointer dereference [recovered]"
+    frames = "example.com/fleet/toll.Correct(...)\n\t/ci/toll/toll.go:39"
+    build = site.run({"TestCorrect": f"{panic}\n\ngoroutine 7 [running]:\n{frames}"})
+    say(site, 1, f"Another one.\n\n{panic}\n...\n{frames}")
+    site.sync()
+    assert site.links() == {build: [1]}
+
+
+def test_one_error_raised_by_two_statements_of_a_function_is_two_faults(site):
+    def raised(source):
+        trace = f"cues.py:13: in parse_time\n    {source}\nE   ValueError: not enough values to unpack"
+        return {"test_parse_cue": trace}
+
+    builds = [site.run(raised(source)) for source in ['clock, millis = text.split(",")', "hours, rest = parts"]]
+    site.bug(1, *raised("hours, rest = parts").values())
+    site.sync()
+    assert site.links() == {builds[1]: [1]}

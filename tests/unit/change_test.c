@@ -98,6 +98,8 @@ test_fixed_bugs (void)
     { "a\n\nWe have yet to fix bug 1.", { 0 } },
     { "a\n\nSee bug 1.\nRelated: rhbz#2", { 0 } },
     { "ci: skip the slow test (bug 1)", { 0 } },
+    { "Disable TestRefund (bug 1)", { 0 } },
+    { "parser: skip the leading letter (bug 1)", { 1 } },
     { "Revert \"Close it (bug 1)\"", { 0 } },
     { "Reland \"Close it (bug 1)\"", { 1 } },
     { "Merge pull request #12 from a/b\n\nRevert \"Fix bug 1\"", { 0 } },
