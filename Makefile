@@ -117,7 +117,7 @@ fuzz: ## Run each libFuzzer target for FUZZ_SECONDS; T=NAME picks some
 # A target without a folder of seeds under its own name fails.
 %_fuzz.run: %_fuzz always
 	@mkdir -p $<.corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -artifact_prefix=$<. $<.corpus tests/fuzz/seeds/$(<F)
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -artifact_prefix=$<. $<.corpus tests/fuzz/seeds/$(<F)
 
 format: ## Format the C files
 	@clang-format -i $(FILES)

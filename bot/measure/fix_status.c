@@ -57,12 +57,33 @@ has_returned (const Tallies *tallies, const Measurements *measurements)
          && count_rate (quiet) <= QUIET_SHARE * count_rate (back);
 }
 
-static int
-clean_runs_for (Count before, gboolean is_streak)
+/* Whether every run without the fix failed, from the first one that did. */
+static gboolean
+failed_until_fix (const Tallies *tallies, const Measurements *measurements)
 {
-  if (before.matched == before.runs && (is_streak || before.runs >= RUNS_FOR_EVERY_TIME))
+  StepSpan span = measurements->exposed.span;
+  while (span.start < span.end
+         && count_code (tallies, measurements, (StepSpan){ span.start, span.start + 1 }, CODE_UNFIXED).matched
+                == 0)
+    span.start++;
+  Count since = count_code (tallies, measurements, span, CODE_UNFIXED);
+  return since.matched >= MIN_FAILURES && since.matched == since.runs;
+}
+
+static int
+clean_runs_for (Count before, const Tallies *tallies, const Measurements *measurements)
+{
+  if (before.matched == before.runs && (measurements->is_streak || before.runs >= RUNS_FOR_EVERY_TIME))
     return CLEAN_RUNS_AFTER_STREAK;
-  return MAX (clean_runs_needed (wilson_interval (before).low, FALSE_VERIFICATION), MIN_CLEAN_RUNS);
+  int needed = MAX (clean_runs_needed (wilson_interval (before).low, FALSE_VERIFICATION), MIN_CLEAN_RUNS);
+  if (!failed_until_fix (tallies, measurements))
+    return needed;
+
+  /* Too short for a streak. Chance puts the failures just there in one of all the ways to place them. */
+  int clean = MIN_CLEAN_RUNS;
+  while (clean < needed && log_choose (before.runs + clean, before.matched) < -log (FALSE_VERIFICATION))
+    clean++;
+  return clean;
 }
 
 /* Unconfirmed runs cannot verify a fix, but a few strays among very many of them do not refute it. */
@@ -74,7 +95,7 @@ still_fails (const FixStatus *status, double stray_rate)
 }
 
 static void
-judge_counts (FixStatus *status, gboolean is_streak)
+judge_counts (FixStatus *status, const Tallies *tallies, const Measurements *measurements)
 {
   Count before = count_plus (status->before, status->outlasted), after = status->after;
   double stray_rate = MIN (STRAY_SHARE * count_rate (before), STRAY_RATE);
@@ -84,7 +105,7 @@ judge_counts (FixStatus *status, gboolean is_streak)
     status->state = FIX_STATE_NOT_FIXED;
   else if (before.matched > 0)
     {
-      int needed = clean_runs_for (before, is_streak);
+      int needed = clean_runs_for (before, tallies, measurements);
       status->runs_needed = MAX (MAX (needed, (int)ceil (after.matched / stray_rate)) - after.runs, 0);
       if (status->runs_needed == 0)
         status->state = FIX_STATE_FIXED;
@@ -96,14 +117,14 @@ judge_runs_with_fix (const Tallies *tallies, const Measurements *measurements, F
 {
   status.after = count_with_fix (tallies, measurements, CODE_FIXED, &status);
   status.from_unfixed = count_with_fix (tallies, measurements, CODE_FIXED_FROM_UNFIXED, &status);
-  judge_counts (&status, measurements->is_streak);
+  judge_counts (&status, tallies, measurements);
 
   status.needs_fix_in_source =
       status.from_unfixed.matched > 0 && (status.after.matched == 0 || status.state == FIX_STATE_FIXED);
   if (!status.needs_fix_in_source)
     {
       status.after = count_plus (status.after, status.from_unfixed);
-      judge_counts (&status, measurements->is_streak);
+      judge_counts (&status, tallies, measurements);
     }
   return status;
 }

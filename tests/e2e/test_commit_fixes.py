@@ -42,6 +42,14 @@ def test_a_streak_is_fixed_after_three_clean_runs(project):
     assert fix_of(project) == ("fixed", fix)
 
 
+@pytest.mark.parametrize("before, needed", [("ppff", 11), ("pffp", 29)])
+def test_two_failures_right_before_the_fix_need_fewer_clean_runs_than_others(project, before, needed):
+    project.nights(before)
+    project.commit(f"Guard against empty boxes (bug {BUG})", REPAIR)
+    project.runs("p")
+    assert project.ask("verify", BUG)["runs_needed"] == needed - 1
+
+
 def test_a_verified_fix_is_named_and_its_counts_need_no_interval(project):
     project.break_it()
     project.runs("ff")
