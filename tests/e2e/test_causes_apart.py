@@ -155,3 +155,16 @@ def test_one_error_raised_by_two_statements_of_a_function_is_two_faults(site):
     site.bug(1, *raised("hours, rest = parts").values())
     site.sync()
     assert site.links() == {builds[1]: [1]}
+
+
+def test_a_test_that_only_ran_a_command_takes_its_cause_from_the_console(site):
+    reported = ("export.py:6: in to_vtt\n    subprocess.run(command, check=True)\n"
+                "E   subprocess.CalledProcessError: Command '['srt2vtt']' returned non-zero exit status 2.")
+    said = ["srt2vtt: error: the following arguments are required: --source",
+            "srt2vtt: error: cannot decode pilot.srt as ASCII"]
+    builds = [site.run({"test_header": reported},
+                       console=["_________ test_header _________", *reported.splitlines(),
+                                "------- Captured stderr call -------", words]) for words in said]
+    site.bug(1, f"{reported}\n{said[1]}")
+    site.sync()
+    assert site.links() == {builds[1]: [1]}

@@ -141,6 +141,14 @@ is_silent (const Occurrence *failure)
          && (cause == NULL || cause->line->kind != LINE_MESSAGE || cause->line->traits & TRAIT_GIVES_UP);
 }
 
+/* "Command returned non-zero exit status 2", while what the command said went to the console. */
+static gboolean
+only_ran_a_command (const Occurrence *failure)
+{
+  g_autoptr (Fault) fault = fault_read (failure->symptom.test, failure->symptom.sample);
+  return fault_cause (fault) != NULL && line_only_gives_up (fault_cause (fault)->line);
+}
+
 /* Some runners put only the outer exception in their reports, or no reason at all, and print the cause in the
  * log. */
 static gboolean
@@ -156,12 +164,14 @@ take_causes_from_log (const FailureSearch *search, const LogOutline *log, GPtrAr
           continue;
         gboolean breaks_silence = span->traits & TRAIT_VERDICT
                                   && span->last - span->main <= MAX_LINES_AFTER_REASON && is_silent (failure);
-        if (!breaks_silence && (!span->has_inner_cause || is_wrapped (failure)))
+        gboolean is_step = failure->symptom.vague && only_ran_a_command (failure);
+        if (!breaks_silence && !is_step && (!span->has_inner_cause || is_wrapped (failure)))
           continue;
         Occurrence *fuller = read_span (search, log, span, failure->symptom.test, error);
         if (fuller == NULL)
           return FALSE;
-        reported->pdata[i] = breaks_silence || is_wrapped (fuller) ? fuller : failure;
+        gboolean says_more = breaks_silence || (is_step && !fuller->symptom.vague) || is_wrapped (fuller);
+        reported->pdata[i] = says_more ? fuller : failure;
         occurrence_free (reported->pdata[i] == fuller ? failure : fuller);
       }
   return TRUE;
