@@ -181,7 +181,7 @@ fault_compare_fragment (const Fault *ours, const GPtrArray *pasted, Tie tie)
     overlap_add (&overlap, ours, line_at (pasted, i), &comparison);
   comparison.other_cause =
       tie == TIE_TEST && (comparison.other_cause || (shared->len > 0 && overlap.foreign > 0));
-  if (shared->len == 0 || overlap.foreign > 0)
+  if (comparison.ours == NULL || overlap.foreign > 0)
     return comparison;
 
   comparison.agreement = substance_of (printed, overlap.is_literal && overlap.varied == 0);

@@ -59,7 +59,8 @@ def error(message):
 def test_an_error_that_should_be_nil_is_the_cause(site, regbot):
     messages = ["trailer axle is overloaded", "the weighbridge is not calibrated"]
     for message in messages:
-        site.run({"Trailer takes a load": f"/ci/load_test.go:17\nExpected\n{error(message)}to be nil\n/ci/load_test.go:18"})
+        text = f"/ci/load_test.go:17\nExpected\n{error(message)}to be nil\n/ci/load_test.go:18"
+        site.run({"Trailer takes a load": text})
     site.sync()
     titles = sorted(cluster["title"] for cluster in regbot.json("clusters"))
     assert len(titles) == 2 and messages[1] in titles[0] and messages[0] in titles[1]
