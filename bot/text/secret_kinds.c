@@ -109,6 +109,9 @@ const SecretKind secret_kinds[] = {
   { { "auth=(", "auth(", "credential(", "credentials(" },
     "(?i)(?:auth=|(?<=basic|digest|proxy|ntlm)auth|(?<=network|password)credentials?)\\(" QUOTE "[^\\s\"']{1,64}?" QUOTE ", ?"
     QUOTED_VALUE },
+  { { "password", "passphrase" }, /* the echoed answer to a prompt */
+    "(?i)" PASSWORD "(?: for [^\\n]{1,120}?| \\([^\\n)]{1,60}+\\))?:" NEXT_LINE
+    "(?=[a-z0-9]\\S*?[\\d!@#$%^&*]|(?-i:[a-z]{8}))(?=[^\\s:/()]{6,64}+ *+$)" BARE_VALUE },
   { { "identified " }, "(?i)identified (?:with \\w++ )?by " QUOTED_VALUE },
 
   /* Options of common tools. */
