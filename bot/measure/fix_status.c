@@ -61,12 +61,12 @@ has_returned (const Tallies *tallies, const Measurements *measurements)
 static gboolean
 failed_until_fix (const Tallies *tallies, const Measurements *measurements)
 {
-  StepSpan span = measurements->exposed.span;
-  while (span.start < span.end
-         && count_code (tallies, measurements, (StepSpan){ span.start, span.start + 1 }, CODE_UNFIXED).matched
-                == 0)
-    span.start++;
-  Count since = count_code (tallies, measurements, span, CODE_UNFIXED);
+  Selection unfixed = { measurements->exposed.span, measurements->in_scope, ~CODE_BIT (CODE_UNFIXED), TRUE };
+  g_autofree Count *series = tallies_count_by_step (tallies, &unfixed);
+  Count since = { 0 };
+  for (int i = unfixed.span.start; i < unfixed.span.end; i++)
+    if (since.matched > 0 || series[i].matched > 0)
+      since = count_plus (since, series[i]);
   return since.matched >= MIN_FAILURES && since.matched == since.runs;
 }
 

@@ -26,9 +26,8 @@
 /* "Fix the crash reported in bug 12" */
 #define FAULT_IN "[ \\t][^\\n.;,]{1,80}? (?:reported|described|tracked|filed) (?:in|as|at)\\s+"
 #define TRAILER                                                                                              \
-  "(?:(?:closes|fixes|resolves)(?:-bug)?|fixed(?:-bug)?|bug(?:s|zilla)?(?:-(?:id|url))?|buglink|(?:rh)?bz)[" \
-  " "                                                                                                        \
-  "\\t]*[:=][ \\t]*"
+  "(?:(?:closes|fixes|resolves)(?:-bug)?|fixed(?:-bug)?|bug(?:s|zilla)?(?:-(?:id|url))?|buglink|(?:rh)?bz)"  \
+  "[ \\t]*[:=][ \\t]*"
 
 typedef enum
 {

@@ -129,12 +129,12 @@ text_to_compare (const Statement *statement, const Statement *other)
 }
 
 static gboolean
-have_other_values (const Statement *ours, const Statement *theirs)
+have_other_values (const Statement *ours, const Statement *theirs, gboolean same_data)
 {
   if (*ours->values != '\0' && *theirs->values != '\0' && !values_agree (ours->values, theirs->values))
     return TRUE;
   if (statements_have (ours, theirs, TRAIT_ASSERTS))
-    return !assert_same_data (ours, theirs);
+    return !same_data;
   if (ours->expects_error != theirs->expects_error)
     return TRUE;
   /* Words agree in any letter case, but the key 'no' is not 'NO'. */
@@ -144,14 +144,14 @@ have_other_values (const Statement *ours, const Statement *theirs)
 
 /* least_agreement (), where the kind of the statements does not settle it. */
 static double
-agreement_needed (const Statement *ours, const Statement *theirs, const Alignment *alignment)
+agreement_needed (const Statement *ours, const Statement *theirs, const Alignment *alignment,
+                  gboolean same_data)
 {
   /* What a compiler quotes is code, in which every word counts. */
   if (statements_have (ours, theirs, TRAIT_BUILD) && strchr (ours->text, '\'') != NULL
       && alignment->ours.inside + alignment->theirs.inside > 0)
     return G_MAXDOUBLE;
-  if (g_str_equal (text_to_compare (ours, theirs), text_to_compare (theirs, ours))
-      || (statements_have (ours, theirs, TRAIT_ASSERTS) && assert_same_data (ours, theirs))
+  if (g_str_equal (text_to_compare (ours, theirs), text_to_compare (theirs, ours)) || same_data
       || lists_same_counts (ours->line, theirs->line))
     return 0;
   return least_agreement (alignment);
@@ -182,7 +182,8 @@ statements_compare (const Statement *ours, const Statement *theirs, Tie tie, dou
 {
   Alignment alignment = alignment_of (needs_details (ours, theirs) ? ours->words : ours->line->words,
                                       needs_details (theirs, ours) ? theirs->words : theirs->line->words);
-  gboolean other_values = have_other_values (ours, theirs)
+  gboolean same_data = statements_have (ours, theirs, TRAIT_ASSERTS) && assert_same_data (ours, theirs);
+  gboolean other_values = have_other_values (ours, theirs, same_data)
                           || (alignment.cause < LONG_MESSAGE && alignment_swaps_word (&alignment));
   Comparison comparison = { SAME_NOT,
                             tie,
@@ -197,7 +198,7 @@ statements_compare (const Statement *ours, const Statement *theirs, Tie tie, dou
   if (compares)
     comparison.agreement += MIN (values_substance (ours->values), values_substance (theirs->values));
 
-  gboolean fits = comparison.agreement >= MAX (least, agreement_needed (ours, theirs, &alignment))
+  gboolean fits = comparison.agreement >= MAX (least, agreement_needed (ours, theirs, &alignment, same_data))
                   && (!comparison.other_place || (!compares && alignment.cause >= LEAST_FOR_OTHER_PLACE));
   if (fits && !other_values)
     comparison.sameness = SAME_FAILURE;

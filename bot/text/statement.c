@@ -72,16 +72,28 @@ is_labelled_value (const Line *line)
 /* Such a message needs no diff of them, which people often leave out. One that echoes a check, as in
  * "REQUIRE( toll () == 57 )", has only the expected one, and "25 == 57" follows. */
 static gboolean
-has_its_values (GPtrArray *lines, guint index)
+has_its_values (GPtrArray *lines, guint index, guint end)
 {
   const Line *head = line_at (lines, index);
   if (!(head->traits & TRAIT_COMPARES) || *head->values == '\0' || g_str_has_suffix (head->text, ":")
       || g_str_has_suffix (head->text, " )") || assertion_is_elided (head))
     return FALSE;
-  for (guint i = index + 1, end = statement_end (lines, index); i < end; i++)
+  for (guint i = index + 1; i < end; i++)
     if (line_at (lines, i)->traits & TRAIT_COMPARES && line_at (lines, i)->words->len == 0)
       return FALSE;
   return TRUE;
+}
+
+/* The index after the details that belong in the statement's text. */
+static guint
+compared_end (GPtrArray *lines, guint index)
+{
+  guint all = statement_end (lines, index), end = index + 1;
+  if (!has_its_values (lines, index, all))
+    return all;
+  while (end < all && is_labelled_value (line_at (lines, end)))
+    end++;
+  return end;
 }
 
 Statement *
@@ -92,10 +104,7 @@ statement_new (GPtrArray *lines, guint index, const Line *test)
   gboolean compares = (head->traits & (TRAIT_COMPARES | TRAIT_ASSERTS)) != 0;
   GPtrArray *parts = g_ptr_array_new ();
   g_ptr_array_add (parts, (Line *)head);
-  gboolean is_complete = has_its_values (lines, index);
-  guint end = is_complete ? index + 1 : statement_end (lines, index);
-  while (is_complete && end < statement_end (lines, index) && is_labelled_value (line_at (lines, end)))
-    end++;
+  guint end = compared_end (lines, index);
   for (guint i = index + 1; i < end && text->len < MAX_STATEMENT_BYTES; i++)
     {
       const Line *detail = line_at (lines, i);

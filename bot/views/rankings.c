@@ -82,11 +82,10 @@ clusters_to_file_view (Bot *bot, gint64 first_day, int limit, GError **error)
       for (gsize i = 0; i < json_length (rows) && json_length (kept) < (gsize)limit; i++)
         {
           const char *id = json_get_string (json_at (rows, i), "cluster");
-          gboolean is_wrapper = FALSE, is_own = FALSE;
-          if (!cluster_is_wrapper (bot->store, id, &is_wrapper, error)
-              || !cluster_is_of_one_pull_request (bot->store, id, &is_own, error))
+          gboolean needs_bug = FALSE;
+          if (!cluster_needs_bug (bot->store, id, &needs_bug, error))
             return NULL;
-          if (!is_wrapper && !is_own)
+          if (needs_bug)
             json_append (kept, json_object_get (json_at (rows, i)));
         }
       if (json_length (rows) < (gsize)asked || json_length (kept) == (gsize)limit)

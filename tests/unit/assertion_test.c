@@ -1,5 +1,6 @@
 /* Three faults in the same tests, as real runners print them, must not pass for one another. */
 #include "bot/text/same.h"
+#include "tests/unit/log_folder.h"
 
 #define FOLDER "tests/tools/assertions/"
 
@@ -77,13 +78,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_autoptr (GDir) folder = g_dir_open (FOLDER, 0, NULL);
-  g_assert_nonnull (folder);
-  for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
-    {
-      g_autofree char *test = g_strconcat ("/assertion/", name, NULL);
-      g_test_add_data_func_full (test, g_strconcat (FOLDER, name, NULL), test_runner, g_free);
-    }
+  add_test_for_each_log ("/assertion/", FOLDER, test_runner);
   g_test_add_func ("/assertion/quotations", test_quotations);
   return g_test_run ();
 }

@@ -2,6 +2,7 @@
  * alike.
  */
 #include "bot/text/same.h"
+#include "tests/unit/log_folder.h"
 
 #define FOLDER "tests/tools/lookalikes/"
 
@@ -37,12 +38,6 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_autoptr (GDir) folder = g_dir_open (FOLDER, 0, NULL);
-  g_assert_nonnull (folder);
-  for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
-    {
-      g_autofree char *test = g_strconcat ("/lookalike/", name, NULL);
-      g_test_add_data_func_full (test, g_strconcat (FOLDER, name, NULL), test_log, g_free);
-    }
+  add_test_for_each_log ("/lookalike/", FOLDER, test_log);
   return g_test_run ();
 }

@@ -62,12 +62,9 @@ always_has_various_company (json_object *runs)
   return g_hash_table_size (faults) >= MIN_OTHER_FAULTS;
 }
 
-gboolean
-cluster_is_wrapper (Store *store, const char *id, gboolean *out_wrapper, GError **error)
+static gboolean
+judge_wrapper (Store *store, const char *id, json_object *runs, gboolean *out_wrapper, GError **error)
 {
-  g_autoptr (json_object) runs = store_cluster_company (store, id, RUNS_EXAMINED, error);
-  if (runs == NULL)
-    return FALSE;
   *out_wrapper = json_length (runs) > 0 && !names_a_cause (runs);
   if (*out_wrapper || !always_has_various_company (runs))
     return TRUE;
@@ -81,12 +78,29 @@ cluster_is_wrapper (Store *store, const char *id, gboolean *out_wrapper, GError 
 }
 
 gboolean
-cluster_is_of_one_pull_request (Store *store, const char *id, gboolean *out_own, GError **error)
+cluster_is_wrapper (Store *store, const char *id, gboolean *out_wrapper, GError **error)
 {
   g_autoptr (json_object) runs = store_cluster_company (store, id, RUNS_EXAMINED, error);
+  return runs != NULL && judge_wrapper (store, id, runs, out_wrapper, error);
+}
+
+static gboolean
+are_of_one_pull_request (json_object *runs)
+{
   gint64 first = json_get_int (json_at (runs, 0), "pull_request");
-  *out_own = first != 0 || json_length (runs) == 1;
   JSON_FOREACH (run, runs)
-    *out_own &= is_of_kind (run, RUN_PRESUBMIT) && json_get_int (run, "pull_request") == first;
-  return runs != NULL;
+    if (!is_of_kind (run, RUN_PRESUBMIT) || json_get_int (run, "pull_request") != first)
+      return FALSE;
+  return first != 0 || json_length (runs) == 1;
+}
+
+gboolean
+cluster_needs_bug (Store *store, const char *id, gboolean *out_needs, GError **error)
+{
+  g_autoptr (json_object) runs = store_cluster_company (store, id, RUNS_EXAMINED, error);
+  gboolean is_wrapper = FALSE;
+  if (runs == NULL || !judge_wrapper (store, id, runs, &is_wrapper, error))
+    return FALSE;
+  *out_needs = !is_wrapper && !are_of_one_pull_request (runs);
+  return TRUE;
 }

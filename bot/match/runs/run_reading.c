@@ -131,21 +131,17 @@ is_wrapped (const Occurrence *failure)
 
 /* It has no message, or none but that it failed, as is usual for a case that is a whole file or program. */
 static gboolean
-is_silent (const Occurrence *failure)
+is_silent (const Fault *fault)
 {
-  if (!failure->symptom.vague || strchr (failure->symptom.test, ' ') != NULL)
-    return FALSE;
-  g_autoptr (Fault) fault = fault_read (failure->symptom.test, failure->symptom.sample);
   const Statement *cause = fault_cause (fault);
-  return fault->n_frames == 0
+  return strchr (fault->test, ' ') == NULL && fault->n_frames == 0
          && (cause == NULL || cause->line->kind != LINE_MESSAGE || cause->line->traits & TRAIT_GIVES_UP);
 }
 
 /* "Command returned non-zero exit status 2", while what the command said went to the console. */
 static gboolean
-only_ran_a_command (const Occurrence *failure)
+only_ran_a_command (const Fault *fault)
 {
-  g_autoptr (Fault) fault = fault_read (failure->symptom.test, failure->symptom.sample);
   return fault_cause (fault) != NULL && line_only_gives_up (fault_cause (fault)->line);
 }
 
@@ -162,10 +158,11 @@ take_causes_from_log (const FailureSearch *search, const LogOutline *log, GPtrAr
         if ((!span->has_inner_cause && !failure->symptom.vague)
             || !test_names_equal (span->test, failure->symptom.test))
           continue;
-        gboolean breaks_silence = span->traits & TRAIT_VERDICT
-                                  && span->last - span->main <= MAX_LINES_AFTER_REASON && is_silent (failure);
-        gboolean is_step = failure->symptom.vague && only_ran_a_command (failure);
-        if (!breaks_silence && !is_step && (!span->has_inner_cause || is_wrapped (failure)))
+        g_autoptr (Fault) fault = fault_read (failure->symptom.test, failure->symptom.sample);
+        gboolean breaks_silence = failure->symptom.vague && span->traits & TRAIT_VERDICT
+                                  && span->last - span->main <= MAX_LINES_AFTER_REASON && is_silent (fault);
+        gboolean is_step = failure->symptom.vague && only_ran_a_command (fault);
+        if (!breaks_silence && !is_step && (!span->has_inner_cause || fault_is_wrapped (fault)))
           continue;
         Occurrence *fuller = read_span (search, log, span, failure->symptom.test, error);
         if (fuller == NULL)
